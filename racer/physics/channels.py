@@ -1,0 +1,103 @@
+"""The one table of channels, which feeds overlays, logs, exports and the manual.
+
+World axes have z up. Body axes are ISO 8855: x forward, y left, z up. Tire axes lie in the road's
+plane: x along the wheel's heading, y left, z up, and forces act on the tire.
+"""
+
+from typing import NamedTuple
+
+from racer.physics.fields import numbers, record, wheels
+
+WHEELS = ("fl", "fr", "rl", "rr")
+
+
+class Channel(NamedTuple):
+    name: str
+    unit: str  # "1" where there is none
+    meaning: str  # with frame and sign
+
+
+CAR_CHANNELS = (
+    Channel("t", "s", "Simulated time since the reset"),
+    Channel("x", "m", "Centre of mass along world x"),
+    Channel("y", "m", "Centre of mass along world y"),
+    Channel("z", "m", "Centre of mass along world z, up"),
+    Channel("roll", "rad", "Body roll, positive right side down; applied after yaw and pitch"),
+    Channel("pitch", "rad", "Body pitch, positive nose down"),
+    Channel("yaw", "rad", "Heading from world x, positive to the left, unwrapped"),
+    Channel("vx", "m/s", "Velocity of the centre of mass, body axes, forward"),
+    Channel("vy", "m/s", "Velocity of the centre of mass, body axes, left"),
+    Channel("vz", "m/s", "Velocity of the centre of mass, body axes, up"),
+    Channel("ax", "m/s^2", "Acceleration of the centre of mass, body axes, forward; 0 at rest"),
+    Channel("ay", "m/s^2", "Acceleration of the centre of mass, body axes, left; 0 at rest"),
+    Channel("az", "m/s^2", "Acceleration of the centre of mass, body axes, up; 0 at rest"),
+    Channel("speed", "m/s", "Size of the velocity of the centre of mass"),
+    Channel("roll_rate", "rad/s", "Angular velocity about body x, positive right side down"),
+    Channel("pitch_rate", "rad/s", "Angular velocity about body y, positive nose down"),
+    Channel("yaw_rate", "rad/s", "Angular velocity about body z, positive to the left"),
+    Channel("sideslip", "rad", "atan(vy / abs(vx)), positive moving left; fades below 0.1 m/s"),
+    Channel("distance", "m", "Path length since the reset"),
+    Channel("steer", "1", "Requested steering, as a share of full lock, positive to the left"),
+    Channel("throttle", "1", "Requested throttle, 1 fully pressed"),
+    Channel("brake", "1", "Requested brake, 1 fully pressed"),
+    Channel("clutch", "1", "Requested clutch pedal, 1 fully pressed (open)"),
+    Channel("handbrake", "1", "Requested handbrake, 1 fully on"),
+    Channel("gear", "1", "Requested gear: -1 reverse, 0 neutral, -2 left to the gearbox"),
+    Channel("gear_engaged", "1", "The gear that is in, or going in: -1 reverse, 0 neutral"),
+    Channel("throttle_applied", "1", "Throttle after idle control, limiter and aids"),
+    Channel("traction_cut", "1", "Share of the throttle that traction control takes away"),
+    Channel("abs_cut", "1", "Share of the foot brake that ABS takes away"),
+    Channel("steer_angle", "rad", "Angle of a wheel midway between the front two, positive left"),
+    Channel("steering_torque", "N m", "Torque of the tires on the steering wheel, positive left"),
+    Channel("rpm", "rpm", "Engine speed"),
+    Channel("lap", "1", "Number of the lap under way; 0 before the start line"),
+    Channel("lap_time", "s", "Time in this lap; 0 before the start line"),
+    Channel("lap_distance", "m", "Distance along the centre line from the start line"),
+    Channel("lap_fault", "1", "This lap: 0 valid, 1 left the track, 2 recovered"),
+    Channel("last_lap_time", "s", "Time of the last whole lap; 0 before there is one"),
+    Channel("last_lap_fault", "1", "As lap_fault, for the last whole lap"),
+    Channel("best_lap_time", "s", "Best valid lap since the reset; 0 before there is one"),
+    Channel("drag", "N", "Size of the air's drag"),
+    Channel("dynamic_pressure", "Pa", "Half the air's density times airspeed squared"),
+    Channel("energy_stored", "J", "Kinetic, gravitational (from z = 0) and elastic energy"),
+)
+
+WHEEL_CHANNELS = (
+    Channel("kappa", "1", "Transient slip ratio, positive driving forward, -1 locked"),
+    Channel("alpha", "rad", "Transient slip angle, positive moving left, which gives negative fy"),
+    Channel("gamma", "rad", "Camber against the road, positive with the top to the right"),
+    Channel("omega", "rad/s", "Wheel spin, positive rolling forward"),
+    Channel("spin_angle", "rad", "Angle that the wheel has rolled through, positive forward"),
+    Channel("wheel_angle", "rad", "The wheel's heading against the body, positive to the left"),
+    Channel("wheel_lean", "rad", "Camber against the body, positive with the top to the right"),
+    Channel("travel", "m", "Wheel travel from ride height, positive in bump"),
+    Channel("fx", "N", "Force on the tire, tire axes, forward"),
+    Channel("fy", "N", "Force on the tire, tire axes, left"),
+    Channel("fz", "N", "Load on the tire, tire axes, up"),
+    Channel("mz", "N m", "Aligning moment on the tire, positive to the left"),
+    Channel("peak_fx", "N", "Peak of the pure longitudinal curve at this load and grip"),
+    Channel("peak_fy", "N", "Peak of the pure lateral curve at this load and grip"),
+    Channel("psi_x", "1", "Longitudinal slip over the slip of full sliding; at most 10"),
+    Channel("psi_y", "1", "Lateral slip over the slip of full sliding; at most 10"),
+    Channel("psi", "1", "hypot(psi_x, psi_y): from 1 the whole patch slides; at most 10"),
+    Channel("sliding_share", "1", "Share of the load on the sliding part of the patch"),
+    Channel("gripping_length", "1", "Share of the patch's length that grips"),
+    Channel("sliding_share_x", "1", "Share of the pure longitudinal force that comes from sliding"),
+    Channel("sliding_share_y", "1", "Share of the pure lateral force that comes from sliding"),
+    Channel("power_loss", "W", "Power that slip turns into heat; never negative"),
+    Channel("grip", "1", "The road's grip under the wheel; 1 on dry asphalt"),
+    Channel("surface", "1", "Under the wheel: 0 asphalt, 1 kerb, 2 grass"),
+)
+
+CHANNELS = CAR_CHANNELS + tuple(
+    channel._replace(name=f"{channel.name}_{wheel}")
+    for channel in WHEEL_CHANNELS
+    for wheel in WHEELS
+)
+CHANNEL_NAMES = tuple(channel.name for channel in CHANNELS)
+
+# One row of all channels, in the order of CHANNELS, as the kernel writes it.
+READINGS = record(
+    numbers(*(channel.name for channel in CAR_CHANNELS)),
+    wheels(*(channel.name for channel in WHEEL_CHANNELS)),
+)

@@ -1,0 +1,120 @@
+"""How kernels are compiled and cached.
+
+No fastmath and no libm anywhere, so a step gives the same bits on every processor.
+"""
+
+import hashlib
+import os
+import pickle
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+from racer.folders import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Record = Any  # a numpy record inside compiled code; layout.py lists the fields
+Array = Any
+
+# Inner kernels never allocate, so they need no reference counting (_nrt) and no Python wrapper.
+_INNER = {
+    "error_model": "numpy",
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
+
+
+def _jit(function: Function, **options: Any) -> Function:
+    return cast(Function, numba.njit(**options)(function))
+
+
+def stage(function: Function) -> Function:
+    """Compile one stage of the step. Callable from compiled code only."""
+    return _jit(function, **_INNER)
+
+
+def leaf(function: Function) -> Function:
+    """Compile a small helper into its callers, so that their wheel loops vectorise."""
+    return _jit(function, **_INNER, forceinline=True)
+
+
+def outline(function: Function) -> Function:
+    """Paste a function that only calls stages into its caller, saving a round of LLVM."""
+    return _jit(function, **_INNER, inline="always")
+
+
+@outline
+def _no_stage(index: int, tire: Record, patch: Record) -> None:
+    return
+
+
+def switch(stages: Sequence[Callable[..., None] | None]) -> Callable[..., None]:
+    """Return a kernel f(index, tire, patch) that runs stages[index], or nothing for None."""
+
+    def link(position: int, chosen: Any, otherwise: Any) -> Any:
+        def choose(index: int, tire: Record, patch: Record) -> None:
+            if index == position:
+                chosen(tire, patch)
+            else:
+                otherwise(index, tire, patch)
+
+        return outline(choose)
+
+    chain = _no_stage
+    for position, chosen in enumerate(stages):
+        if chosen is not None:
+            chain = link(position, chosen, chain)
+    return chain
+
+
+def _source_digest() -> str:
+    # numba's own cache key misses edits to callees in other files, and the bounds-check flag.
+    digest = hashlib.sha256(repr((numba.__version__, os.getenv("NUMBA_BOUNDSCHECK"))).encode())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(path.name.encode() + b"\0" + path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+SOURCE_DIGEST = _source_digest()
+KERNEL_CACHE = cache_folder() / "kernels" / SOURCE_DIGEST
+
+
+class Entry:
+    """A kernel that Python calls, cached on disk under a hash of all kernel sources."""
+
+    def __init__(self, function: Callable[..., None]) -> None:
+        self._function = function
+        self._compiled = self._declare()
+
+    def __call__(self, *arguments: Any) -> None:
+        try:
+            self._compiled(*arguments)
+        except (pickle.UnpicklingError, EOFError):  # a cache file was cut short
+            shutil.rmtree(KERNEL_CACHE, ignore_errors=True)
+            self._compiled = self._declare()
+            self._compiled(*arguments)
+
+    def is_cached(self) -> bool:
+        """Say whether a first call will be quick, as far as the cache folder shows."""
+        return any(KERNEL_CACHE.glob(f"*/*.{self._function.__name__}-*.nbc"))
+
+    @staticmethod
+    def any_cached() -> bool:
+        return any(KERNEL_CACHE.glob("*/*.nbc"))
+
+    def _declare(self) -> Callable[..., None]:
+        options = {"nogil": True, "error_model": "numpy"}
+        config: Any = numba.config
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(KERNEL_CACHE)
+        try:
+            # If this folder is unwritable numba picks one of its own, where code goes stale.
+            KERNEL_CACHE.mkdir(parents=True, exist_ok=True)
+            return _jit(self._function, **options, cache=os.access(KERNEL_CACHE, os.W_OK))
+        except OSError:
+            return _jit(self._function, **options)
+        finally:
+            config.CACHE_DIR = usual

@@ -1,0 +1,147 @@
+"""The records that the kernels work on.
+
+A car is its `spec` (the immutable setup, as numbers), its `state` (all that moves) and two
+scratch records. Axes are ISO 8855 and units SI. Positions on the car are in body axes, from the
+centre of the sprung mass. Wheels run front left, front right, rear left, rear right.
+"""
+
+from racer.physics.fields import integers, numbers, record, vectors, wheel_vectors, wheels
+from racer.physics.registry import METHODS, MODELS
+
+LINKAGE_POINTS = 33
+MOST_DAMPER_KNOTS = 8
+MOST_TORQUE_POINTS = 64
+MOST_GEARS = 10
+BODY_SPHERES = 8
+
+CONTROL_NAMES = ("steer", "throttle", "brake", "clutch", "handbrake", "gear")
+AUTOMATIC = -2  # the gear control that leaves the choice to the gearbox
+
+TIRE = record(
+    # `wheels` is always 4, but LLVM vectorises only loops whose count it cannot see.
+    integers("wheels", "model", "method", "native", "raw"),
+    wheels("side"),  # -1 where the tire is mirrored
+    wheels("radius", "nominal_load", "half_length", "vertical_stiffness", "vertical_damping"),
+    wheels("relaxation_x", "relaxation_y", "optimal_kappa", "optimal_tan_alpha"),
+    wheels("spin_mass"),  # wheel inertia over radius squared
+    wheels("load_limit", "sin_camber_limit", "offset_fade"),  # guards, which `raw` turns off
+    wheels("squash", "squash_b", "squash_d", "squash_f"),  # the effective rolling radius
+    wheels("rolling", "rolling_fx", "rolling_speed", "rolling_speed4"),  # torque over R0 Fz
+    [("set", record(*[wheels(*model.defaults) for model in MODELS]))],  # the active model's
+)
+
+PATCH = record(
+    wheels("load", "sin_camber", "grip", "kappa", "tan_alpha"),
+    wheels("offsets"),  # scales every curve's shifts; 0 at rest
+    wheels("fz", "touching", "direction"),  # load held in range; 0 in the air; ±1 of travel
+    wheels("peak_x", "peak_y", "stiffness_x", "stiffness_y", "limit_x", "limit_y"),
+    wheels("relaxation_x", "relaxation_y", "tau_x", "tau_y", "gain_x", "gain_y", "cap", "excess"),
+    wheels("overturning", "overturning_arm"),  # Mx = overturning + arm Fy
+    numbers("slip", "value", shape=(6, 4)),
+    wheels("fx", "fy", "mz"),
+    *[part.scratch for part in MODELS],
+    *[part.scratch for part in METHODS],
+)
+
+TREAD = record(wheels("slip_x", "slip_y"))
+
+# One point of a corner's curves against wheel travel. x and y place the bottom of the wheel.
+LINKAGE = record(
+    numbers("x", "y", "x_slope", "y_slope", "sin_camber", "tan_toe"),
+    numbers("motion_ratio", "spring_force", "spring_energy"),
+)
+
+# A differential's lock: at most preload + ramp × input torque [N m], behind a viscous compliance.
+LOCK = record(numbers("preload", "power_ramp", "coast_ramp", "compliance"))
+
+SPEC = record(
+    integers("wheels"),
+    numbers("step", "step_rate", "gravity", "grip", "air_density"),
+    vectors("wind"),
+    # Body
+    numbers("mass", "sprung_mass", "inertia_xz"),  # inertia_xz is the tensor's own entry
+    vectors("inertia"),
+    numbers("spheres", shape=(BODY_SPHERES, 3)),
+    numbers("sphere_radius", "sphere_stiffness", "sphere_damping", "sphere_friction"),
+    vectors("hull_centre", "hull_half_size"),  # the box that holds the spheres
+    # Corners
+    wheels("hub_x", "hub_y", "hub_z", "wheel_mass", "wheel_inertia"),
+    wheels("bump_travel", "droop_travel", "stop_stiffness", "roll_bar"),
+    wheels("linkage_start", "linkage_density"),  # travel of point 0 [m]; points a metre
+    wheels("mount_mobility"),  # the most that 1 N in this corner's spring accelerates the body
+    [("linkage", LINKAGE, (4, LINKAGE_POINTS))],
+    integers("damper_knots"),
+    # A damper's force is the sum of slope × max(0, speed - knot).
+    numbers("bump_knot", "bump_slope", shape=(MOST_DAMPER_KNOTS, 4)),
+    numbers("rebound_knot", "rebound_slope", shape=(MOST_DAMPER_KNOTS, 4)),
+    # Steering
+    numbers("steering_lock", "steering_ratio", "caster_trail"),
+    wheels("steered", "ackermann"),  # 1 or 0; Ackermann share × y / wheelbase
+    # Engine; speeds in rad/s
+    numbers("engine_inertia", "engine_friction", "engine_friction_slope", "driveline_loss"),
+    numbers("idle_speed", "stall_speed", "limit_speed", "starter_torque"),
+    integers("torque_points"),
+    numbers("torque_speed", "torque_value", shape=(MOST_TORQUE_POINTS,)),
+    # Transmission
+    numbers("clutch_torque", "launch_speed", "upshift_speed", "shift_time"),
+    integers("gears"),
+    numbers("ratio", shape=(MOST_GEARS + 2,)),  # by gear + 1, with the final drive
+    wheels("drive_share"),
+    [("front_lock", LOCK), ("rear_lock", LOCK)],
+    # Brakes and aids
+    wheels("brake_torque", "handbrake_torque"),
+    integers("abs", "traction_control", "auto_shift", "auto_clutch"),
+    numbers("abs_slip", "traction_slip"),
+    # Air
+    numbers("drag_area", "linear_drag"),
+    vectors("pressure_centre"),
+    [("tire", TIRE)],
+)
+
+LAP = record(
+    integers("number", "fault", "last_fault", "node"),
+    numbers("station", "progress"),  # m along the centre line; the same, unwrapped, from the line
+    numbers("start_time", "last_time", "best_time"),
+)
+
+STATE = record(
+    integers("tick", "turns"),  # whole turns of yaw
+    vectors("position", "velocity"),  # of the sprung mass, in the world
+    numbers("attitude", shape=(4,)),  # quaternion w, x, y, z: body to world
+    vectors("angular_velocity", "angular_acceleration"),  # body axes
+    wheels("travel", "travel_rate"),
+    wheels("mount_acceleration", "strut_force"),  # last step's, to predict this one's
+    wheels("omega", "spin_angle"),  # against the wheel carrier
+    numbers("distance"),
+    integers("node", shape=(4,)),  # each wheel's last segment of the circuit
+    [("tread", TREAD), ("lap", LAP)],
+    integers("gear", "engine_running"),
+    numbers("engine_speed", "shift_timer", "clutch_bite", "traction_cut"),
+    # Last step's friction impulses [N m s], from which the next solve starts.
+    numbers("clutch_impulse", "engine_impulse", "front_lock_impulse", "rear_lock_impulse"),
+    wheels("brake_impulse"),
+    numbers("sphere_hold", shape=(BODY_SPHERES, 3)),  # static friction [N], in the world
+)
+
+WORK = record(
+    numbers(*CONTROL_NAMES),
+    numbers("steer_angle", "throttle_applied", "engine_torque", "clutch_capacity"),
+    vectors("velocity"),  # body axes, as are all the vectors below
+    vectors("force", "moment"),  # on the body, from all but the tires
+    vectors("outside_force"),  # all but gravity
+    numbers("drag", "dynamic_pressure"),
+    wheels("bottom_x", "bottom_y", "x_slope", "y_slope", "sin_lean", "tan_toe"),
+    wheels("motion_ratio", "spring_force"),
+    wheels("world_x", "world_y", "world_z"),  # of the bottom of each wheel
+    wheels("road_height", "road_slope_x", "road_slope_y", "grip", "road_drag", "surface"),
+    wheel_vectors("axle", "normal", "heading", "contact"),
+    wheels("deflection", "rolling_radius", "sin_camber"),
+    wheels("forward_speed", "side_speed", "tread_speed", "kappa", "tan_alpha"),
+    wheels("fx", "fy", "fz", "mx", "mz"),
+    wheels("brake_released", "rolling_torque", "holding_torque", "omega_before"),
+    wheel_vectors("corner_force", "corner_moment", "spin_momentum"),
+    wheels("travel_force", "damper_rate", "free_rate", "swing_z"),
+    wheels("moment_z", "moment_zz", "moment_xz", "moment_yz"),  # wheel masses' Σ m z, Σ m z², ...
+)
+
+CAR = record([("spec", SPEC), ("state", STATE), ("work", WORK), ("patch", PATCH)])

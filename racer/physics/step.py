@@ -1,0 +1,90 @@
+"""The one step function, which serves the game, the lab and the tests."""
+
+from racer.physics.compile import Array, Entry, Record, outline, stage
+from racer.physics.readings import take_readings
+from racer.physics.tire.transient import tire_forces
+from racer.physics.vectors import Vector, add_scaled, dot, load, rotation_of, store, subtract
+from racer.physics.vehicle.aero import meet_air
+from racer.physics.vehicle.aids import apply_brakes, control_traction
+from racer.physics.vehicle.body import move_body
+from racer.physics.vehicle.contact import find_road, touch_road
+from racer.physics.vehicle.controls import read_controls
+from racer.physics.vehicle.driveline import spin_driveline
+from racer.physics.vehicle.engine import run_engine
+from racer.physics.vehicle.gearbox import shift_gears
+from racer.physics.vehicle.hull import touch_ground
+from racer.physics.vehicle.laps import time_lap
+from racer.physics.vehicle.linkage import place_wheels
+from racer.physics.vehicle.suspension import gather_tire_loads, press_struts
+
+_SETTLING_RATE = 8.0  # 1/s at which the treadmill takes motion out of the body
+
+
+@outline
+def _step(car: Record, road: Record, nodes: Array, cells: Array) -> None:
+    spec, state, work = car.spec, car.state, car.work
+    place_wheels(spec, state, work)
+    find_road(spec, state, work, road, nodes, cells)
+    touch_road(spec, state, work)
+    tire_forces(spec.tire, state.tread, work, car.patch, spec.step)
+    shift_gears(spec, state, work)
+    control_traction(spec, state, work)
+    run_engine(spec, state, work)
+    apply_brakes(spec, state, work)
+    spin_driveline(spec, state, work)
+    gather_tire_loads(spec, state, work)
+    press_struts(spec, state, work)
+    meet_air(spec, state, work)
+    touch_ground(spec, state, work, road, nodes, cells)
+    move_body(spec, state, work)
+    state.tick += 1
+    time_lap(spec, state, work, road, nodes, cells)
+
+
+@stage
+def _hold_on_treadmill(
+    state: Record, place: Vector, velocity: Vector, up: Vector, h: float
+) -> None:
+    """Leave the body free only to rise, roll and pitch, and calm those: a search for statics."""
+    keep = 1.0 - _SETTLING_RATE * h
+    rise = dot(up, subtract(load(state.position), place))
+    rising = dot(up, subtract(load(state.velocity), velocity))
+    store(state.position, add_scaled(place, up, rise))
+    store(state.velocity, add_scaled(velocity, up, keep * rising))
+    turning = state.angular_velocity
+    store(turning, (keep * turning[0], keep * turning[1], 0.0))
+
+
+@Entry
+def advance(
+    cars: Array,
+    roads: Array,
+    nodes: Array,
+    cells: Array,
+    controls: Array,
+    elapsed: int,
+    steps: int,
+    rows: Array,
+    every: int,
+    settling: bool,
+) -> None:
+    """Step cars[0], and fill `rows` with readings: now, then every so many steps, then at the end.
+
+    `controls` is a table whose clock already stands at `elapsed` steps; each step takes the
+    values at its end. An empty table keeps the controls as they are.
+    """
+    car, road = cars[0], roads[0]
+    place, velocity = load(car.state.position), load(car.state.velocity)
+    up = rotation_of(car.state.attitude)[2]
+    control_row = written = 0
+    for done in range(steps + 1):
+        if len(controls):
+            time = (elapsed + done) / car.spec.step_rate
+            control_row = read_controls(controls, control_row, time, car.work)
+        if done:
+            _step(car, road, nodes, cells)
+            if settling:
+                _hold_on_treadmill(car.state, place, velocity, up, car.spec.step)
+        if written < len(rows) and (done == written * every or done == steps):
+            take_readings(car.spec, car.state, car.work, car.patch, rows[written])
+            written += 1

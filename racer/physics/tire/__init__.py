@@ -1,0 +1,1 @@
+"""What all tire models share: load, transient slip and the steady force law."""

@@ -1,0 +1,67 @@
+"""What a tire model and a combined-slip method must provide.
+
+They meet only in the `patch` record. The method asks for two slips on each pure curve in
+`patch.slip`, the model answers in `patch.value`, and the method mixes the six answers into
+`patch.fx`, `patch.fy` and `patch.mz`. Every kernel here takes (tire, patch).
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from racer.physics.compile import Record, stage
+from racer.physics.fields import Fields
+
+Kernel = Callable[[Record, Record], None]
+Coefficients = Mapping[str, float]
+
+# Rows of patch.slip and patch.value: X(κ) is Fx, Y(t) is Fy and Z(t) is Mz, with t = tan α.
+X1, X2, Y1, Y2, Z1, Z2 = range(6)
+
+
+@dataclass(frozen=True)
+class TireModel:
+    """A source of pure-slip curves."""
+
+    name: str
+    summary: str
+    defaults: Coefficients  # every coefficient, with the value it has when a file omits it
+    required: tuple[str, ...]  # coefficients that may be neither missing nor zero
+    prepare: Kernel  # load, camber and grip to peaks, stiffnesses and whatever `curves` needs
+    curves: Kernel  # patch.slip to patch.value
+    scratch: Fields = field(default_factory=list)  # its own fields of `patch`
+    divisors: tuple[str, ...] = ()  # coefficients that may be missing, but not zero
+    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other names that files use
+    ignored: tuple[str, ...] = ()  # names that real files have, but the model does not use
+    combine: Kernel | None = None  # its own combined slip, after `ask_pure` and `curves`
+    prefers_native: bool = False  # what the method `auto` means for it; otherwise 8
+    can_combine: Callable[[Coefficients], bool] = lambda coefficients: True
+    # The load [N] past which the peak forces would fall, given the tire's nominal load.
+    peak_load: Callable[[Coefficients, float], float] = lambda coefficients, nominal: float("inf")
+
+
+@dataclass(frozen=True)
+class SlipMethod:
+    """A way to combine longitudinal and lateral slip."""
+
+    number: int
+    name: str
+    summary: str
+    ask: Kernel
+    mix: Kernel | None  # None leaves it to the model's `combine`
+    scratch: Fields = field(default_factory=list)
+    needs_optimal_slips: bool = False
+
+
+@stage
+def ask_pure(tire: Record, patch: Record) -> None:
+    """Ask for each curve at its own slip."""
+    for i in range(tire.wheels):
+        patch.slip[X1, i] = patch.slip[X2, i] = patch.kappa[i]
+        patch.slip[Y1, i] = patch.slip[Y2, i] = patch.tan_alpha[i]
+        patch.slip[Z1, i] = patch.slip[Z2, i] = patch.tan_alpha[i]
+
+
+def load_of_greatest_peak(*parabolas: tuple[float, float]) -> float:
+    """Return the least load at which any peak force D = load (a + b load) stops growing."""
+    return min((-a / (2 * b) for a, b in parabolas if a * b < 0), default=float("inf"))

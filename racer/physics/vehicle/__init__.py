@@ -1,0 +1,1 @@
+"""The stages of the step that are not the tire: body, corners, driveline, aids and air."""

@@ -1,0 +1,82 @@
+"""The body against the ground, through a sphere at each corner of its hull."""
+
+import math
+
+from racer.physics.compile import Array, Record, leaf, stage
+from racer.physics.layout import BODY_SPHERES
+from racer.physics.maths import TINY
+from racer.physics.road import ground_at
+from racer.physics.vectors import (
+    Vector,
+    add,
+    add_scaled,
+    cross,
+    dot,
+    length,
+    load,
+    of_wheel,
+    rotation_of,
+    scale,
+    store,
+    subtract,
+    to_body,
+    to_world,
+)
+
+_CLEAR = 0.03  # m above both planes that are looked at, for the spheres to be left alone
+_FRICTION_MASS = 1 / 40  # of the sprung mass: under what a corner moves, with four on the ground
+_HOLD_RATE = 0.1  # of the stopping force, added to the static friction in each step
+
+
+@leaf
+def _clearance(spec: Record, work: Record, i: int) -> float:
+    """Return the hull's least height above the road's plane at wheel i."""
+    n, half = of_wheel(work.normal, i), spec.hull_half_size
+    centre = dot(n, subtract(load(spec.hull_centre), of_wheel(work.contact, i)))
+    corner = abs(n[0]) * half[0] + abs(n[1]) * half[1] + abs(n[2]) * half[2]
+    return centre - corner - spec.sphere_radius
+
+
+@leaf
+def _friction(spec: Record, hold: Array, normal: Vector, sliding: Vector, most: float) -> Vector:
+    """Return the force that would stop the sliding, within `most`; `hold` keeps its static part."""
+    stopping = scale(sliding, -_FRICTION_MASS * spec.sprung_mass * spec.step_rate)
+    held = add_scaled(load(hold), stopping, _HOLD_RATE)
+    held = add_scaled(held, normal, -dot(held, normal))
+    force = add(held, stopping)
+    keep = min(1.0, most / max(length(force), TINY))
+    store(hold, scale(held, keep))
+    return scale(force, keep)
+
+
+@stage
+def touch_ground(
+    spec: Record, state: Record, work: Record, road: Record, nodes: Array, cells: Array
+) -> None:
+    """Add each sphere's push, δ^1.5 (k + d δ̇), and its friction to the body's loads."""
+    if min(_clearance(spec, work, 0), _clearance(spec, work, 3)) > _CLEAR:
+        return
+    axes, turning = rotation_of(state.attitude), load(state.angular_velocity)
+    for k in range(BODY_SPHERES):
+        centre, hold = load(spec.spheres[k]), state.sphere_hold[k]
+        x, y, z = add(load(state.position), to_world(axes, centre))
+        ground, _ = ground_at(road, nodes, cells, state.node[0], x, y)
+        normal = -ground[1], -ground[2], 1.0
+        normal = scale(normal, 1.0 / length(normal))
+        depth = spec.sphere_radius - (z - ground[0]) * normal[2]
+        if depth <= 0.0:
+            store(hold, (0.0, 0.0, 0.0))
+            continue
+        point = add_scaled(centre, to_body(axes, normal), 0.5 * depth - spec.sphere_radius)
+        velocity = add(load(state.velocity), to_world(axes, cross(turning, point)))
+        rising = dot(velocity, normal)
+        push = (
+            depth
+            * math.sqrt(depth)
+            * max(0.0, spec.sphere_stiffness - spec.sphere_damping * rising)
+        )
+        sliding = add_scaled(velocity, normal, -rising)
+        friction = _friction(spec, hold, normal, sliding, spec.sphere_friction * push)
+        force = to_body(axes, add_scaled(friction, normal, push))
+        store(work.force, add(load(work.force), force))
+        store(work.moment, add(load(work.moment), cross(point, force)))
