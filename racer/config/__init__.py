@@ -1,0 +1,1 @@
+"""Descriptions of car, tire, track and settings, with their formulas and errors."""

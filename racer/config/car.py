@@ -1,0 +1,213 @@
+"""The schema of a car file."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from racer.config.schema import File, Section, about, about_list, rises
+from racer.physics.layout import MOST_DAMPER_KNOTS, MOST_GEARS, MOST_TORQUE_POINTS
+
+Curve = tuple[tuple[float, float], ...]
+Damper = (
+    Annotated[float, Meta(ge=0, le=1e6)]
+    | Annotated[Curve, Meta(min_length=1, max_length=MOST_DAMPER_KNOTS)]
+)
+Inertia = Annotated[float, Meta(ge=1, le=1e7)]
+Ratio = Annotated[float, Meta(ge=0.05, le=50)]
+Offset = Annotated[float, Meta(ge=-20, le=20)]
+Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$", description='Paint, as "#rrggbb"')]
+
+
+class Body(Section, kw_only=True, frozen=True):
+    mass: Annotated[float, about("Of the whole car, with wheels and driver [kg]", 20, 60_000)]
+    wheelbase: Annotated[float, about("[m]", 0.5, 12)]
+    front_share: Annotated[float, about("Share of the weight on the front axle", 0.1, 0.9)] = 0.5
+    cg_height: Annotated[float, about("Centre of mass above the road, at rest [m]", 0.05, 3)]
+    inertia: Annotated[
+        tuple[Inertia, Inertia, Inertia],
+        about("Roll, pitch and yaw, of the whole car about its centre of mass [kg m²]"),
+    ]
+    length: Annotated[float, about("Overall [m]", 0.6, 20)]
+    width: Annotated[float, about("Overall [m]", 0.4, 4)]
+    height: Annotated[float, about("Of the roof above the road [m]", 0.3, 5)]
+    ride_height: Annotated[float, about("Of the floor above the road, at rest [m]", 0.01, 1)] = 0.14
+    color: Colour = "#c8281e"
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        if self.height < self.ride_height + 0.2:
+            yield "height", "must be at least 0.2 m more than ride_height"
+
+
+class Linkage(Section, kw_only=True, frozen=True):
+    """Curves against wheel travel. Each one that is given replaces the axle's plain gain."""
+
+    travel: Annotated[tuple[float, ...], about_list("Rising, positive in bump [m]", 2, 1000)]
+    camber_deg: Annotated[tuple[float, ...], about("Added to the static camber")] = ()
+    toe_deg: Annotated[tuple[float, ...], about("Added to the static toe")] = ()
+    motion_ratio: Annotated[tuple[float, ...], about("Spring travel over wheel travel")] = ()
+    shift_forward: Annotated[tuple[float, ...], about("Of the contact point [m]")] = ()
+    shift_outward: Annotated[tuple[float, ...], about("Of the contact point [m]")] = ()
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        if not rises(self.travel):
+            yield "travel", "must rise from each value to the next"
+        for key, least, most in (
+            ("travel", -1, 1), ("camber_deg", -30, 30), ("toe_deg", -30, 30),
+            ("motion_ratio", 0.1, 5), ("shift_forward", -0.5, 0.5), ("shift_outward", -0.5, 0.5),
+        ):  # fmt: skip
+            values = getattr(self, key)
+            if values and len(values) != len(self.travel):
+                yield key, f"has {len(values)} values, but travel has {len(self.travel)}"
+            if not all(least <= value <= most for value in values):
+                yield key, f"must stay from {least} to {most}"
+
+
+class Differential(Section, frozen=True):
+    type: Annotated[
+        Literal["open", "viscous", "clutch_pack", "locked"], about("How the two sides are coupled")
+    ] = "open"
+    viscosity: Annotated[
+        float, about("viscous: torque passed per speed difference [N m s/rad]", 0.001, 1e5)
+    ] = 20.0
+    preload: Annotated[float, about("clutch_pack: torque difference held [N m]", 0, 1e5)] = 40.0
+    power_ramp: Annotated[float, about("clutch_pack: more, per drive torque", 0, 1)] = 0.3
+    coast_ramp: Annotated[float, about("clutch_pack: more, per overrun torque", 0, 1)] = 0.15
+
+
+class Axle(Section, kw_only=True, frozen=True):
+    tire: Annotated[str, about("A bundled name, or a path from this file")]
+    track: Annotated[float, about("Between the contact points [m]", 0.3, 4)]
+    wheel_mass: Annotated[float, about("Unsprung, of one corner [kg]", 1, 2000)]
+    wheel_inertia: Annotated[float, about("Of one wheel about its axle [kg m²]", 0.01, 200)]
+    spring: Annotated[float, about("Rate of one spring [N/m]", 100, 5e6)]
+    motion_ratio: Annotated[float, about("Spring and damper travel over wheel travel", 0.1, 5)] = 1
+    bump_damping: Annotated[Damper, about("A rate [N s/m], or points [m/s, N] after [0, 0]")]
+    rebound_damping: Annotated[Damper, about("As bump_damping, with positive values")]
+    anti_roll_bar: Annotated[
+        float, about("Force at each wheel per difference in travel [N/m]", 0, 5e6)
+    ] = 0
+    bump_travel: Annotated[float, about("From rest to the bump stop [m]", 0, 0.8)] = 0.08
+    droop_travel: Annotated[float, about("From rest to the droop stop [m]", 0, 0.8)] = 0.1
+    stop_stiffness: Annotated[float, about("Of both stops, at the wheel [N/m]", 1e3, 1e8)] = 3e5
+    camber_deg: Annotated[float, about("At rest; negative leans the tops in", -15, 15)] = 0
+    camber_gain_deg_per_m: Annotated[float, about("Change of camber in bump", -200, 200)] = 0
+    toe_deg: Annotated[float, about("Of each wheel at rest; positive is toe-in", -10, 10)] = 0
+    toe_gain_deg_per_m: Annotated[float, about("Change of toe in bump", -100, 100)] = 0
+    roll_center_height: Annotated[float, about("Above the road [m]", -0.5, 1.5)] = 0
+    anti_pitch_deg: Annotated[
+        float, about("Slope from the contact point up to the pitch centre", -30, 30)
+    ] = 0
+    linkage: Linkage | None = None
+    differential: Differential = Differential()
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        for key in ("bump_damping", "rebound_damping"):
+            if isinstance(points := getattr(self, key), tuple):
+                speeds, forces = zip((0.0, 0.0), *damper_points(points), strict=True)
+                if len(speeds) < 2 or not rises(speeds) or list(forces) != sorted(forces):
+                    yield key, "speeds must rise from above 0, and forces must not fall"
+
+
+def damper_points(damper: float | Curve) -> Curve:
+    """Return a damper's (speed, force) points after the origin."""
+    if isinstance(damper, tuple):
+        return tuple(point for point in damper if point != (0, 0))
+    return ((1.0, damper),)
+
+
+class Steering(Section, frozen=True):
+    lock_deg: Annotated[float, about("Of the road wheels, each way", 1, 50)] = 35
+    ratio: Annotated[float, about("Steering-wheel angle over road-wheel angle", 0.5, 50)] = 15
+    ackermann: Annotated[float, about("0 is parallel, 1 is full Ackermann", -1, 1.5)] = 0.7
+    caster_trail: Annotated[float, about("[m]", -0.1, 0.3)] = 0.025
+
+
+class Engine(Section, kw_only=True, frozen=True):
+    torque: Annotated[
+        Curve, about_list("Points [rpm, N m] at the flywheel, full throttle", 2, MOST_TORQUE_POINTS)
+    ]
+    inertia: Annotated[float, about("With flywheel [kg m²]", 0.002, 20)] = 0.15
+    friction: Annotated[float, about("Engine braking at rest [N m]", 0.01, 2000)] = 12
+    friction_per_1000_rpm: Annotated[float, about("Its rise [N m]", 0, 1000)] = 5
+    idle_rpm: Annotated[float, about("It stalls below half of this", 200, 10_000)] = 850
+    limit_rpm: Annotated[float, about("Of the rev limiter", 500, 30_000)]
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        if not rises(rpm for rpm, _ in self.torque):
+            yield "torque", "rpm must rise from each point to the next"
+        if not all(0 <= torque <= 20_000 for _, torque in self.torque):
+            yield "torque", "must stay from 0 to 20000 N m"
+        if self.limit_rpm < 2.5 * self.idle_rpm:
+            yield "limit_rpm", "must be at least 2.5 times idle_rpm"
+
+
+class Transmission(Section, kw_only=True, frozen=True):
+    drive: Annotated[Literal["front", "rear"], about("The driven axle")] = "rear"
+    gears: Annotated[
+        tuple[Ratio, ...], about_list("Forward ratios, first gear first", 1, MOST_GEARS)
+    ]
+    reverse: Annotated[float, about("Its ratio, positive", 0.05, 50)] = 3.5
+    final_drive: Annotated[float, about("Its ratio", 0.05, 50)]
+    efficiency: Annotated[float, about("From flywheel to wheels", 0.5, 1)] = 0.9
+    shift_time: Annotated[float, about("Without drive [s]", 0, 3)] = 0.25
+    clutch_torque: (
+        Annotated[float, about("[N m]; unless given, 1.5 times the engine's", 1, 1e5)] | None
+    ) = None
+    launch_rpm: (
+        Annotated[
+            float, about("Of the automatic clutch; unless given, 0.6 of the limit", 400, 30_000)
+        ]
+        | None
+    ) = None
+    upshift_rpm: (
+        Annotated[
+            float, about("Of the automatic gearbox; unless given, 0.97 of the limit", 400, 30_000)
+        ]
+        | None
+    ) = None
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        if not rises(reversed(self.gears)):
+            yield "gears", "each ratio must be smaller than the one before"
+
+
+class Brakes(Section, kw_only=True, frozen=True):
+    torque: Annotated[float, about("Of all four together, at full pedal [N m]", 0, 1e6)]
+    front_share: Annotated[float, about("Of that torque", 0, 1)] = 0.68
+    handbrake_torque: Annotated[float, about("Of both rear wheels together [N m]", 0, 1e6)] = 2000
+
+
+class AidTargets(Section, frozen=True):
+    abs_slip: Annotated[float, about("The slip ratio that ABS allows", 0.01, 0.9)] = 0.11
+    traction_slip: Annotated[float, about("Where traction control starts to cut", 0.01, 2)] = 0.08
+
+
+class Aero(Section, frozen=True):
+    cd: Annotated[float, about("Drag coefficient", 0, 10)] = 0.35
+    area: Annotated[float, about("Frontal area [m²]", 0, 50)] = 2.0
+    linear: Annotated[float, about("Drag in proportion to airspeed [N s/m]", 0, 1e4)] = 0
+    pressure_center: Annotated[
+        tuple[Offset, Offset, Offset], about("Forward, left and up from the centre of mass [m]")
+    ] = (0, 0, 0)
+
+
+class Car(File, kw_only=True, frozen=True):
+    body: Body
+    front: Axle
+    rear: Axle
+    steering: Steering = Steering()
+    engine: Engine
+    transmission: Transmission
+    brakes: Brakes
+    aids: AidTargets = AidTargets()
+    aero: Aero = Aero()
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        if 2 * (self.front.wheel_mass + self.rear.wheel_mass) > 0.6 * self.body.mass:
+            yield "body.mass", "is the whole car's, and the four wheels may be at most 0.6 of it"
+        engine = self.engine
+        for key in ("launch_rpm", "upshift_rpm"):
+            rpm = getattr(self.transmission, key)
+            if rpm and not 1.5 * engine.idle_rpm <= rpm < engine.limit_rpm:
+                yield f"transmission.{key}", "must be from 1.5 times idle_rpm to below limit_rpm"

@@ -1,0 +1,52 @@
+"""How bad input is reported."""
+
+import difflib
+import math
+import numbers
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+DEEPEST_NESTING = 64  # of brackets, tables and `extends`
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file and its line or key, and the mend."""
+
+
+class InputWarning(UserWarning):
+    """Input that works, but perhaps not as its author meant."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    by_lowercase = {choice.lower(): choice for choice in choices}
+    matches = difflib.get_close_matches(word[:100].lower(), by_lowercase, 1, cutoff)
+    return by_lowercase[matches[0]] if matches else None
+
+
+def hint(word: str, choices: Iterable[str]) -> str:
+    """Return a sentence that offers the nearest choice, or else all of them if they are few."""
+    listed = list(choices)
+    if match := nearest(word, listed):
+        return f"Did you mean {match!r}?"
+    return f"Choose from: {', '.join(listed)}." if 0 < len(listed) <= 30 else ""
+
+
+def quoted(value: object) -> str:
+    """Return a user's value for a message, cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def number(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> float:
+    """Return an argument as a float, if it is a finite number in range."""
+    if not isinstance(value, numbers.Real) or not abs(float(value)) < math.inf:
+        raise InputError(f"{name} must be a finite number, not {quoted(value)}")
+    if not least <= float(value) <= most:
+        span = f"at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
+        raise InputError(f"{name} must be {span}, not {float(value):g}")
+    return float(value)

@@ -1,0 +1,105 @@
+"""The schema of racer.toml."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from racer.config.errors import InputError, hint, nearest, quoted
+from racer.config.schema import Section, about
+from racer.physics.registry import METHODS, MODELS_BY_NAME
+from racer.physics.tire.parts import SlipMethod, TireModel
+
+AUTO = "auto"
+_RESERVED_METHODS = ("4", "5", "6", "7")  # Racer has them, but what they do is not published
+
+
+def find_method(choice: int | str) -> SlipMethod:
+    """Return the combined-slip method with this number or name."""
+    word = str(choice).lower()
+    for method in METHODS:
+        if word in (str(method.number), method.name):
+            return method
+    problem = (
+        "is reserved by Racer and not known here" if word in _RESERVED_METHODS else "is unknown"
+    )
+    match = nearest(word, (method.name for method in METHODS))
+    listed = ", ".join(f"{method.number} {method.name}" for method in METHODS)
+    advice = f"Did you mean {match!r}? " if match else ""
+    raise InputError(f"method {quoted(choice)} {problem}. {advice}Choose from: {listed}, {AUTO}.")
+
+
+def find_model(name: str) -> TireModel:
+    if name not in MODELS_BY_NAME:
+        advice = hint(str(name), [*MODELS_BY_NAME, AUTO])
+        raise InputError(f"tire model {quoted(name)} is unknown. {advice}")
+    return MODELS_BY_NAME[name]
+
+
+class Race(Section, frozen=True):
+    car: Annotated[str, about("A bundled name, or a path from this file")] = "roadster"
+    track: Annotated[str, about("A bundled name, or a path from this file")] = "club"
+    tire: Annotated[str, about("A tire for all four wheels; empty leaves the car's own")] = ""
+
+
+class Physics(Section, frozen=True):
+    tire_model: Annotated[str, about("A tire model, or auto for the front tire's own")] = AUTO
+    friction_circle_method: Annotated[
+        int | str, about("A combined-slip method, by number or name, or auto")
+    ] = AUTO
+    step: Annotated[float, about("Time step [s]", 0.00001, 0.002)] = 0.001
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        for key, find in (("tire_model", find_model), ("friction_circle_method", find_method)):
+            try:
+                if getattr(self, key) != AUTO:
+                    find(getattr(self, key))
+            except InputError as error:
+                yield key, str(error)
+
+
+Gust = Annotated[float, about("", -100, 100)]
+
+
+class Environment(Section, frozen=True):
+    gravity: Annotated[float, about("[m/s²]", 0, 50)] = 9.81
+    air_density: Annotated[float, about("[kg/m³]", 0, 100)] = 1.225
+    wind: Annotated[tuple[Gust, Gust, Gust], about("The air's velocity in the world [m/s]")] = (
+        0.0, 0.0, 0.0,
+    )  # fmt: skip
+    grip: Annotated[float, about("Multiplies the grip of every surface", 0, 5)] = 1.0
+
+
+class Aids(Section, frozen=True):
+    abs: Annotated[bool, about("Anti-lock brakes")] = True
+    traction_control: Annotated[bool, about("Cut the throttle when a wheel spins")] = True
+    auto_shift: Annotated[bool, about("Change gear when no gear is asked for")] = True
+    auto_clutch: Annotated[bool, about("Work the clutch, and match revs in a shift")] = True
+
+
+class ControlSettings(Section, frozen=True):
+    steering_aid: Annotated[bool, about("Limit key and pad steering by speed")] = True
+    dead_zone: Annotated[float, about("Share of a stick's travel that is ignored", 0, 0.5)] = 0.06
+
+
+class Graphics(Section, frozen=True):
+    view: Annotated[Literal["3d", "plan"], about("The plan view needs no OpenGL")] = "3d"
+    width: Annotated[int, about("Of the window [pixels]", 640, 7680)] = 1280
+    height: Annotated[int, about("Of the window [pixels]", 360, 4320)] = 720
+
+
+class Audio(Section, frozen=True):
+    pass
+
+
+class Telemetry(Section, frozen=True):
+    rate: Annotated[float, about("Rows of channels a second [Hz]", 0.001, 100_000)] = 100.0
+
+
+class Settings(Section, frozen=True):
+    race: Race = Race()
+    physics: Physics = Physics()
+    environment: Environment = Environment()
+    aids: Aids = Aids()
+    controls: ControlSettings = ControlSettings()
+    graphics: Graphics = Graphics()
+    audio: Audio = Audio()
+    telemetry: Telemetry = Telemetry()

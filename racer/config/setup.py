@@ -1,0 +1,24 @@
+"""Everything that a drive depends on, checked and immutable."""
+
+from dataclasses import dataclass
+
+from racer.config.car import Car
+from racer.config.settings import AUTO, Settings, find_model
+from racer.config.tire import TireDescription
+from racer.config.track import Track
+from racer.physics.tire.parts import TireModel
+
+
+@dataclass(frozen=True)
+class Setup:
+    settings: Settings
+    car: Car
+    front_tire: TireDescription
+    rear_tire: TireDescription
+    track: Track
+
+    @property
+    def tire_model(self) -> TireModel:
+        """Return the model that all four wheels run."""
+        choice = self.settings.physics.tire_model
+        return self.front_tire.own_model if choice == AUTO else find_model(choice)

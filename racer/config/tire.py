@@ -1,0 +1,114 @@
+"""The schema of a tire file. It has a table of coefficients for each model that it describes."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from racer.config.document import Document
+from racer.config.errors import hint, quoted
+from racer.config.schema import File, about, describe
+from racer.config.settings import AUTO
+from racer.physics.registry import MODELS, MODELS_BY_NAME
+from racer.physics.tire.parts import TireModel
+
+Length = Annotated[float, about("", 0.001, 10)]
+Term = Annotated[float, about("", -100, 100)]
+
+
+class TireDescription(File, kw_only=True, frozen=True):
+    model: Annotated[str, about("The tire's own model; auto takes its first set")] = AUTO
+    radius: Annotated[float, about("Unloaded [m]", 0.05, 3)]
+    width: Annotated[float, about("[m]", 0.01, 2)] = 0.2
+    nominal_load: Annotated[float, about("[N]", 10, 1e6)]
+    max_load: (
+        Annotated[float, about("Greater loads give this one's forces [N]", 10, 1e8)] | None
+    ) = None
+    side: Annotated[
+        Literal["left", "right"], about("The side that the sets describe; the other is mirrored")
+    ] = "left"
+    vertical_stiffness: Annotated[float, about("[N/m]", 1e3, 1e8)] = 200_000
+    vertical_damping: Annotated[float, about("[N s/m]", 0, 1e5)] = 200
+    rolling_radius: Annotated[
+        tuple[Term, Term, Term], about("BREFF, DREFF and FREFF of the effective rolling radius")
+    ] = (8, 0.25, 0.07)
+    rolling_resistance: Annotated[float, about("Torque over load and radius", -1, 1)] = 0.012
+    rolling_resistance_rise: Annotated[
+        tuple[Term, Term, Term], about("Its rise per N of Fx, per m/s, and per (m/s)⁴")
+    ] = (0, 0, 0)
+    relaxation_length: Annotated[
+        tuple[Length, Length], about("Lengthwise and sideways [m], where the set gives none")
+    ] = (0.25, 0.5)
+    half_length: (
+        Annotated[
+            float, about("Of the patch at nominal load [m]; unless given, radius / 4", 0.005, 1)
+        ]
+        | None
+    ) = None
+    optimal_slip_ratio: (
+        Annotated[float, about("For method 3; unless given, the peak's", 0.001, 1)] | None
+    ) = None
+    optimal_slip_angle_deg: (
+        Annotated[float, about("For method 3; unless given, the peak's", 0.05, 45)] | None
+    ) = None
+
+    def table(self, model: TireModel) -> Mapping[str, float]:
+        """Return the coefficients that the file gives for a model."""
+        return getattr(self, model.name)
+
+    def has_set(self, model: TireModel) -> bool:
+        """Say whether the table is a whole set, and not just changes to a derived one."""
+        return any(name in self.table(model) for name in model.required)
+
+    @property
+    def own_model(self) -> TireModel:
+        return MODELS_BY_NAME[self.model]
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        for model in MODELS:
+            yield from _set_faults(model, self.table(model), self.has_set(model))
+        if self.model != AUTO and self.model not in MODELS_BY_NAME:
+            yield "model", f"{quoted(self.model)} is unknown. {hint(self.model, MODELS_BY_NAME)}"
+        elif not any(map(self.has_set, MODELS)):
+            tables = ", ".join(f"[{name}]" for name in MODELS_BY_NAME)
+            yield "model", f"the tire has no coefficients. Add `tir = FILE`, or one of {tables}"
+        elif self.model != AUTO and not self.has_set(self.own_model):
+            yield "model", f"there is no [{self.model}] set. Use tire_model to derive one"
+        if self.nominal_load / self.vertical_stiffness > 0.5 * self.radius:
+            yield "vertical_stiffness", "is so low that the nominal load would flatten the tire"
+
+
+def _set_faults(
+    model: TireModel, table: Mapping[str, float], whole: bool
+) -> Iterator[tuple[str, str]]:
+    known = [*model.defaults, *model.aliases, *model.ignored]
+    for name, value in table.items():
+        least, most = model.ranges.get(name, (-1e9, 1e9))
+        if name not in known:
+            yield f"{model.name}.{name}", f"unknown coefficient. {hint(name, known)}"
+        elif model.aliases.get(name) in table:
+            yield f"{model.name}.{name}", f"means {model.aliases[name]}, which is also given"
+        elif not least <= value <= most:
+            yield f"{model.name}.{name}", f"must be from {least:g} to {most:g}, not {value:g}"
+    for name in model.required:
+        if table.get(name, model.defaults[name] if whole else 1) == 0:
+            yield f"{model.name}.{name}", "is needed, and may not be 0"
+    for name in model.divisors:
+        if table.get(name) == 0:
+            yield f"{model.name}.{name}", "may not be 0"
+
+
+TireFile: Any = msgspec.defstruct(
+    "TireFile",
+    [(name, dict[str, float], {}) for name in MODELS_BY_NAME],
+    bases=(TireDescription,),
+    module=__name__,
+    kw_only=True,
+)
+
+
+def describe_tire(document: Document) -> TireDescription:
+    tire = describe(document, TireFile)
+    sets = (name for name in document.values if name in MODELS_BY_NAME)
+    first = next(name for name in sets if tire.has_set(MODELS_BY_NAME[name]))
+    return msgspec.structs.replace(tire, model=first) if tire.model == AUTO else tire

@@ -1,0 +1,165 @@
+"""From settings files, flags and changes to a Setup."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from racer.config.car import Car
+from racer.config.document import Document, Key, dotted
+from racer.config.errors import DEEPEST_NESTING, InputError, hint, quoted, warn
+from racer.config.schema import all_keys, describe, type_of
+from racer.config.settings import Settings
+from racer.config.setup import Setup
+from racer.config.tire import TireDescription, describe_tire
+from racer.config.track import Track
+from racer.folders import ASSETS
+from racer.formats import library
+from racer.formats.library import CAR, SETTINGS, TIRE, TRACK, Kind
+from racer.formats.tir import TIRE_KEYS
+from racer.physics.registry import MODELS
+from racer.physics.tire.parts import TireModel
+
+SHORT_KEYS = {
+    "car": "race.car",
+    "track": "race.track",
+    "tire": "race.tire",
+    "tire_model": "physics.tire_model",
+    "friction_circle_method": "physics.friction_circle_method",
+    "method": "physics.friction_circle_method",
+}
+_FILES = {"car": CAR, "tire": TIRE, "track": TRACK}
+_REFERENCES = {*SETTINGS.references, *(("car", *key) for key in CAR.references)}
+
+Change = tuple[Any, str]  # a value, and where it came from
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Files as they were read, and the changes to lay over them.
+
+    A file is read once. Only a change that names it reads it again.
+    """
+
+    settings: Document
+    changes: Mapping[Key, Change] = field(default_factory=dict)  # to car, tire and track
+    _files: dict[tuple[Kind, str], Document] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, settings_files: Iterable[str | os.PathLike[str]] = ()) -> "Sources":
+        """Start from the bundled settings and then these files; later ones win."""
+        settings = library.load(SETTINGS, str(ASSETS / "racer.toml"))
+        for path in settings_files:
+            settings = library.load(SETTINGS, os.fspath(path)).over(settings)
+        return cls(settings)
+
+    def changed(self, changes: Mapping[str, Any], origin: str = "settings") -> "Sources":
+        """Return the sources with values set by their dotted keys."""
+        settings, kept, files = self.settings, dict(self.changes), dict(self._files)
+        for name, given in changes.items():
+            key, value = _key(name, origin), _plain(given)
+            if key in _REFERENCES and isinstance(value, str):
+                value = library.anchored(value, Path.cwd())
+                files = {place: file for place, file in files.items() if place[1] != value}
+            if key[0] in _FILES:
+                kept.pop(key, None)  # so that it comes after any change to its table
+                kept[key] = (value, origin)
+            else:
+                settings = settings.with_value(key, value, origin)
+        return Sources(settings, kept, files)
+
+    def resolve(self) -> Setup:
+        settings = describe(self.settings, Settings)
+        car_file = self._with_changes("car", self._file(CAR, self.settings, ("race", "car")))
+        track = self._with_changes("track", self._file(TRACK, self.settings, ("race", "track")))
+        car = describe(car_file, Car)
+        fitted = [(car_file, key) for key in CAR.references]
+        if settings.race.tire:
+            fitted = [(self.settings, ("race", "tire"))] * 2
+        front, rear = (self._tire(self._file(TIRE, *place)) for place in fitted)
+        setup = Setup(settings, car, front, rear, describe(track, Track))
+        self.warn_of_idle_changes(front, setup.tire_model)
+        return setup
+
+    def tire(self, reference: str | os.PathLike[str]) -> TireDescription:
+        """Return a tire by itself, with the changes whose keys start with `tire.`."""
+        return self._tire(library.load(TIRE, os.fspath(reference)))
+
+    def warn_of_idle_changes(self, tire: TireDescription, model: TireModel) -> None:
+        if not tire.has_set(model):
+            return  # it is derived, from the changed set
+        for key in self.changes:
+            owners = [m for m in MODELS if key[1] in m.defaults or key[1] == m.name]
+            if key[0] == "tire" and owners and model not in owners:
+                warn(f"{dotted(key)} has no effect: {tire.name} is on its own {model.name} set")
+
+    def _file(self, kind: Kind, naming: Document, key: tuple[str, ...]) -> Document:
+        reference = naming.get(*key)
+        if (kind, reference) not in self._files:
+            try:
+                library.find(kind, reference)
+            except InputError as error:
+                raise naming.error(key, str(error)) from None
+            self._files[kind, reference] = library.load(kind, reference)
+        return self._files[kind, reference]
+
+    def _with_changes(self, prefix: str, document: Document) -> Document:
+        for key, (value, origin) in self.changes.items():
+            if key[0] == prefix:
+                for inner in _tire_keys(document, key[1:]) if prefix == "tire" else [key[1:]]:
+                    document = document.with_value(inner, value, origin)
+        return document
+
+    def _tire(self, document: Document) -> TireDescription:
+        return describe_tire(self._with_changes("tire", document))
+
+
+def _key(name: str, origin: str) -> Key:
+    if not isinstance(name, str) or name.count(".") > DEEPEST_NESTING:
+        raise InputError(f"{origin}: {quoted(name)} is not a dotted key such as car.body.mass")
+    key = tuple(SHORT_KEYS.get(name, name).split("."))
+    if key[0] not in (*_FILES, *Settings.__struct_fields__):
+        settings = [dotted(known) for known, _ in all_keys(type_of(Settings))]
+        in_files = [
+            dotted((prefix, *known))
+            for prefix, schema in (("car", Car), ("tire", TireDescription), ("track", Track))
+            for known, _ in all_keys(type_of(schema))
+        ]
+        endings = [known for known in (*settings, *in_files) if known.endswith(f".{name}")]
+        advice = hint(endings[0] if endings else name, [*SHORT_KEYS, *settings, *in_files])
+        raise InputError(f"{origin}: unknown key {quoted(name)}. {advice}".rstrip())
+    return key
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """Return a copy of a Python caller's value, as a TOML file would give it."""
+    if depth > DEEPEST_NESTING:
+        raise InputError(f"a value may nest at most {DEEPEST_NESTING} deep")
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item, depth + 1) for item in value]
+    if isinstance(value, Mapping):
+        return {str(name): _plain(item, depth + 1) for name, item in value.items()}
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _tire_keys(tire: Document, key: Key) -> list[Key]:
+    """Let a bare coefficient, such as LMUY, stand for itself in the sets that have it."""
+    name = str(key[0])
+    if name in TIRE_KEYS:
+        return [(TIRE_KEYS[name], *key[1:])]
+    owners = [m.name for m in MODELS if name in m.defaults or name in m.aliases]
+    present = [owner for owner in owners if owner in tire.values]
+    if owners:
+        return [(owner, *key) for owner in present or owners]
+    coefficients = [c for model in MODELS if model.name in tire.values for c in model.defaults]
+    if name.upper() in map(str.upper, coefficients) or name.isupper():
+        advice = hint(name, [*coefficients, *TIRE_KEYS])
+        raise InputError(
+            f"{tire.source}: there is no coefficient {quoted(name)}. {advice}".rstrip()
+        )
+    return [key]

@@ -1,0 +1,58 @@
+"""The one way in for text files, and the one way out for any file."""
+
+import contextlib
+import io
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import charset_normalizer
+
+from racer.config.errors import InputError
+
+LARGEST_TEXT = 64 * 2**20  # bytes
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+
+
+def read_text(path: Path) -> str:
+    """Return a file's text, with plain newlines, from UTF-8, UTF-16 or Latin-1."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_TEXT + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read: {reason(error)}") from None
+    if len(data) > LARGEST_TEXT:
+        raise InputError(f"{path}: a text file may be at most {LARGEST_TEXT // 2**20} MB")
+    text = str(charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best())
+    if "\0" in text:
+        raise InputError(f"{path}: is not text that we can read. Save it as UTF-8")
+    return io.StringIO(text, newline=None).read()
+
+
+def reason(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()
+
+
+def check_output(path: Path, *inputs: Path) -> None:
+    """Refuse, before any work is done, an output that cannot be written or is also an input."""
+    if path.is_dir() or not path.parent.is_dir():
+        problem = "is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+        raise InputError(f"{path}: cannot be written: {problem}")
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"{path}: is also an input. Choose another name for the output")
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` only once it is whole."""
+    check_output(path)
+    target = path.resolve()  # through a link
+    draft = target.with_name(f".{target.stem[:100]}.{os.getpid()}{path.suffix}")
+    try:
+        yield draft
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {reason(error)}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,180 @@
+"""Reading Magic Formula tire property files (.tir) into the keys of our own tire files."""
+
+import math
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from racer.config.document import Document, Key
+from racer.config.errors import InputError, quoted, warn
+from racer.formats.text import read_text
+from racer.physics.registry import MODELS_BY_NAME
+
+# Keys that describe the whole tire, whatever the model, and our names for them.
+TIRE_KEYS = {
+    "UNLOADED_RADIUS": "radius",
+    "WIDTH": "width",
+    "FNOMIN": "nominal_load",
+    "FZMAX": "max_load",
+    "VERTICAL_STIFFNESS": "vertical_stiffness",
+    "VERTICAL_DAMPING": "vertical_damping",
+}
+MODELS_BY_FITTYP: dict[float, str] = {
+    5: "mf52",
+    6: "mf52",
+    21: "mf52",
+    52: "mf52",
+    61: "mf61",
+    62: "mf61",
+}
+ROLLING_RADIUS_KEYS = ("BREFF", "DREFF", "FREFF")
+
+_UNITS = {
+    "LENGTH": {
+        "meter": 1, "metre": 1, "m": 1, "millimeter": 1e-3, "millimetre": 1e-3, "mm": 1e-3,
+        "centimeter": 0.01, "cm": 0.01, "kilometer": 1e3, "km": 1e3,
+        "inch": 0.0254, "inche": 0.0254, "in": 0.0254, "foot": 0.3048, "feet": 0.3048, "ft": 0.3048,
+    },
+    "FORCE": {
+        "newton": 1, "n": 1, "knewton": 1e3, "kilonewton": 1e3, "kn": 1e3, "millinewton": 1e-3,
+        "kg_force": 9.80665, "kilogram_force": 9.80665, "dyne": 1e-5,
+        "pound_force": 4.4482216152605, "lbf": 4.4482216152605, "kpound_force": 4448.2216152605,
+    },
+    "TIME": {"second": 1, "sec": 1, "s": 1, "millisecond": 1e-3, "ms": 1e-3, "minute": 60},
+    "PRESSURE": {"pascal": 1, "pa": 1, "kpascal": 1e3, "kpa": 1e3, "bar": 1e5, "psi": 6894.7573},
+}  # fmt: skip
+# Powers of force, length and time. The formula's own coefficients have no unit.
+_DIMENSIONS = {
+    "UNLOADED_RADIUS": (0, 1, 0), "WIDTH": (0, 1, 0), "FNOMIN": (1, 0, 0), "FZMAX": (1, 0, 0),
+    "VERTICAL_STIFFNESS": (1, -1, 0), "VERTICAL_DAMPING": (1, -1, 1), "LONGVL": (0, 1, -1),
+    "LONGITUDINAL_STIFFNESS": (1, -1, 0), "LATERAL_STIFFNESS": (1, -1, 0),
+    "INFLPRES": (1, -2, 0), "NOMPRES": (1, -2, 0),
+}  # fmt: skip
+_ASSIGNMENT = re.compile(r"([A-Za-z_][\w.\-]*)\s*=(.*)")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eEdD][-+]?[0-9]+)?")
+# Section and table headings, table rows, and lines of quoted text.
+_PASSED_OVER = re.compile(r"\[[^\]]*\]|\{.*\}|\(.*\)|['\"].*|[-+.0-9][-+.,0-9eEdD\s]*|\x1a")
+
+
+class _Entry(NamedTuple):
+    line: int
+    text: str
+
+
+class _TirFile:
+    """A file's values by key, whichever section they stand in."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._entries: dict[str, list[_Entry]] = defaultdict(list)
+        for number, whole in enumerate(read_text(path).split("\n"), 1):
+            line = whole.partition("$")[0].partition("!")[0].strip()
+            if assignment := _ASSIGNMENT.fullmatch(line):
+                text = assignment[2].strip().strip("'\"").strip()
+                self._entries[assignment[1].upper()].append(_Entry(number, text))
+            elif line and not _PASSED_OVER.fullmatch(line):
+                raise InputError(f"{path}, line {number}: expected KEY = VALUE, not {quoted(line)}")
+
+    def place(self, key: str) -> str:
+        entries = self._entries.get(key)
+        return f"{self.path}, line {entries[0].line}" if entries else str(self.path)
+
+    def blanks(self, keys: list[str]) -> list[str]:
+        return [key for key in keys if self._entries.get(key) and not self.word(key)]
+
+    def word(self, key: str) -> str:
+        return next((entry.text for entry in self._entries.get(key, ()) if entry.text), "")
+
+    def number(self, key: str) -> float | None:
+        """Return a value in SI units, or None if the file has none."""
+        found: dict[float, int] = {}
+        for line, text in self._entries.get(key, ()):
+            value = float(text.lower().replace("d", "e")) if _NUMBER.fullmatch(text) else math.nan
+            if math.isfinite(value):
+                found.setdefault(value, line)
+            elif text:
+                advice = ". Use a decimal point" if "," in text else ""
+                problem = f"{key} is {quoted(text)}, which is not a finite number{advice}"
+                raise InputError(f"{self.path}, line {line}: {problem}")
+        if len(found) > 1:
+            first, second, *_ = found.values()
+            raise InputError(f"{self.path}, lines {first} and {second}: {key} has two values")
+        return next(iter(found)) * self._scale(key) if found else None
+
+    def _scale(self, key: str) -> float:
+        if key.endswith("PRES") and self.word("PRESSURE"):
+            return self._unit("PRESSURE")
+        powers = zip(("FORCE", "LENGTH", "TIME"), _DIMENSIONS.get(key, ()), strict=False)
+        return math.prod(self._unit(quantity) ** power for quantity, power in powers)
+
+    def _unit(self, quantity: str) -> float:
+        words = [entry.text.lower() for entry in self._entries.get(quantity, ())]
+        # A vendor's section may use LENGTH or PRESSURE for a number of its own.
+        word = next((word for word in words if word and not _NUMBER.fullmatch(word)), None)
+        known = _UNITS[quantity]
+        if word is None:
+            return 1.0
+        if word not in known and word.removesuffix("s") not in known:
+            problem = f"{quantity} cannot be in {quoted(word)}. Use one of: {', '.join(known)}"
+            raise InputError(f"{self.place(quantity)}: {problem}")
+        return known.get(word) or known[word.removesuffix("s")]
+
+
+def _model_name(file: _TirFile) -> str:
+    fit_type, layout = file.number("FITTYP"), file.word("PROPERTY_FILE_FORMAT")
+    if fit_type is None and layout.upper() in ("PAC2002", "MF_05"):
+        return "mf52"
+    name = MODELS_BY_FITTYP.get(fit_type or 0)
+    if name in MODELS_BY_NAME:
+        return name
+    supported = ", ".join(
+        str(n) for n, model in MODELS_BY_FITTYP.items() if model in MODELS_BY_NAME
+    )
+    if fit_type is not None:
+        place, problem = file.place("FITTYP"), f"FITTYP {fit_type:g} is not supported"
+    else:
+        place, problem = file.place("PROPERTY_FILE_FORMAT"), "there is no FITTYP"
+        problem += f", and PROPERTY_FILE_FORMAT is {quoted(layout)}" if layout else ""
+    raise InputError(f"{place}: {problem}. We read FITTYP {supported}, and 'PAC2002' files")
+
+
+def _rolling_resistance(file: _TirFile, nominal_load: float) -> dict[str, Any]:
+    scale = file.number("LMY")
+    base, per_force, per_speed, per_speed4 = (
+        (file.number(f"QSY{n}") or 0.0) * (1.0 if scale is None else scale) for n in (1, 2, 3, 4)
+    )
+    speed = abs(file.number("LONGVL") or 0.0)
+    if (per_speed or per_speed4) and not 0.01 < speed < 1000:
+        raise InputError(f"{file.place('LONGVL')}: QSY3 and QSY4 need the reference speed LONGVL")
+    rise = [per_speed / speed, per_speed4 / speed**4] if per_speed or per_speed4 else [0.0, 0.0]
+    return {
+        "rolling_resistance": base,
+        "rolling_resistance_rise": [per_force / nominal_load, *rise],
+    }
+
+
+def read_tir(path: Path) -> Document:
+    file = _TirFile(path)
+    model = MODELS_BY_NAME[_model_name(file)]
+    for key in ("FNOMIN", "UNLOADED_RADIUS", *model.required):
+        if not file.number(key):
+            raise InputError(f"{file.place(key)}: {key} is needed, but is missing or 0")
+    if blanks := file.blanks(list(model.defaults)):
+        warn(f"{path}: taken as missing, since they have no value: {', '.join(blanks)}")
+    if file.number("QDZ1") is None:
+        warn(f"{path}: has no QDZ1, so the tire has no aligning moment. Is the file cut short?")
+
+    values: dict[str, Any] = {"name": path.stem, "model": model.name}
+    origins: dict[Key, str] = {}
+    for key, ours in TIRE_KEYS.items():
+        # Writers put 0 where they did not measure, but 0 is a true damping.
+        if (value := file.number(key)) or (value == 0 and key == "VERTICAL_DAMPING"):
+            values[ours], origins[ours,] = value, f"{file.place(key)} ({key})"
+    values["side"] = "right" if file.word("TYRESIDE").upper() == "RIGHT" else "left"
+    values["rolling_radius"] = [file.number(key) or 0.0 for key in ROLLING_RADIUS_KEYS]
+    values |= _rolling_resistance(file, values["nominal_load"])
+    given = {key: file.number(key) for key in model.defaults}
+    values[model.name] = {key: value for key, value in given.items() if value is not None}
+    origins |= {(model.name, key): file.place(key) for key in model.defaults}
+    return Document(values, str(path), origins)

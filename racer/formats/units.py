@@ -1,0 +1,32 @@
+"""Units that a table's header may name, by the SI unit that they convert to."""
+
+import math
+
+_DEGREE = math.pi / 180
+_POUND_FORCE = 4.4482216152605
+
+UNITS: dict[str, dict[str, float]] = {
+    "1": {"1": 1, "-": 1, "0-1": 1, "0..1": 1, "%": 0.01, "percent": 0.01, "pct": 0.01},
+    "s": {"s": 1, "sec": 1, "second": 1, "seconds": 1, "ms": 0.001, "min": 60},
+    "m": {"m": 1, "mm": 0.001, "cm": 0.01, "km": 1000, "ft": 0.3048, "in": 0.0254},
+    "rad": {
+        **dict.fromkeys(("rad", "radian", "radians"), 1),
+        **dict.fromkeys(("deg", "degree", "degrees", "°"), _DEGREE),
+    },
+    "N": {"n": 1, "kn": 1000, "dan": 10, "lb": _POUND_FORCE, "lbf": _POUND_FORCE},
+    "N m": {
+        "nm": 1,
+        "knm": 1000,
+        "nmm": 0.001,
+        **dict.fromkeys(("ftlb", "lbft", "ftlbf", "lbfft"), 0.3048 * _POUND_FORCE),
+    },
+    "Pa": {"pa": 1, "kpa": 1000, "bar": 1e5, "psi": 6894.757293168},
+    "m/s": {"m/s": 1, "km/h": 1 / 3.6, "kph": 1 / 3.6, "kmh": 1 / 3.6, "mph": 0.44704},
+}
+
+
+def factor(unit: str, si_unit: str) -> float | None:
+    """Return what turns `unit` into `si_unit`, or None if it is no unit of that quantity."""
+    word = unit.strip().lower()
+    joined = word.translate(str.maketrans("", "", " .*·-"))  # N m, N.m and N-m are all Nm
+    return UNITS[si_unit].get(word, UNITS[si_unit].get(joined))
