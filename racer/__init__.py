@@ -1,0 +1,26 @@
+"""Racer: a driving game and a laboratory for tire models."""
+
+from importlib import import_module
+from typing import Any
+
+# Loaded on first use, so that `import racer` costs nothing.
+_HOMES = {
+    "Controls": "racer.sim.controls",
+    "InputError": "racer.config.errors",
+    "InputWarning": "racer.config.errors",
+    "Log": "racer.telemetry.log",
+    "Simulation": "racer.sim.simulation",
+    "Tire": "racer.tires.tire",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'racer' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(_HOMES[name]), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from racer.cli.main import main
+
+raise SystemExit(main())

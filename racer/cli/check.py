@@ -1,0 +1,87 @@
+"""racer check"""
+
+import argparse
+from pathlib import Path
+
+from racer.cli.options import add_json_option
+from racer.cli.printing import plain, print_json
+from racer.config.car import Car
+from racer.config.errors import InputError
+from racer.config.schema import File
+from racer.config.settings import Settings
+from racer.config.tire import TireFile
+from racer.config.track import Track
+from racer.formats import library
+from racer.formats.controls import read_controls
+from racer.formats.sources import Sources
+from racer.formats.toml import read_toml
+from racer.physics.layout import MOST_GEARS
+from racer.sim.build import build
+from racer.sim.controls import control_table
+from racer.tires.tire import Tire
+
+_SCHEMAS = {
+    library.SETTINGS: Settings,
+    library.CAR: Car,
+    library.TIRE: TireFile,
+    library.TRACK: Track,
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
+    add_json_option(parser)
+
+
+def _kind(path: Path, seen: tuple[Path, ...] = ()) -> library.Kind:
+    """Tell what a file describes from its keys, or else from what it extends."""
+    if path.suffix.lower() == ".tir":
+        return library.TIRE
+    values = read_toml(path).values
+    own_keys = {key.lower() for key in values} - set(File.__struct_fields__)
+    matches = {kind: len(own_keys & set(s.__struct_fields__)) for kind, s in _SCHEMAS.items()}
+    matches[library.TIRE] += "tir" in values
+    if isinstance(base := values.get("extends"), str) and path.resolve() not in seen:
+        for kind in _SCHEMAS:
+            if base in kind.bundled():
+                return kind
+        if (parent := path.parent / base).is_file() and not any(matches.values()):
+            return _kind(parent, (*seen, path.resolve()))
+    if values and not any(matches.values()):
+        raise InputError(f"{path}: has none of the keys of a settings, car, tire or track file")
+    return max(matches, key=matches.__getitem__)
+
+
+def _check(path: Path) -> str:
+    """Load a file as a drive would, and return what kind it is."""
+    if path.suffix.lower() in (".csv", ".tsv", ".txt"):
+        controls = read_controls(path)
+        control_table(controls.columns, MOST_GEARS, controls.error)
+        return "controls file"
+    kind = _kind(path)
+    if kind is library.TIRE:
+        Tire.load(path.absolute())
+    elif kind is library.SETTINGS:
+        build(Sources.read([path.absolute()]).resolve())
+    else:
+        build(Sources.read().changed({"track": "flat", kind.noun: path.absolute()}).resolve())
+    return kind.noun
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    results, errors = [], []
+    for path in arguments.files:
+        try:
+            results.append({"file": str(path), "ok": True, "kind": _check(path)})
+        except InputError as error:
+            results.append({"file": str(path), "ok": False, "error": str(error)})
+            errors.append(str(error))
+    if arguments.json:
+        print_json({"files": results})
+    else:
+        for result in results:
+            if result["ok"]:
+                print(plain(f"{result['file']}: a good {result['kind']}"))
+    if errors:
+        raise InputError("\n".join(errors))
+    return 0

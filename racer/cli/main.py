@@ -1,0 +1,80 @@
+"""The `racer` command. Exit status: 0 done, 1 a check failed, 2 bad input."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+from racer.config.errors import InputError, InputWarning, hint, quoted
+
+# Only the module of the command that is asked for gets imported.
+COMMANDS = {
+    "drive": "Open the game (the default)",
+    "run": "Drive without a window, from a controls CSV",
+    "list": "Show the cars, tracks, tires, models and methods",
+    "check": "Validate settings, car, tire, track and controls files",
+    "init": "Copy the settings, a car, a tire or a track out to edit",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`")
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
+    return (
+        "usage: racer [COMMAND] [OPTIONS]\n\nA driving game in which the tire is the subject.\n\n"
+        f"commands:\n{commands}\n\n`racer COMMAND --help` shows a command's options."
+    )
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] in (["-h"], ["--help"]):
+        print(_overview())
+        return 0
+    if words[:1] == ["--version"]:
+        print("racer", import_module("importlib.metadata").version("racer-sandbox"))
+        return 0
+    name = words.pop(0) if words and not words[0].startswith("-") else "drive"
+    if name not in COMMANDS:
+        raise InputError(f"there is no command {quoted(name)}. {hint(name, COMMANDS)}")
+    command = import_module(f"racer.cli.{name}")
+    parser = Parser(prog=f"racer {name}", description=COMMANDS[name], allow_abbrev=False)
+    command.add_arguments(parser)
+    return command.execute(parser.parse_args(words))
+
+
+def _say(kind: str, message: object) -> None:
+    # A file's text may hold escape codes, which the terminal must not obey.
+    text = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(message))
+    print(f"racer: {kind}: {text}", file=sys.stderr)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    said: set[str] = set()
+
+    def show_once(message: Warning | str, *where: Any, **more: Any) -> None:
+        if str(message) not in said:
+            said.add(str(message))
+            _say("warning", message)
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", InputWarning)
+            warnings.showwarning = show_once
+            status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        _say("error", error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `racer list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

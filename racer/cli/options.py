@@ -1,0 +1,53 @@
+"""The options that every command that simulates takes."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from racer.folders import config_folder
+from racer.formats.sources import Sources
+from racer.formats.toml import parse_assignment
+
+
+def add_setup_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("setup")
+    group.add_argument("--car", help="a bundled name or a file")
+    group.add_argument("--track", help="a bundled name or a file")
+    group.add_argument("--tire", help="for all four wheels: a name, or a .toml or .tir file")
+    group.add_argument("--tire-model", metavar="MODEL", help="see `racer list`")
+    group.add_argument("--method", help="friction_circle_method, by number or name")
+    group.add_argument("--config", metavar="FILE", help="settings, in place of ./racer.toml")
+    add_set_option(group)
+
+
+def add_set_option(parser: Any) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="set any key by its dotted path, such as car.body.mass=1100 or tire.LMUY=0.7",
+    )
+
+
+def add_json_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object, and no more")
+
+
+def assignments(texts: Iterable[str]) -> dict[str, Any]:
+    return dict(map(parse_assignment, texts))
+
+
+def read_sources(arguments: argparse.Namespace, with_user_settings: bool = False) -> Sources:
+    """Lay the settings files and then the flags over the defaults."""
+    usual = [config_folder() / "racer.toml"] if with_user_settings else []
+    usual += [] if arguments.config else [Path("racer.toml")]
+    files = [path for path in usual if path.is_file()]
+    sources = Sources.read(
+        [*files, Path(arguments.config).absolute()] if arguments.config else files
+    )
+    for key in ("car", "track", "tire", "tire_model", "method"):
+        if (value := getattr(arguments, key)) is not None:
+            sources = sources.changed({key: value}, "--" + key.replace("_", "-"))
+    return sources.changed(assignments(arguments.set), "--set")

@@ -1,0 +1,43 @@
+"""Results for a terminal, or as JSON."""
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+
+def print_json(result: Mapping[str, Any]) -> None:
+    print(msgspec.json.format(msgspec.json.encode(result).decode()))
+
+
+def plain(value: object) -> str:
+    """Return a cell's text, with no control characters."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.5g}"
+    return "-" if value is None else "".join(c if c.isprintable() else " " for c in str(value))
+
+
+def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.show_header = any(headings)
+    for row in rows:
+        table.add_row(*map(plain, row))
+    # Without markup, emoji and highlighting, a name such as [bold] stays text.
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.print(plain(title), style="bold")
+    console.print(table)
+    console.print()
+
+
+def announce_compiling() -> None:
+    from racer.physics.compile import Entry
+
+    if not Entry.any_cached():
+        print("racer: compiling the physics, once. It takes under a minute.", file=sys.stderr)

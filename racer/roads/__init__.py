@@ -1,0 +1,1 @@
+"""Circuits and analytic roads, sampled once for both the kernel and the picture."""

@@ -1,0 +1,1 @@
+"""Simulation: kernel tables from a setup, a settled start, stepping and the journal."""

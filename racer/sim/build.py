@@ -1,0 +1,95 @@
+"""From a setup to the tables that the kernel runs on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.config.errors import InputError
+from racer.config.settings import AUTO, find_method
+from racer.config.setup import Setup
+from racer.physics.layout import SPEC
+from racer.physics.tire.parts import SlipMethod
+from racer.roads.road import Road
+from racer.sim.chassis import SIDES, build_chassis, by_wheel, corner_masses
+from racer.sim.powertrain import build_powertrain
+from racer.tires.tire import Tire, choose_method
+
+STANDARD_GRAVITY = 9.81  # m/s²
+AXLES = ("front", "rear")
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    """A setup, and all that is worked out from it at load time."""
+
+    setup: Setup
+    tires: tuple[Tire, Tire]  # front, rear
+    method: SlipMethod  # the one that runs, after `auto` and any fallback
+    spec: NDArray[np.void]  # one SPEC record
+    road: Road
+
+    @property
+    def method_label(self) -> str:
+        """Name the method for a person, saying so if it stands in for the one asked for."""
+        asked = self.setup.settings.physics.friction_circle_method
+        fell_back = asked != AUTO and find_method(asked) is not self.method
+        return f"{self.method.number} {self.method.name}" + " (no native)" * fell_back
+
+    @property
+    def summary(self) -> dict[str, str]:
+        """Say which setup this is, for a report."""
+        return {
+            "car": self.setup.car.name,
+            "track": self.setup.track.name,
+            "tire": " / ".join(dict.fromkeys(tire.name for tire in self.tires)),
+            "tire_model": self.tires[0].model,
+            "method": self.method_label,
+        }
+
+
+def build(setup: Setup, before: Build | None = None) -> Build:
+    """Work out the tables, keeping the road of `before` if the track is the same."""
+    settings, car = setup.settings, setup.car
+    model = setup.tire_model.name
+    tires = Tire(setup.front_tire, model), Tire(setup.rear_tire, model)
+    method = choose_method(settings.physics.friction_circle_method, *(tire.set for tire in tires))
+
+    table = np.zeros(1, SPEC)
+    spec = table[0]
+    spec["wheels"], spec["step"] = 4, settings.physics.step
+    spec["step_rate"] = round(1 / settings.physics.step, 6)
+    for key in ("gravity", "grip", "air_density", "wind"):
+        spec[key] = getattr(settings.environment, key)
+    for key in settings.aids.__struct_fields__:
+        spec[key] = getattr(settings.aids, key)
+    spec["drag_area"], spec["linear_drag"] = car.aero.cd * car.aero.area, car.aero.linear
+    loads = corner_masses(car) * STANDARD_GRAVITY
+    for tire, wheels in zip(tires, (slice(0, 2), slice(2, 4)), strict=True):
+        tire.set.mount(spec["tire"], wheels, loads[wheels.start], method, raw=False)
+        spec["tire"]["side"][wheels] = SIDES[wheels] * (
+            -1 if tire.description.side == "right" else 1
+        )
+    wheel_inertia = by_wheel(car.front.wheel_inertia, car.rear.wheel_inertia)
+    spec["tire"]["spin_mass"] = wheel_inertia / spec["tire"]["radius"] ** 2
+    build_chassis(spec, setup)
+    build_powertrain(spec, car)
+    _check_step(spec, car.name)
+
+    road = before.road if before and before.setup.track == setup.track else Road(setup.track)
+    return Build(setup, tires, method, table, road)
+
+
+def _check_step(spec: Any, car_name: str) -> None:
+    """Refuse a corner whose wheel would hop faster than the step can follow."""
+    h, tire = spec["step"], spec["tire"]
+    springs = np.gradient(spec["linkage"]["spring_force"], axis=1).max(1) * spec["linkage_density"]
+    stiffness = tire["vertical_stiffness"] + springs + 2 * spec["roll_bar"]
+    least_mass = h * (0.5 * h * stiffness + tire["vertical_damping"])  # half the stability limit
+    for axle, wheel in zip(AXLES, (0, 2), strict=True):
+        if spec["wheel_mass"][wheel] < least_mass[wheel]:
+            raise InputError(
+                f"{car_name}: {axle}.wheel_mass must be at least {least_mass[wheel]:.1f} kg for so "
+                "stiff a tire and spring. Raise it, or shorten physics.step"
+            )

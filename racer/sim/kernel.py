@@ -1,0 +1,101 @@
+"""One car's record, and the call that steps it."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.physics.channels import CHANNELS, READINGS
+from racer.physics.layout import CAR, CONTROL_NAMES
+from racer.physics.step import advance
+from racer.roads.road import Road
+from racer.sim.controls import ControlTable
+
+KEEP_CONTROLS: ControlTable = np.zeros((0, 1 + len(CONTROL_NAMES)))
+_NO_ROWS = np.zeros(0, READINGS)
+
+
+def new_rows(count: int) -> NDArray[np.void]:
+    return np.empty(count, READINGS)
+
+
+def as_numbers(rows: NDArray[np.void]) -> NDArray[np.float64]:
+    """Return READINGS records as a matrix, by row and then by channel."""
+    return rows.view(np.float64).reshape(len(rows), len(CHANNELS))
+
+
+class KernelCar:
+    """A CAR record on a road."""
+
+    def __init__(self, spec: NDArray[np.void], road: Road) -> None:
+        self._cars = np.zeros(1, CAR)
+        self._cars["spec"] = spec
+        self.road = road
+
+    @property
+    def spec(self) -> Any:
+        return self._cars["spec"][0]
+
+    @property
+    def state(self) -> Any:
+        return self._cars["state"][0]
+
+    @property
+    def work(self) -> Any:
+        return self._cars["work"][0]
+
+    @property
+    def patch(self) -> Any:
+        return self._cars["patch"][0]
+
+    def copy(self) -> "KernelCar":
+        twin = object.__new__(KernelCar)
+        twin._cars, twin.road = self._cars.view("u1").copy().view(CAR), self.road
+        return twin
+
+    def refit(self, spec: NDArray[np.void], road: Road) -> None:
+        self._cars["spec"], self.road = spec, road
+
+    def advance(
+        self,
+        controls: ControlTable,
+        steps: int,
+        elapsed: int = 0,
+        rows: NDArray[np.void] = _NO_ROWS,
+        every: int = 1,
+        settling: bool = False,
+    ) -> None:
+        """See `racer.physics.step.advance`."""
+        road = self.road
+        ground = road.table, road.nodes, road.cells
+        advance(self._cars, *ground, controls, elapsed, steps, rows, every, settling)
+
+    def read(self) -> NDArray[np.float64]:
+        """Return every channel, now."""
+        row = new_rows(1)
+        self.advance(KEEP_CONTROLS, 0, rows=row)
+        return as_numbers(row)[0]
+
+    def refresh(self) -> None:
+        """After a change by hand, make the forces that are shown those of the present state."""
+        trial = self.copy()
+        trial.advance(KEEP_CONTROLS, 1)
+        self._cars["work"], self._cars["patch"] = trial._cars["work"], trial._cars["patch"]
+
+    def state_hash(self) -> str:
+        """Hash the state's values by name, so that the hash outlives a change of layout."""
+        digest = hashlib.sha256()
+        for name, values in sorted(named_values(self._cars["state"]).items()):
+            digest.update(name.encode() + b"\0" + (values + 0.0).astype("<f8").tobytes())
+        return digest.hexdigest()[:32]
+
+
+def named_values(records: NDArray[np.void], prefix: str = "") -> dict[str, NDArray[Any]]:
+    """Return views of all the fields of nested records, by dotted name."""
+    if records.dtype.names is None:
+        return {prefix.removesuffix("."): records}
+    views: dict[str, NDArray[Any]] = {}
+    for name in records.dtype.names:
+        views |= named_values(records[name], f"{prefix}{name}.")
+    return views

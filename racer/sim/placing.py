@@ -1,0 +1,144 @@
+"""Putting a car on the road, settled; and keeping it there through a change of setup."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.physics.layout import AUTOMATIC
+from racer.physics.vehicle.gearbox import WHEELSPIN_SHARE
+from racer.roads.road import Pose, Road
+from racer.sim.build import Build
+from racer.sim.controls import Controls
+from racer.sim.kernel import KernelCar
+from racer.telemetry.log import CHANNEL_PLACES
+
+Numbers = NDArray[np.float64]
+
+_SETTLING_TIME = 3.0  # s on the treadmill
+_NEUTRAL = Controls(gear=0).as_table()
+_X, _Y, _YAW = (CHANNEL_PLACES[name] for name in ("x", "y", "yaw"))
+
+
+def _ground_point(spec: Any) -> Numbers:
+    """Return the point midway between the four contact points at rest, in body axes."""
+    carried = np.array([np.interp(0, *_spring_curve(spec, wheel)) for wheel in range(4)])
+    sag = (carried + spec["wheel_mass"] * spec["gravity"]) / spec["tire"]["vertical_stiffness"]
+    return np.array(
+        [spec["hub_x"].mean(), 0, (spec["hub_z"] - spec["tire"]["radius"] + sag).mean()]
+    )
+
+
+def _spring_curve(spec: Any, wheel: int) -> tuple[Numbers, Numbers]:
+    forces = spec["linkage"][wheel]["spring_force"]
+    travel = spec["linkage_start"][wheel] + np.arange(len(forces)) / spec["linkage_density"][wheel]
+    return travel, forces
+
+
+def _quaternion(yaw: float, pitch: float, roll: float) -> tuple[float, float, float, float]:
+    (cy, sy), (cp, sp), (cr, sr) = ((math.cos(a / 2), math.sin(a / 2)) for a in (yaw, pitch, roll))
+    return (
+        cr * cp * cy + sr * sp * sy,
+        sr * cp * cy - cr * sp * sy,
+        cr * sp * cy + sr * cp * sy,
+        cr * cp * sy - sr * sp * cy,
+    )
+
+
+def to_world(attitude: Numbers, vector: Numbers) -> Numbers:
+    twist = 2 * np.cross(attitude[1:], vector)
+    return vector + attitude[0] * twist + np.cross(attitude[1:], twist)
+
+
+def _stand(car: KernelCar, pose: Pose) -> None:
+    """Put the car at its ride height on the plane through the ground under its wheels."""
+    spec, state = car.spec, car.state
+    cos, sin = math.cos(pose.yaw), math.sin(pose.yaw)
+    x, y = spec["hub_x"], spec["hub_y"]
+    ground = car.road.survey(pose.x + x * cos - y * sin, pose.y + x * sin + y * cos, pose.node)
+    fl, fr, rl, rr = ground["height"]
+    rise_ahead = (fl + fr - rl - rr) / (2 * (x[0] - x[2]))
+    rise_left = (fl + rl - fr - rr) / (2 * (y[0] + y[2]))
+    roll = math.atan(rise_left / math.sqrt(1 + rise_ahead * rise_ahead))
+    state["attitude"] = _quaternion(pose.yaw, -math.atan(rise_ahead), roll)
+    beneath = to_world(state["attitude"], _ground_point(spec))
+    ahead, left = beneath[0] * cos + beneath[1] * sin, beneath[1] * cos - beneath[0] * sin
+    plane = ground["height"].mean() + rise_ahead * (ahead - x.mean()) + rise_left * left
+    state["position"] = pose.x, pose.y, plane - beneath[2]
+    state["node"], state["lap"]["node"] = ground["node"], ground["node"][0]
+
+
+def _fitting_gear(spec: Any, spin: float) -> int:
+    """Return the gear that the automatic gearbox would take at this wheel spin [rad/s]."""
+    if spin < 0:
+        return -1
+    fits = spin * spec["ratio"][2 : spec["gears"] + 2] <= WHEELSPIN_SHARE * spec["upshift_speed"]
+    return int(np.argmax(fits)) + 1 if fits.any() else int(spec["gears"])
+
+
+def placed(build: Build, pose: Pose, speed: float = 0.0, height: float = 0.0) -> KernelCar:
+    """Return a car that has settled at a pose, rolling straight, and is then raised by `height`."""
+    car = KernelCar(build.spec, build.road)
+    spec, state = car.spec, car.state
+    _stand(car, pose)
+    state["velocity"] = to_world(state["attitude"], np.array([speed, 0.0, 0.0]))
+    state["omega"] = speed / spec["tire"]["radius"]
+    state["engine_speed"], state["engine_running"] = spec["idle_speed"], 1
+    car.advance(_NEUTRAL, round(_SETTLING_TIME * spec["step_rate"]), settling=True)
+
+    spin = float((state["omega"] * spec["drive_share"]).sum()) if speed else 0.0
+    gear = _fitting_gear(spec, spin)
+    geared = spin * spec["ratio"][gear + 1]
+    if spec["auto_clutch"] or geared >= spec["idle_speed"]:  # otherwise it would stall
+        state["gear"], state["clutch_bite"] = gear, 1
+        state["engine_speed"] = max(geared, spec["idle_speed"])
+    state["tick"] = state["distance"] = state["spin_angle"] = state["turns"] = 0
+    car.work["gear"] = AUTOMATIC
+
+    now = car.read()
+    state["turns"] = round((pose.yaw - now[_YAW]) / math.tau)
+    shift = np.array([pose.x - now[_X], pose.y - now[_Y]])
+    up = to_world(state["attitude"], np.array([0.0, 0.0, 1.0]))
+    state["position"] += (*shift, height - (shift * up[:2]).sum() / up[2])  # along the road's plane
+    if height:
+        car.refresh()
+    _restart_laps(car)
+    return car
+
+
+def _restart_laps(car: KernelCar) -> None:
+    """Start on the way to the line, which is at most a lap ahead."""
+    lap = car.state["lap"]
+    station, node = lap["station"], lap["node"]
+    car.state["lap"] = 0
+    lap["node"] = node
+    if car.road.length:
+        lap["station"], lap["progress"] = station, station - car.road.length
+
+
+def _ground_height(road: Road, state: Any) -> float:
+    x, y, _ = state["position"]
+    return float(road.survey(x, y, state["lap"]["node"])["height"])
+
+
+def refitted(old: KernelCar, build: Build) -> KernelCar:
+    """Return the car with new tables. Its wheels stay on the road, with the same tread speed."""
+    car = old.copy()
+    car.refit(build.spec, build.road)
+    spec, state = car.spec, car.state
+    state["position"] += to_world(state["attitude"], _ground_point(old.spec) - _ground_point(spec))
+    state["omega"] *= old.spec["tire"]["radius"] / spec["tire"]["radius"]
+    state["gear"] = min(state["gear"], spec["gears"])
+    if build.road is not old.road:
+        if build.road.track.circuit != old.road.track.circuit:
+            state["node"] = state["lap"]["node"] = -1
+            trial = car.copy()
+            trial.advance(_NEUTRAL, 1)
+            state["lap"] = trial.state["lap"]
+            _restart_laps(car)
+        state["position"][2] += _ground_height(car.road, state) - _ground_height(
+            old.road, old.state
+        )
+    car.refresh()
+    return car

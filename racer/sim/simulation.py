@@ -1,0 +1,285 @@
+"""One car on one track."""
+
+import math
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.config.errors import InputError, number, quoted
+from racer.config.setup import Setup
+from racer.formats.sources import Sources
+from racer.physics.channels import CHANNEL_NAMES
+from racer.physics.layout import CONTROL_NAMES
+from racer.physics.vehicle.laps import RECOVERED
+from racer.roads.road import Pose, Road
+from racer.sim import placing
+from racer.sim.build import Build, build
+from racer.sim.controls import Controls, ControlTable, control_table
+from racer.sim.journal import Change, Driving, Entry
+from racer.sim.kernel import KernelCar, as_numbers, new_rows
+from racer.telemetry.log import CHANNEL_PLACES, Log, UnknownChannelError
+
+LONGEST_RUN = 24 * 3600  # s
+_STEPS_A_CALL = 100_000  # the kernel cannot be interrupted, so it returns this often
+
+Reference = str | os.PathLike[str]  # a bundled name or a path
+Driver = Callable[["Simulation"], Controls]
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A setup and a copy of the state, for `Simulation.restore`."""
+
+    sources: Sources
+    build: Build
+    car: KernelCar
+    journal: list[Entry]  # shared, and only ever appended to
+    journal_length: int
+
+
+class Simulation:
+    """An immutable setup and a changing state. It starts at rest, as after `reset()`.
+
+    `settings` maps dotted keys to values, as `--set` does. No settings file is read unless
+    `config` names one.
+    """
+
+    def __init__(
+        self,
+        car: Reference | None = None,
+        track: Reference | None = None,
+        tire: Reference | None = None,
+        tire_model: str | None = None,
+        friction_circle_method: int | str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        config: Reference | Sources | None = None,
+    ) -> None:
+        named = {"car": car, "track": track, "tire": tire, "tire_model": tire_model}
+        chosen = named | {"friction_circle_method": friction_circle_method}
+        if not isinstance(config, Sources):
+            config = Sources.read([] if config is None else [config])
+        arguments = {key: value for key, value in chosen.items() if value is not None}
+        self.sources = config.changed(settings or {}).changed(arguments, "arguments")
+        self.build = build(self.sources.resolve())
+        self._readings: NDArray[np.float64] | None = None
+        self.reset()
+
+    @property
+    def setup(self) -> Setup:
+        return self.build.setup
+
+    @property
+    def road(self) -> Road:
+        return self.build.road
+
+    @property
+    def steps(self) -> int:
+        """Return the number of steps since the reset."""
+        return self._steps
+
+    @property
+    def journal(self) -> tuple[Entry, ...]:
+        """Return every change and all the controls since the reset, which is the first entry."""
+        return tuple(self._journal)
+
+    def reset(
+        self,
+        speed: float = 0.0,
+        position: tuple[float, float] | None = None,
+        yaw: float | None = None,
+        height: float = 0.0,
+    ) -> None:
+        """Start again: settled, rolling straight at `speed` [m/s], in a fitting gear.
+
+        The car stands at the track's start unless given a `position` (x, y) [m] of its centre of
+        mass or a `yaw` [rad]. `height` [m] raises it for a drop.
+        """
+        pose = self.road.start
+        if position is not None:
+            if np.shape(position) != (2,):
+                raise InputError(f"position must be (x, y), not {quoted(position)}")
+            x, y = (number("position", part, -1e7, 1e7) for part in position)
+            pose = Pose(x, y, pose.yaw)
+        if yaw is not None:
+            pose = pose._replace(yaw=number("yaw", yaw, -1e6, 1e6))
+        speed, height = number("speed", speed, -200, 200), number("height", height, 0, 1e5)
+        car = placing.placed(self.build, pose, speed, height)
+        self._journal: list[Entry] = []
+        self._steps = 0
+        self._replace(car)
+
+    def recover(self) -> None:
+        """Stand the car upright and still on the track nearby. The clock and the lap go on."""
+        old = self._car.state
+        pose = Pose(self["x"], self["y"], self["yaw"])
+        if not np.isfinite(pose).all():
+            pose = self.road.start
+        elif self.road.length:
+            on_line = self.road.pose_at(self["lap_distance"])
+            turns = round((pose.yaw - on_line.yaw) / math.tau)
+            pose = on_line._replace(yaw=on_line.yaw + math.tau * turns)
+        car = placing.placed(self.build, pose)
+        car.state["tick"] = old["tick"]
+        if np.isfinite(old["distance"]):
+            node = car.state["lap"]["node"]
+            car.state["distance"], car.state["lap"] = old["distance"], old["lap"]
+            car.state["lap"]["node"] = node
+            car.state["lap"]["fault"] = RECOVERED if self.road.length else 0
+        self._replace(car)
+
+    def apply(self, changes: Mapping[str, Any]) -> None:
+        """Change any settings, by dotted key, while moving. On an error nothing changes."""
+        sources = self.sources.changed(changes, "apply")
+        rebuilt = build(sources.resolve(), self.build)
+        if rebuilt.setup.settings.physics.step != self.setup.settings.physics.step:
+            raise InputError("physics.step cannot change in a drive. Make a new Simulation")
+        car = placing.refitted(self._car, rebuilt)
+        self.sources, self.build = sources, rebuilt
+        self._replace(car)
+
+    def step(self, controls: Controls | None = None, steps: int = 1) -> None:
+        """Hold the controls, or none, for some steps."""
+        if not isinstance(steps, int | np.integer) or not 0 <= steps <= self._most_steps:
+            most = self._most_steps
+            raise InputError(f"steps must be a whole number from 0 to {most}, not {quoted(steps)}")
+        table = self._held(Controls() if controls is None else controls)
+        for done in range(0, steps, _STEPS_A_CALL):
+            self._advance(table, min(_STEPS_A_CALL, steps - done))
+
+    def run(
+        self,
+        controls: Controls | Mapping[str, Any] | Driver | None = None,
+        duration: float | None = None,
+        rate: float | None = None,
+        control_rate: float = 100.0,
+    ) -> Log:
+        """Drive on, and return this call's rows of channels, both ends included.
+
+        Args:
+            controls: Controls to hold; columns such as {"t": [...], "steer": [...]}, with t from
+                0, linear between rows; or a function of the simulation that returns Controls.
+            duration: [s]. Columns run to their last time unless it is given.
+            rate: Rows a second, rounded to whole steps; the setting telemetry.rate unless given.
+            control_rate: Calls of a function a second, likewise.
+        """
+        table = None
+        if isinstance(controls, Mapping):
+            columns = (
+                {n: controls[n] for n in ("t", *CONTROL_NAMES)}
+                if isinstance(controls, Log)
+                else controls
+            )
+            table = control_table(columns, len(self.setup.car.transmission.gears))
+            duration = table[-1, 0] if duration is None else duration
+        if duration is None:
+            raise InputError("give a duration [s]")
+        if number("duration", duration, 0) > LONGEST_RUN:
+            raise InputError(f"a run may last at most 24 hours, not {duration:g} s")
+        steps = round(duration * self._step_rate)
+        every = self._steps_between(
+            "rate", self.setup.settings.telemetry.rate if rate is None else rate
+        )
+        rows = _room_for(math.ceil(steps / every) + 1)
+        if callable(controls):
+            self._follow(
+                controls, self._steps_between("control_rate", control_rate), steps, rows, every
+            )
+        else:
+            if table is None:
+                table = self._held(Controls() if controls is None else controls)
+            else:
+                self._journal.append(Driving(self._steps, table))
+            self._play(table, steps, rows, every)
+        return Log(as_numbers(rows))
+
+    def __getitem__(self, channel: str) -> float:
+        if channel not in CHANNEL_PLACES:
+            raise UnknownChannelError(channel)
+        return float(self._read()[CHANNEL_PLACES[channel]])
+
+    def channels(self) -> dict[str, float]:
+        """Return every channel, now."""
+        return dict(zip(CHANNEL_NAMES, self._read().tolist(), strict=True))
+
+    def snapshot(self) -> Snapshot:
+        journal = self._journal
+        return Snapshot(self.sources, self.build, self._car.copy(), journal, len(journal))
+
+    def restore(self, saved: Snapshot) -> None:
+        """Go back to a snapshot's setup, state and journal."""
+        if not isinstance(saved, Snapshot):
+            raise InputError(f"restore takes what snapshot() returned, not {quoted(saved)}")
+        self.sources, self.build, self._car = saved.sources, saved.build, saved.car.copy()
+        self._journal = saved.journal[: saved.journal_length]
+        self._steps, self._readings = int(self._car.state["tick"]), None
+
+    def state_hash(self) -> str:
+        """Return a digest of all that moves. Equal drives have equal hashes."""
+        return self._car.state_hash()
+
+    @property
+    def _step_rate(self) -> float:
+        return 1 / self.setup.settings.physics.step
+
+    @property
+    def _most_steps(self) -> int:
+        return round(LONGEST_RUN * self._step_rate)
+
+    def _steps_between(self, name: str, rate: float) -> int:
+        return max(1, round(self._step_rate / number(name, rate, 1 / LONGEST_RUN)))
+
+    def _replace(self, car: KernelCar) -> None:
+        self._car = car
+        self._readings = None
+        self._journal.append(Change(self._steps, self.build, car.copy()))
+
+    def _read(self) -> NDArray[np.float64]:
+        if self._readings is None:
+            self._readings = self._car.read()
+        return self._readings
+
+    def _held(self, controls: object) -> ControlTable:
+        """Return the table for controls that are held from now on, and journal it if it is new."""
+        if not isinstance(controls, Controls):
+            raise InputError(f"expected racer.Controls, not {quoted(controls)}")
+        if (controls.gear or 0) > (top := len(self.setup.car.transmission.gears)):
+            raise InputError(f"gear must be from -1 to {top}, not {controls.gear}")
+        table, last = controls.as_table(), self._journal[-1]
+        if not (isinstance(last, Driving) and last.table.tobytes() == table.tobytes()):
+            self._journal.append(Driving(self._steps, table))
+        return table
+
+    def _advance(self, table: ControlTable, steps: int, *logging: Any) -> None:
+        self._readings = None
+        self._steps += int(steps)
+        self._car.advance(table, int(steps), *logging)
+
+    def _play(self, table: ControlTable, steps: int, rows: NDArray[np.void], every: int) -> None:
+        stride = every * max(1, _STEPS_A_CALL // every)
+        for done in range(0, max(steps, 1), stride):
+            self._advance(table, min(stride, steps - done), done, rows[done // every :], every)
+
+    def _follow(
+        self, driver: Driver, interval: int, steps: int, rows: NDArray[np.void], every: int
+    ) -> None:
+        numbers, done = as_numbers(rows), 0
+        numbers[0] = self._read()
+        while done < steps:
+            if done % interval == 0:
+                table = self._held(driver(self))
+            stride = min(interval - done % interval, every - done % every, steps - done)
+            self._advance(table, stride)
+            done += stride
+            if done % every == 0 or done == steps:
+                numbers[math.ceil(done / every)] = self._read()
+
+
+def _room_for(rows: int) -> NDArray[np.void]:
+    try:
+        return new_rows(rows)
+    except MemoryError:
+        raise InputError(f"{rows:,} rows do not fit in memory. Lower the rate") from None

@@ -1,0 +1,1 @@
+"""Logs of channels, and the files that they are saved in."""

@@ -1,0 +1,1 @@
+"""Tires: their coefficient sets, their steady forces, derived sets and fits."""

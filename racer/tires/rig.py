@@ -1,0 +1,117 @@
+"""A tire in the kernel's terms, on a car or alone on the flat-belt rig."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from racer.config.tire import TireDescription
+from racer.physics.layout import PATCH, TIRE
+from racer.physics.methods import uncombined
+from racer.physics.registry import METHODS, MODELS, NATIVE
+from racer.physics.tire.parts import Coefficients, SlipMethod, TireModel
+from racer.physics.tire.rig import RIG_POINT, measure_tire
+
+GREATEST_CAMBER = 0.35  # rad; fitted camber terms run wild far outside their data
+_OFFSET_FADE = 0.1  # of nominal load, below which a curve's shifts fade out
+_PEAK_WITHIN = 0.5, math.tan(math.radians(20))  # κ and tan α
+
+
+@dataclass(frozen=True)
+class TireSet:
+    """A tire with one model's coefficients, all of them."""
+
+    tire: TireDescription
+    model: TireModel
+    coefficients: Coefficients
+
+    @classmethod
+    def filled(cls, tire: TireDescription, model: TireModel, given: Coefficients) -> "TireSet":
+        """Return the set with defaults for the coefficients that are not given."""
+        named = {model.aliases.get(name, name): value for name, value in given.items()}
+        return cls(tire, model, {name: named.get(name, v) for name, v in model.defaults.items()})
+
+    @property
+    def rated_load(self) -> float:
+        """Return the load [N] that the tire's curves are centred on."""
+        return self.tire.nominal_load * self.tire.table(self.tire.own_model).get("LFZO", 1.0)
+
+    @property
+    def has_native(self) -> bool:
+        return self.model.combine is not None and self.model.can_combine(self.coefficients)
+
+    def mount(self, table: Any, wheels: slice, load: float, method: SlipMethod, raw: bool) -> None:
+        """Fill a TIRE record for some wheels, which carry `load` [N] at rest."""
+        tire = self.tire
+        table["wheels"], table["raw"], table["native"] = 4, raw, method is NATIVE
+        table["model"], table["method"] = MODELS.index(self.model), METHODS.index(method)
+        peak_load = self.model.peak_load(self.coefficients, tire.nominal_load)
+        load_limit = min(tire.max_load or math.inf, max(peak_load, 0.1 * tire.nominal_load))
+        values = {
+            "side": 1.0,
+            "radius": tire.radius,
+            "nominal_load": tire.nominal_load,
+            "half_length": tire.half_length or tire.radius / 4,
+            "vertical_stiffness": tire.vertical_stiffness,
+            "vertical_damping": tire.vertical_damping,
+            "load_limit": 1e12 if raw else min(load_limit, 20 * self.rated_load),
+            "sin_camber_limit": 1.0 if raw else math.sin(GREATEST_CAMBER),
+            "offset_fade": 1.0 if raw else 1 / (_OFFSET_FADE * tire.nominal_load),
+            "squash": tire.nominal_load / tire.vertical_stiffness,
+            "rolling": tire.rolling_resistance,
+        }
+        for names, numbers in (
+            (("relaxation_x", "relaxation_y"), tire.relaxation_length),
+            (("squash_b", "squash_d", "squash_f"), tire.rolling_radius),
+            (("rolling_fx", "rolling_speed", "rolling_speed4"), tire.rolling_resistance_rise),
+        ):
+            values.update(zip(names, numbers, strict=True))
+        if method.needs_optimal_slips:
+            values["optimal_kappa"], values["optimal_tan_alpha"] = self.optimal_slips(load)
+        for name, value in values.items():
+            table[name][wheels] = value
+        for name, value in self.coefficients.items():
+            table["set"][name][wheels] = value
+
+    def optimal_slips(self, load: float) -> tuple[float, float]:
+        """Return the file's optimal κ and tan α, or else those of the peaks at this load."""
+        rig, shares = Rig(self, uncombined.METHOD), np.linspace(0, 1, 2001)[1:]
+        kappa, t = (np.outer((1, -1), limit * shares) for limit in _PEAK_WITHIN)
+        points = rig.measure(load, kappa, t)
+        peaks = []
+        for slips, force in ((kappa, points["fx"]), (t, points["fy"])):
+            swing = abs(force[0] - force[1])  # both ways, so that offsets cancel
+            peaks.append(float(slips[0, np.argmax(swing >= (1 - 1e-9) * swing.max())]))
+        angle = self.tire.optimal_slip_angle_deg
+        best_t = math.tan(math.radians(angle)) if angle else peaks[1]
+        return self.tire.optimal_slip_ratio or peaks[0], best_t
+
+
+class Rig:
+    """Runs one set through the car's own tire kernels, in steady state and not mirrored."""
+
+    def __init__(self, tire_set: TireSet, method: SlipMethod, raw: bool = False) -> None:
+        self._tires, self._patches = np.zeros(1, TIRE), np.zeros(1, PATCH)
+        tire_set.mount(self._tires[0], slice(4), tire_set.rated_load, method, raw)
+
+    def change(self, coefficients: Coefficients) -> None:
+        table = self._tires["set"]
+        for name, value in coefficients.items():
+            table[name] = value
+
+    def measure(
+        self,
+        load: ArrayLike,
+        kappa: ArrayLike = 0.0,
+        tan_alpha: ArrayLike = 0.0,
+        sin_camber: ArrayLike = 0.0,
+        grip: ArrayLike = 1.0,
+    ) -> NDArray[np.void]:
+        """Return RIG_POINT records in the shape that the arguments broadcast to."""
+        points = np.zeros(np.broadcast(load, kappa, tan_alpha, sin_camber, grip).shape, RIG_POINT)
+        points["load"], points["kappa"], points["tan_alpha"] = load, kappa, tan_alpha
+        points["sin_camber"], points["grip"] = sin_camber, grip
+        measure_tire(self._tires, self._patches, points.reshape(-1))
+        return points

@@ -1,0 +1,138 @@
+"""A tire in one model, and its steady forces."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from racer.config.errors import InputError
+from racer.config.settings import AUTO, find_method, find_model
+from racer.config.tire import TireDescription
+from racer.formats.sources import Sources
+from racer.physics.registry import DEFAULT_METHOD, NATIVE
+from racer.physics.tire.parts import SlipMethod
+from racer.tires.rig import Rig, TireSet
+
+Numbers = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class TireForces:
+    """ISO 8855 tire axes: a positive slip angle gives a negative fy."""
+
+    fx: Numbers  # N
+    fy: Numbers  # N
+    mz: Numbers  # N m
+    mx: Numbers  # N m
+    psi_x: Numbers
+    psi_y: Numbers
+    psi: Numbers
+    peak_x: Numbers  # N, of the pure curves at this load and camber
+    peak_y: Numbers
+    stiffness_x: Numbers  # N per unit κ
+    stiffness_y: Numbers  # N per unit tan α
+
+
+def choose_method(choice: int | str, *sets: TireSet, raw: bool = False) -> SlipMethod:
+    """Return the method that these tires will run: `native` falls back to 8 where it must."""
+    model = sets[0].model
+    if choice == AUTO:
+        return NATIVE if model.prefers_native else DEFAULT_METHOD
+    method = find_method(choice)
+    has_native = model.combine is not None if raw else all(s.has_native for s in sets)
+    return DEFAULT_METHOD if method is NATIVE and not has_native else method
+
+
+class Tire:
+    """A tire in one model."""
+
+    def __init__(self, description: TireDescription, model: str = AUTO) -> None:
+        chosen = description.own_model if model == AUTO else find_model(model)
+        if not description.has_set(chosen):
+            raise InputError(f"{description.name} has no {chosen.name} set")
+        self.description = description
+        self.set = TireSet.filled(description, chosen, description.table(chosen))
+
+    @classmethod
+    def load(
+        cls,
+        tire: str | os.PathLike[str],
+        model: str = AUTO,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "Tire":
+        """Load a bundled name, or a .toml or .tir file. Settings are like {"tire.LMUY": 0.7}."""
+        sources = Sources.read().changed(settings or {})
+        loaded = cls(sources.tire(tire), model)
+        sources.warn_of_idle_changes(loaded.description, loaded.set.model)
+        return loaded
+
+    @property
+    def name(self) -> str:
+        return self.description.name
+
+    @property
+    def model(self) -> str:
+        return self.set.model.name
+
+    @property
+    def coefficients(self) -> dict[str, float]:
+        return dict(self.set.coefficients)
+
+    @property
+    def nominal_load(self) -> float:
+        return self.set.rated_load
+
+    def forces(
+        self,
+        fz: ArrayLike,
+        kappa: ArrayLike = 0.0,
+        alpha: ArrayLike = 0.0,
+        gamma: ArrayLike = 0.0,
+        method: int | str = NATIVE.name,
+        raw: bool = False,
+        grip: ArrayLike = 1.0,
+    ) -> TireForces:
+        """Return the steady forces at 20 m/s, not mirrored. The arguments broadcast.
+
+        Args:
+            fz: Load [N].
+            kappa: Slip ratio; -1 is locked.
+            alpha, gamma: Slip angle and camber [rad], each within ±π/2.
+            method: A combined-slip method, by number or name.
+            raw: Turn off our guards, to compare with another program's plain equations.
+            grip: The road's; 1 is the surface that the tire was measured on.
+        """
+        load, slip, angle, camber, road = _checked(
+            fz=(fz, -1e9, 1e9),
+            kappa=(kappa, -1e9, 1e9),
+            alpha=(alpha, -_RIGHT_ANGLE, _RIGHT_ANGLE),
+            gamma=(gamma, -_RIGHT_ANGLE, _RIGHT_ANGLE),
+            grip=(grip, 1e-4, 100),
+        )
+        rig = Rig(self.set, choose_method(method, self.set, raw=raw), raw)
+        tan_alpha = np.sin(angle) / np.maximum(np.cos(angle), 1e-9)
+        points = rig.measure(load, slip, tan_alpha, np.sin(camber), road)
+        return TireForces(*(points[name].copy()[()] for name in TireForces.__dataclass_fields__))
+
+    def __repr__(self) -> str:
+        return f"<Tire {self.name!r} as {self.model}>"
+
+
+_RIGHT_ANGLE = 1.5708  # as files round it
+
+
+def _checked(**arguments: tuple[ArrayLike, float, float]) -> tuple[Numbers, ...]:
+    try:
+        arrays = np.broadcast_arrays(*(np.asarray(v, float) for v, _, _ in arguments.values()))
+    except (TypeError, ValueError) as error:
+        names = ", ".join(arguments)
+        raise InputError(f"{names} must be numbers, or arrays that broadcast: {error}") from None
+    for (name, (_, least, most)), array in zip(arguments.items(), arrays, strict=True):
+        outside = array[~((least <= array) & (array <= most))]
+        if outside.size:
+            unit = " rad" if most == _RIGHT_ANGLE else ""
+            raise InputError(f"{name} must be from {least:g} to {most:g}{unit}, not {outside[0]:g}")
+    return tuple(arrays)
