@@ -14,6 +14,7 @@ from racer.config.errors import InputError, InputWarning, hint, quoted
 COMMANDS = {
     "drive": "Open the game (the default)",
     "run": "Drive without a window, from a controls CSV",
+    "tire": "Evaluate, plot or fit a tire",
     "list": "Show the cars, tracks, tires, models and methods",
     "check": "Validate settings, car, tire, track and controls files",
     "init": "Copy the settings, a car, a tire or a track out to edit",

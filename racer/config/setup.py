@@ -16,6 +16,7 @@ class Setup:
     front_tire: TireDescription
     rear_tire: TireDescription
     track: Track
+    own_radii: tuple[float, float]  # m, of the car's own tires, which its gears and body suit
 
     @property
     def tire_model(self) -> TireModel:

@@ -90,6 +90,8 @@ def _set_faults(
             yield f"{model.name}.{name}", f"means {model.aliases[name]}, which is also given"
         elif not least <= value <= most:
             yield f"{model.name}.{name}", f"must be from {least:g} to {most:g}, not {value:g}"
+        elif name in model.counts and not value.is_integer():
+            yield f"{model.name}.{name}", f"must be a whole number, not {value:g}"
     for name in model.required:
         if table.get(name, model.defaults[name] if whole else 1) == 0:
             yield f"{model.name}.{name}", "is needed, and may not be 0"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from racer.config.errors import InputError, nearest, quoted, warn
+from racer.config.errors import InputError, quoted, warn
 from racer.formats.table import Column, Table, read_table
 from racer.physics.channels import CHANNEL_NAMES
 from racer.physics.layout import AUTOMATIC, CONTROL_NAMES
@@ -17,11 +17,7 @@ _COLUMNS = (
 
 def read_controls(path: Path) -> Table:
     table = read_table(path, _COLUMNS)
-    missing = [name for name in CONTROL_NAMES if name not in table.columns]
-    strangers = [h for h in table.unread if h.split()[0].lower() not in CHANNEL_NAMES]
-    for heading in strangers:
-        if match := nearest(heading.split()[0], missing, 0.7):
-            raise InputError(f"{path}: unknown column {quoted(heading)}. Did you mean {match!r}?")
+    strangers = table.refuse_misspelt(_COLUMNS, CHANNEL_NAMES)
     if len(table.columns) == 1:
         raise InputError(f"{path}: has no controls. Add any of: {', '.join(CONTROL_NAMES)}")
     if strangers:

@@ -76,17 +76,19 @@ class Sources:
         car_file = self._with_changes("car", self._file(CAR, self.settings, ("race", "car")))
         track = self._with_changes("track", self._file(TRACK, self.settings, ("race", "track")))
         car = describe(car_file, Car)
-        fitted = [(car_file, key) for key in CAR.references]
-        if settings.race.tire:
-            fitted = [(self.settings, ("race", "tire"))] * 2
-        front, rear = (self._tire(self._file(TIRE, *place)) for place in fitted)
-        setup = Setup(settings, car, front, rear, describe(track, Track))
+        own = [self._file(TIRE, car_file, key) for key in CAR.references]
+        fitted = (
+            [self._file(TIRE, self.settings, ("race", "tire"))] * 2 if settings.race.tire else own
+        )
+        front, rear = map(self.changed_tire, fitted)
+        own_radii = describe_tire(own[0]).radius, describe_tire(own[1]).radius
+        setup = Setup(settings, car, front, rear, describe(track, Track), own_radii)
         self.warn_of_idle_changes(front, setup.tire_model)
         return setup
 
     def tire(self, reference: str | os.PathLike[str]) -> TireDescription:
         """Return a tire by itself, with the changes whose keys start with `tire.`."""
-        return self._tire(library.load(TIRE, os.fspath(reference)))
+        return self.changed_tire(library.load(TIRE, os.fspath(reference)))
 
     def warn_of_idle_changes(self, tire: TireDescription, model: TireModel) -> None:
         if not tire.has_set(model):
@@ -113,7 +115,7 @@ class Sources:
                     document = document.with_value(inner, value, origin)
         return document
 
-    def _tire(self, document: Document) -> TireDescription:
+    def changed_tire(self, document: Document) -> TireDescription:
         return describe_tire(self._with_changes("tire", document))
 
 

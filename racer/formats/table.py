@@ -10,7 +10,7 @@ import io
 import itertools
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,15 +59,33 @@ class Column:
 @dataclass(frozen=True)
 class Table:
     path: Path
-    columns: dict[str, NDArray[np.float64]]  # in SI units
+    columns: dict[str, NDArray[np.float64]]
+    units: dict[str, str]  # as the file names them; "" where it does not
     lines: list[int]  # of each row, in the file
     unread: list[str]  # the other headings
 
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.path}, line {self.lines[row]}: {problem}")
 
+    def refuse_misspelt(self, wanted: Sequence[Column], known: Container[str] = ()) -> list[str]:
+        """Raise if a heading looks like a missing column's. Return those that are not known."""
+        missing = [column.name for column in wanted if column.name not in self.columns]
+        names = {heading: _first_word(heading) for heading in self.unread}
+        strangers = [heading for heading, name in names.items() if name not in known]
+        for heading in strangers:
+            stem = names[heading].rpartition("_")[0]  # as in alpha_grad, an unknown unit
+            if match := stem if stem in missing else nearest(names[heading], missing, 0.65):
+                raise InputError(
+                    f"{self.path}: unknown column {quoted(heading)}. Did you mean {match!r}?"
+                )
+        return strangers
 
-def read_table(path: Path, wanted: Sequence[Column]) -> Table:
+
+def _first_word(heading: str) -> str:
+    return re.split(r"[ \[(]", heading.lower())[0]
+
+
+def read_table(path: Path, wanted: Sequence[Column], to_si: bool = True) -> Table:
     text = read_text(path)
     try:
         delimiter, (header_line, headings) = _find_header(path, text, wanted)
@@ -87,11 +105,13 @@ def read_table(path: Path, wanted: Sequence[Column]) -> Table:
     comma = _has_decimal_commas(path, rows, list(places), delimiter)
     columns = {}
     for n, column in places.items():
-        scale = unit_scale(f"{path}, line {header_line}", column, units[column.name])
+        scale = (
+            unit_scale(f"{path}, line {header_line}", column, units[column.name]) if to_si else 1
+        )
         numbers = (_number(path, line, cells[n], column, comma) for line, cells in rows)
         columns[column.name] = scale * np.fromiter(numbers, float, len(rows))
     unread = [heading for n, heading in enumerate(headings) if heading and n not in places]
-    return Table(path, columns, [line for line, _ in rows], unread)
+    return Table(path, columns, units, [line for line, _ in rows], unread)
 
 
 def unit_scale(place: str, column: Column, unit: str) -> float:

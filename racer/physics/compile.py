@@ -48,19 +48,19 @@ def outline(function: Function) -> Function:
 
 
 @outline
-def _no_stage(index: int, tire: Record, patch: Record) -> None:
+def _no_stage(index: int, arguments: tuple[Any, ...]) -> None:
     return
 
 
 def switch(stages: Sequence[Callable[..., None] | None]) -> Callable[..., None]:
-    """Return a kernel f(index, tire, patch) that runs stages[index], or nothing for None."""
+    """Return a kernel f(index, arguments) that runs stages[index], or nothing for None."""
 
     def link(position: int, chosen: Any, otherwise: Any) -> Any:
-        def choose(index: int, tire: Record, patch: Record) -> None:
+        def choose(index: int, arguments: tuple[Any, ...]) -> None:
             if index == position:
-                chosen(tire, patch)
+                chosen(*arguments)
             else:
-                otherwise(index, tire, patch)
+                otherwise(index, arguments)
 
         return outline(choose)
 

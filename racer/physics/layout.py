@@ -19,9 +19,11 @@ AUTOMATIC = -2  # the gear control that leaves the choice to the gearbox
 
 TIRE = record(
     # `wheels` is always 4, but LLVM vectorises only loops whose count it cannot see.
-    integers("wheels", "model", "method", "native", "raw"),
+    integers("wheels", "model", "method", "native", "rolls", "raw"),
+    integers("bristles", shape=(4,)),  # how many each wheel has; they live in an array of their own
     wheels("side"),  # -1 where the tire is mirrored
-    wheels("radius", "nominal_load", "half_length", "vertical_stiffness", "vertical_damping"),
+    wheels("radius", "width", "nominal_load", "half_length"),
+    wheels("vertical_stiffness", "vertical_damping"),
     wheels("relaxation_x", "relaxation_y", "optimal_kappa", "optimal_tan_alpha"),
     wheels("spin_mass"),  # wheel inertia over radius squared
     wheels("load_limit", "sin_camber_limit", "offset_fade"),  # guards, which `raw` turns off
@@ -36,14 +38,21 @@ PATCH = record(
     wheels("fz", "touching", "direction"),  # load held in range; 0 in the air; ±1 of travel
     wheels("peak_x", "peak_y", "stiffness_x", "stiffness_y", "limit_x", "limit_y"),
     wheels("relaxation_x", "relaxation_y", "tau_x", "tau_y", "gain_x", "gain_y", "cap", "excess"),
-    wheels("overturning", "overturning_arm"),  # Mx = overturning + arm Fy
+    wheels("half_length", "pressure"),  # Pa, where a rig overrides the set's own; otherwise 0
+    # For a model that rolls its own tread; these are never mirrored. Spin is about the normal.
+    wheels("sliding_x", "sliding_y", "tread_speed", "spin"),
+    wheels("tread_energy", "tread_loss", "tread_work"),  # J; the last two in this step
     numbers("slip", "value", shape=(6, 4)),
-    wheels("fx", "fy", "mz"),
+    wheels("fx", "fy", "mx", "mz"),
     *[part.scratch for part in MODELS],
     *[part.scratch for part in METHODS],
 )
 
-TREAD = record(wheels("slip_x", "slip_y"))
+TREAD = record(
+    wheels("slip_x", "slip_y"),  # the transient slips
+    wheels("deflection_x", "deflection_y", "phase"),  # m: the spring's tread; the bristles' ring
+    integers("seeded"),  # 0 until a model that rolls its own tread has taken over from the slips
+)
 
 # One point of a corner's curves against wheel travel. x and y place the bottom of the wheel.
 LINKAGE = record(
@@ -112,7 +121,7 @@ STATE = record(
     wheels("travel", "travel_rate"),
     wheels("mount_acceleration", "strut_force"),  # last step's, to predict this one's
     wheels("omega", "spin_angle"),  # against the wheel carrier
-    numbers("distance"),
+    numbers("distance", "steer_angle"),
     integers("node", shape=(4,)),  # each wheel's last segment of the circuit
     [("tread", TREAD), ("lap", LAP)],
     integers("gear", "engine_running"),
@@ -125,7 +134,7 @@ STATE = record(
 
 WORK = record(
     numbers(*CONTROL_NAMES),
-    numbers("steer_angle", "throttle_applied", "engine_torque", "clutch_capacity"),
+    numbers("steer_rate", "throttle_applied", "engine_torque", "clutch_capacity"),
     vectors("velocity"),  # body axes, as are all the vectors below
     vectors("force", "moment"),  # on the body, from all but the tires
     vectors("outside_force"),  # all but gravity
@@ -135,7 +144,7 @@ WORK = record(
     wheels("world_x", "world_y", "world_z"),  # of the bottom of each wheel
     wheels("road_height", "road_slope_x", "road_slope_y", "grip", "road_drag", "surface"),
     wheel_vectors("axle", "normal", "heading", "contact"),
-    wheels("deflection", "rolling_radius", "sin_camber"),
+    wheels("deflection", "deflection_rate", "rolling_radius", "sin_camber", "spin"),
     wheels("forward_speed", "side_speed", "tread_speed", "kappa", "tan_alpha"),
     wheels("fx", "fy", "fz", "mx", "mz"),
     wheels("brake_released", "rolling_torque", "holding_torque", "omega_before"),

@@ -64,7 +64,7 @@ def _read_driving(spec: Record, state: Record, work: Record, out: Record) -> Non
     out.gear_engaged, out.rpm = state.gear, RPM * state.engine_speed
     out.throttle_applied, out.traction_cut = work.throttle_applied, state.traction_cut
     out.abs_cut = total(work.brake_released) / max(work.brake * total(spec.brake_torque), 1.0)
-    out.steer_angle = work.steer_angle
+    out.steer_angle = state.steer_angle
     kingpins = (work.mz[0] + work.mz[1]) - spec.caster_trail * (work.fy[0] + work.fy[1])
     out.steering_torque = kingpins / spec.steering_ratio
     out.drag, out.dynamic_pressure = work.drag, work.dynamic_pressure
@@ -96,7 +96,8 @@ def _read_wheels(spec: Record, state: Record, work: Record, patch: Record, out: 
         out.sliding_share_x[i] = sliding_force_share(psi_x)
         out.sliding_share_y[i] = sliding_force_share(psi_y)
         driving = work.fx[i] * (work.tread_speed[i] - work.forward_speed[i])
-        out.power_loss[i] = max(0.0, driving - work.fy[i] * work.side_speed[i])
+        slipping = max(0.0, driving - work.fy[i] * work.side_speed[i])
+        out.power_loss[i] = patch.tread_loss[i] * spec.step_rate if spec.tire.rolls else slipping
 
 
 @leaf

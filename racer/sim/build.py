@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.config.errors import InputError
+from racer.config.car import Car
+from racer.config.errors import InputError, warn
 from racer.config.settings import AUTO, find_method
 from racer.config.setup import Setup
 from racer.physics.layout import SPEC
@@ -40,13 +41,14 @@ class Build:
     @property
     def summary(self) -> dict[str, str]:
         """Say which setup this is, for a report."""
+        derivations = dict.fromkeys(str(tire.derivation) for tire in self.tires if tire.derivation)
         return {
             "car": self.setup.car.name,
             "track": self.setup.track.name,
             "tire": " / ".join(dict.fromkeys(tire.name for tire in self.tires)),
             "tire_model": self.tires[0].model,
             "method": self.method_label,
-        }
+        } | ({"tire_set": " / ".join(derivations)} if derivations else {})
 
 
 def build(setup: Setup, before: Build | None = None) -> Build:
@@ -71,6 +73,8 @@ def build(setup: Setup, before: Build | None = None) -> Build:
         spec["tire"]["side"][wheels] = SIDES[wheels] * (
             -1 if tire.description.side == "right" else 1
         )
+        if not (before and before.tires[wheels.start // 2].description == tire.description):
+            _warn_of_misfit(tire, loads[wheels.start], setup.own_radii[wheels.start // 2], car)
     wheel_inertia = by_wheel(car.front.wheel_inertia, car.rear.wheel_inertia)
     spec["tire"]["spin_mass"] = wheel_inertia / spec["tire"]["radius"] ** 2
     build_chassis(spec, setup)
@@ -79,6 +83,20 @@ def build(setup: Setup, before: Build | None = None) -> Build:
 
     road = before.road if before and before.setup.track == setup.track else Road(setup.track)
     return Build(setup, tires, method, table, road)
+
+
+def _warn_of_misfit(tire: Tire, load: float, own_radius: float, car: Car) -> None:
+    if not 0.3 * tire.nominal_load <= load <= 1.7 * tire.nominal_load:
+        warn(
+            f"{tire.name} is made for a load of {tire.nominal_load:.0f} N, but {car.name} puts "
+            f"{load:.0f} N on it. Its curves may not hold there"
+        )
+    change = tire.description.radius / own_radius - 1
+    if abs(change) > 0.25:
+        warn(
+            f"{tire.name} has a radius of {tire.description.radius:.3f} m, {abs(change):.0%} "
+            f"{'more' if change > 0 else 'less'} than {car.name} is built for"
+        )
 
 
 def _check_step(spec: Any, car_name: str) -> None:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from racer.physics.channels import CHANNELS, READINGS
 from racer.physics.layout import CAR, CONTROL_NAMES
+from racer.physics.models.bristles import BRISTLE, READOUTS
 from racer.physics.step import advance
 from racer.roads.road import Road
 from racer.sim.controls import ControlTable
@@ -30,8 +31,8 @@ class KernelCar:
 
     def __init__(self, spec: NDArray[np.void], road: Road) -> None:
         self._cars = np.zeros(1, CAR)
-        self._cars["spec"] = spec
-        self.road = road
+        self.bristles = np.zeros((4, 0), BRISTLE)
+        self.refit(spec, road)
 
     @property
     def spec(self) -> Any:
@@ -52,9 +53,16 @@ class KernelCar:
     def copy(self) -> "KernelCar":
         twin = object.__new__(KernelCar)
         twin._cars, twin.road = self._cars.view("u1").copy().view(CAR), self.road
+        twin.bristles = self.bristles.copy()
         return twin
 
     def refit(self, spec: NDArray[np.void], road: Road) -> None:
+        """Take new tables. A tread of another kind or size starts again from the slips."""
+        old, new = self.spec["tire"], spec["tire"][0]
+        if any(np.any(old[key] != new[key]) for key in ("model", "rolls", "bristles")):
+            self.bristles = np.zeros((4, new["bristles"].max()), BRISTLE)
+            for key in ("deflection_x", "deflection_y", "phase", "seeded"):
+                self.state["tread"][key] = 0
         self._cars["spec"], self.road = spec, road
 
     def advance(
@@ -69,7 +77,7 @@ class KernelCar:
         """See `racer.physics.step.advance`."""
         road = self.road
         ground = road.table, road.nodes, road.cells
-        advance(self._cars, *ground, controls, elapsed, steps, rows, every, settling)
+        advance(self._cars, self.bristles, *ground, controls, elapsed, steps, rows, every, settling)
 
     def read(self) -> NDArray[np.float64]:
         """Return every channel, now."""
@@ -82,11 +90,18 @@ class KernelCar:
         trial = self.copy()
         trial.advance(KEEP_CONTROLS, 1)
         self._cars["work"], self._cars["patch"] = trial._cars["work"], trial._cars["patch"]
+        for name in READOUTS:
+            self.bristles[name] = trial.bristles[name]
+
+    def state_values(self) -> dict[str, NDArray[Any]]:
+        """Return views of all that moves, by name."""
+        deflections = {f"bristles.{axis}": self.bristles[axis] for axis in ("ux", "uy")}
+        return named_values(self._cars["state"]) | deflections
 
     def state_hash(self) -> str:
         """Hash the state's values by name, so that the hash outlives a change of layout."""
         digest = hashlib.sha256()
-        for name, values in sorted(named_values(self._cars["state"]).items()):
+        for name, values in sorted(self.state_values().items()):
             digest.update(name.encode() + b"\0" + (values + 0.0).astype("<f8").tobytes())
         return digest.hexdigest()[:32]
 

@@ -12,15 +12,17 @@ from numpy.typing import NDArray
 from racer.config.errors import InputError, number, quoted
 from racer.config.setup import Setup
 from racer.formats.sources import Sources
-from racer.physics.channels import CHANNEL_NAMES
+from racer.physics.channels import CHANNEL_NAMES, WHEELS
 from racer.physics.layout import CONTROL_NAMES
 from racer.physics.vehicle.laps import RECOVERED
 from racer.roads.road import Pose, Road
 from racer.sim import placing
 from racer.sim.build import Build, build
+from racer.sim.contact import read_patch
 from racer.sim.controls import Controls, ControlTable, control_table
 from racer.sim.journal import Change, Driving, Entry
 from racer.sim.kernel import KernelCar, as_numbers, new_rows
+from racer.telemetry.contact_patch import ContactPatch
 from racer.telemetry.log import CHANNEL_PLACES, Log, UnknownChannelError
 
 LONGEST_RUN = 24 * 3600  # s
@@ -204,6 +206,12 @@ class Simulation:
     def channels(self) -> dict[str, float]:
         """Return every channel, now."""
         return dict(zip(CHANNEL_NAMES, self._read().tolist(), strict=True))
+
+    def contact_patch(self, wheel: str) -> ContactPatch:
+        """Return the elements of the patch of wheel "fl", "fr", "rl" or "rr" in the last step."""
+        if wheel not in WHEELS:
+            raise InputError(f"there is no wheel {quoted(wheel)}. Choose from: {', '.join(WHEELS)}")
+        return read_patch(self._car, WHEELS.index(wheel), self._read())
 
     def snapshot(self) -> Snapshot:
         journal = self._journal

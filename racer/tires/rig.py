@@ -8,14 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from racer.config.tire import TireDescription
-from racer.physics.layout import PATCH, TIRE
+from racer.physics.layout import PATCH, TIRE, TREAD
 from racer.physics.methods import uncombined
+from racer.physics.models.bristles import BRISTLE
 from racer.physics.registry import METHODS, MODELS, NATIVE
 from racer.physics.tire.parts import Coefficients, SlipMethod, TireModel
 from racer.physics.tire.rig import RIG_POINT, measure_tire
 
 GREATEST_CAMBER = 0.35  # rad; fitted camber terms run wild far outside their data
 _OFFSET_FADE = 0.1  # of nominal load, below which a curve's shifts fade out
+_POINTS_A_CALL = 4096  # the kernel cannot be interrupted, and the bristles are slow
 _PEAK_WITHIN = 0.5, math.tan(math.radians(20))  # κ and tan α
 
 
@@ -33,6 +35,10 @@ class TireSet:
         named = {model.aliases.get(name, name): value for name, value in given.items()}
         return cls(tire, model, {name: named.get(name, v) for name, v in model.defaults.items()})
 
+    @classmethod
+    def own(cls, tire: TireDescription) -> "TireSet":
+        return cls.filled(tire, tire.own_model, tire.table(tire.own_model))
+
     @property
     def rated_load(self) -> float:
         """Return the load [N] that the tire's curves are centred on."""
@@ -40,18 +46,22 @@ class TireSet:
 
     @property
     def has_native(self) -> bool:
-        return self.model.combine is not None and self.model.can_combine(self.coefficients)
+        model = self.model
+        return bool(model.roll or (model.combine and model.can_combine(self.coefficients)))
 
     def mount(self, table: Any, wheels: slice, load: float, method: SlipMethod, raw: bool) -> None:
         """Fill a TIRE record for some wheels, which carry `load` [N] at rest."""
         tire = self.tire
         table["wheels"], table["raw"], table["native"] = 4, raw, method is NATIVE
         table["model"], table["method"] = MODELS.index(self.model), METHODS.index(method)
+        table["rolls"] = method is NATIVE and self.model.roll is not None
+        table["bristles"][wheels] = table["rolls"] * self.model.bristles(self.coefficients)
         peak_load = self.model.peak_load(self.coefficients, tire.nominal_load)
         load_limit = min(tire.max_load or math.inf, max(peak_load, 0.1 * tire.nominal_load))
         values = {
             "side": 1.0,
             "radius": tire.radius,
+            "width": tire.width,
             "nominal_load": tire.nominal_load,
             "half_length": tire.half_length or tire.radius / 4,
             "vertical_stiffness": tire.vertical_stiffness,
@@ -95,6 +105,9 @@ class Rig:
     def __init__(self, tire_set: TireSet, method: SlipMethod, raw: bool = False) -> None:
         self._tires, self._patches = np.zeros(1, TIRE), np.zeros(1, PATCH)
         tire_set.mount(self._tires[0], slice(4), tire_set.rated_load, method, raw)
+        self._tires["spin_mass"] = np.inf  # the rig holds the wheel's speed
+        self._treads = np.zeros(1, TREAD)
+        self._bristles = np.zeros((4, self._tires["bristles"].max()), BRISTLE)
 
     def change(self, coefficients: Coefficients) -> None:
         table = self._tires["set"]
@@ -108,10 +121,16 @@ class Rig:
         tan_alpha: ArrayLike = 0.0,
         sin_camber: ArrayLike = 0.0,
         grip: ArrayLike = 1.0,
+        pressure: ArrayLike = 0.0,
     ) -> NDArray[np.void]:
         """Return RIG_POINT records in the shape that the arguments broadcast to."""
-        points = np.zeros(np.broadcast(load, kappa, tan_alpha, sin_camber, grip).shape, RIG_POINT)
+        points = np.zeros(
+            np.broadcast(load, kappa, tan_alpha, sin_camber, grip, pressure).shape, RIG_POINT
+        )
         points["load"], points["kappa"], points["tan_alpha"] = load, kappa, tan_alpha
-        points["sin_camber"], points["grip"] = sin_camber, grip
-        measure_tire(self._tires, self._patches, points.reshape(-1))
+        points["sin_camber"], points["grip"], points["pressure"] = sin_camber, grip, pressure
+        listed = points.reshape(-1)
+        for first in range(0, len(listed), _POINTS_A_CALL):
+            some = listed[first : first + _POINTS_A_CALL]
+            measure_tire(self._tires, self._treads, self._bristles, self._patches, some)
         return points

@@ -14,9 +14,11 @@ from racer.config.tire import TireDescription
 from racer.formats.sources import Sources
 from racer.physics.registry import DEFAULT_METHOD, NATIVE
 from racer.physics.tire.parts import SlipMethod
+from racer.tires.derive import Derivation, derive
 from racer.tires.rig import Rig, TireSet
 
 Numbers = NDArray[np.float64]
+RIGHT_ANGLE = 1.5708  # rad, as files round it
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,9 @@ def choose_method(choice: int | str, *sets: TireSet, raw: bool = False) -> SlipM
     """Return the method that these tires will run: `native` falls back to 8 where it must."""
     model = sets[0].model
     if choice == AUTO:
-        return NATIVE if model.prefers_native else DEFAULT_METHOD
+        return NATIVE if model.roll else DEFAULT_METHOD
     method = find_method(choice)
-    has_native = model.combine is not None if raw else all(s.has_native for s in sets)
+    has_native = bool(model.combine or model.roll) if raw else all(s.has_native for s in sets)
     return DEFAULT_METHOD if method is NATIVE and not has_native else method
 
 
@@ -51,10 +53,12 @@ class Tire:
 
     def __init__(self, description: TireDescription, model: str = AUTO) -> None:
         chosen = description.own_model if model == AUTO else find_model(model)
-        if not description.has_set(chosen):
-            raise InputError(f"{description.name} has no {chosen.name} set")
         self.description = description
-        self.set = TireSet.filled(description, chosen, description.table(chosen))
+        self.derivation: Derivation | None = None  # how the set was made, if the file lacks it
+        if description.has_set(chosen):
+            self.set = TireSet.filled(description, chosen, description.table(chosen))
+        else:
+            self.set, self.derivation = derive(description, chosen)
 
     @classmethod
     def load(
@@ -94,6 +98,7 @@ class Tire:
         method: int | str = NATIVE.name,
         raw: bool = False,
         grip: ArrayLike = 1.0,
+        pressure: ArrayLike = 0.0,
     ) -> TireForces:
         """Return the steady forces at 20 m/s, not mirrored. The arguments broadcast.
 
@@ -104,24 +109,23 @@ class Tire:
             method: A combined-slip method, by number or name.
             raw: Turn off our guards, to compare with another program's plain equations.
             grip: The road's; 1 is the surface that the tire was measured on.
+            pressure: Inflation [Pa], for mf61; 0 takes the set's own.
         """
-        load, slip, angle, camber, road = _checked(
+        load, slip, angle, camber, road, inflation = _checked(
             fz=(fz, -1e9, 1e9),
             kappa=(kappa, -1e9, 1e9),
-            alpha=(alpha, -_RIGHT_ANGLE, _RIGHT_ANGLE),
-            gamma=(gamma, -_RIGHT_ANGLE, _RIGHT_ANGLE),
+            alpha=(alpha, -RIGHT_ANGLE, RIGHT_ANGLE),
+            gamma=(gamma, -RIGHT_ANGLE, RIGHT_ANGLE),
             grip=(grip, 1e-4, 100),
+            pressure=(pressure, 0, 1e8),
         )
         rig = Rig(self.set, choose_method(method, self.set, raw=raw), raw)
         tan_alpha = np.sin(angle) / np.maximum(np.cos(angle), 1e-9)
-        points = rig.measure(load, slip, tan_alpha, np.sin(camber), road)
+        points = rig.measure(load, slip, tan_alpha, np.sin(camber), road, inflation)
         return TireForces(*(points[name].copy()[()] for name in TireForces.__dataclass_fields__))
 
     def __repr__(self) -> str:
         return f"<Tire {self.name!r} as {self.model}>"
-
-
-_RIGHT_ANGLE = 1.5708  # as files round it
 
 
 def _checked(**arguments: tuple[ArrayLike, float, float]) -> tuple[Numbers, ...]:
@@ -133,6 +137,6 @@ def _checked(**arguments: tuple[ArrayLike, float, float]) -> tuple[Numbers, ...]
     for (name, (_, least, most)), array in zip(arguments.items(), arrays, strict=True):
         outside = array[~((least <= array) & (array <= most))]
         if outside.size:
-            unit = " rad" if most == _RIGHT_ANGLE else ""
+            unit = " rad" if most == RIGHT_ANGLE else ""
             raise InputError(f"{name} must be from {least:g} to {most:g}{unit}, not {outside[0]:g}")
     return tuple(arrays)

@@ -52,7 +52,7 @@ def mix(tire: Record, patch: Record) -> None:
         patch.fx[i] = patch.grip_gain_x[i] * patch.value[X1, i] + share * cx * slide_x
         patch.fy[i] = patch.grip_gain_y[i] * patch.value[Y1, i] + share * cy * slide_y
         patch.mz[i] = w * patch.value[Z1, i] + gripping * (
-            (1.0 - w) * patch.value[Z2, i] - 3.0 * tire.half_length[i] * p * p * (cy - w) * slide_y
+            (1.0 - w) * patch.value[Z2, i] - 3.0 * patch.half_length[i] * p * p * (cy - w) * slide_y
         )
 
 

@@ -11,9 +11,9 @@ import math
 
 from racer.physics.compile import Record, leaf, stage
 from racer.physics.fields import numbers, wheels
-from racer.physics.maths import HALF_PI, atan, clamp, cos, cos_atan, hypot, sin
+from racer.physics.maths import HALF_PI, TINY, atan, clamp, cos, cos_atan, exp, hypot, sin
 from racer.physics.models import magic
-from racer.physics.models.magic import queue_cosine, queue_sine, solve_lanes, solved
+from racer.physics.models.magic import queue_cosine, queue_sine, set_shape, solve_lanes, solved
 from racer.physics.tire.parts import X1, Y1, Z1, Coefficients, load_of_greatest_peak
 
 REQUIRED = ("PCX1", "PDX1", "PKX1", "PCY1", "PDY1", "PKY1", "PKY2")
@@ -38,6 +38,17 @@ def names(**families: tuple[int, ...] | int) -> list[str]:
     ]
 
 
+# What 5.2 and 6.1 have in common.
+DEFAULTS = dict.fromkeys(names(
+    PCX=1, PDX=3, PEX=4, PKX=3, PHX=2, PVX=2, RBX=2, RCX=1, REX=2, RHX=1,
+    PCY=1, PDY=3, PEY=4, PKY=3, PHY=2, PVY=4, RBY=3, RCY=1, REY=2, RHY=2, RVY=6,
+    QBZ=(1, 2, 3, 4, 5, 9, 10), QCZ=1, QDZ=(1, 2, 3, 4, 6, 7, 8, 9), QEZ=5, QHZ=4, SSZ=4, QSX=3,
+), 0.0) | dict.fromkeys((
+    "LFZO", "LCX", "LMUX", "LEX", "LKX", "LHX", "LVX", "LCY", "LMUY", "LEY", "LKY", "LHY", "LVY",
+    "LTR", "LRES", "LXAL", "LYKA", "LVYKA", "LS", "LMX", "LVMX",
+), 1.0)  # fmt: skip
+
+
 def can_combine(c: Coefficients) -> bool:
     return c["RBX1"] != 0 and c["RBY1"] != 0
 
@@ -45,6 +56,46 @@ def can_combine(c: Coefficients) -> bool:
 def peak_load(c: Coefficients, nominal_load: float) -> float:
     parabolas = [(c[f"PD{axis}1"] - c[f"PD{axis}2"], c[f"PD{axis}2"]) for axis in "XY"]
     return nominal_load * c["LFZO"] * load_of_greatest_peak(*parabolas)
+
+
+@leaf
+def prepare_longitudinal(
+    tire: Record, patch: Record, i: int, g: float, peak_scale: float, slope_scale: float
+) -> None:
+    """Write X and the load's excess d, at camber g."""
+    c, x, fz, offsets = tire.set, patch.x, patch.fz[i], patch.offsets[i]
+    d = patch.load_excess[i] = fz / (tire.nominal_load[i] * c.LFZO[i]) - 1.0
+    mu = c.LMUX[i] * patch.grip[i]
+    peak = fz * (c.PDX1[i] + c.PDX2[i] * d) * (1.0 - c.PDX3[i] * g * g) * mu * peak_scale
+    slope = fz * (c.PKX1[i] + c.PKX2[i] * d) * exp(c.PKX3[i] * d) * c.LKX[i] * slope_scale
+    set_shape(x, i, slope if tire.raw else abs(slope), c.PCX1[i] * c.LCX[i], peak)
+    x.E[i] = (c.PEX1[i] + (c.PEX2[i] + c.PEX3[i] * d) * d) * c.LEX[i]
+    x.E_sign[i] = -x.E[i] * c.PEX4[i]
+    x.SH[i] = (c.PHX1[i] + c.PHX2[i] * d) * c.LHX[i] * offsets
+    x.SV[i] = fz * (c.PVX1[i] + c.PVX2[i] * d) * c.LVX[i] * mu * offsets
+    patch.peak_x[i], patch.stiffness_x[i] = abs(peak), max(abs(slope), TINY)
+
+
+@leaf
+def prepare_moment(
+    tire: Record, patch: Record, i: int, g: float, trail_scale: float, from_camber: float
+) -> None:
+    """Write the trail's curve and the residual moment, once Y is there."""
+    c, y, z, offsets = tire.set, patch.y, patch.z, patch.offsets[i]
+    d, mu = patch.load_excess[i], c.LMUY[i] * patch.grip[i]
+    moment, sharpness = patch.fz[i] * tire.radius[i], c.LKY[i] / mu
+    z.B[i] = (c.QBZ1[i] + (c.QBZ2[i] + c.QBZ3[i] * d) * d) * sharpness
+    z.B[i] *= 1.0 + c.QBZ4[i] * g + c.QBZ5[i] * abs(g)
+    z.C[i] = c.QCZ1[i]
+    # Plain FNOMIN here, not scaled by LFZO.
+    z.D[i] = moment / tire.nominal_load[i] * (c.QDZ1[i] + c.QDZ2[i] * d) * c.LTR[i]
+    z.D[i] *= (1.0 + (c.QDZ3[i] + c.QDZ4[i] * g) * g) * trail_scale
+    z.E[i] = c.QEZ1[i] + (c.QEZ2[i] + c.QEZ3[i] * d) * d
+    z.E_sign[i] = z.E[i] * (c.QEZ4[i] + c.QEZ5[i] * g)
+    z.SH[i] = (c.QHZ1[i] + c.QHZ2[i] * d + (c.QHZ3[i] + c.QHZ4[i] * d) * g) * offsets
+    patch.residual_B[i] = c.QBZ9[i] * sharpness + c.QBZ10[i] * y.B[i] * y.C[i]
+    residual = (c.QDZ6[i] + c.QDZ7[i] * d) * c.LRES[i] + from_camber
+    patch.residual_D[i] = moment * residual * mu * offsets
 
 
 @leaf

@@ -2,27 +2,20 @@
 
 from racer.physics.compile import Record, stage
 from racer.physics.maths import TINY, exp, sin_twice_atan
-from racer.physics.models import mf
+from racer.physics.models import mf, mf_fit
 from racer.physics.models.magic import set_shape
+from racer.physics.models.mf import prepare_longitudinal, prepare_moment
+from racer.physics.tire.fit_plan import near_zero
 from racer.physics.tire.parts import TireModel
 
 
 @stage
 def prepare(tire: Record, patch: Record) -> None:
-    c, x, y, z, y_trail = tire.set, patch.x, patch.y, patch.z, patch.y_trail
+    c, y, y_trail = tire.set, patch.y, patch.y_trail
     for i in range(tire.wheels):
-        fz, g, offsets = patch.fz[i], patch.sin_camber[i] * c.LGAX[i], patch.offsets[i]
-        d = patch.load_excess[i] = fz / (tire.nominal_load[i] * c.LFZO[i]) - 1.0
-        mu = c.LMUX[i] * patch.grip[i]
-        peak = fz * (c.PDX1[i] + c.PDX2[i] * d) * (1.0 - c.PDX3[i] * g * g) * mu
-        slope = fz * (c.PKX1[i] + c.PKX2[i] * d) * exp(c.PKX3[i] * d) * c.LKX[i]
-        set_shape(x, i, slope if tire.raw else abs(slope), c.PCX1[i] * c.LCX[i], peak)
-        x.E[i] = (c.PEX1[i] + (c.PEX2[i] + c.PEX3[i] * d) * d) * c.LEX[i]
-        x.E_sign[i] = -x.E[i] * c.PEX4[i]
-        x.SH[i] = (c.PHX1[i] + c.PHX2[i] * d) * c.LHX[i] * offsets
-        x.SV[i] = fz * (c.PVX1[i] + c.PVX2[i] * d) * c.LVX[i] * mu * offsets
-        patch.peak_x[i], patch.stiffness_x[i] = abs(peak), max(abs(slope), TINY)
+        prepare_longitudinal(tire, patch, i, patch.sin_camber[i] * c.LGAX[i], 1.0, 1.0)
         patch.weight_bx[i], patch.weight_by[i] = c.RBX1[i] * c.LXAL[i], c.RBY1[i] * c.LYKA[i]
+        d = patch.load_excess[i]
         length = (c.PTX1[i] + c.PTX2[i] * d) * exp(-c.PTX3[i] * d) * c.LSGKP[i]
         length *= tire.radius[i] * (d + 1.0) * c.LFZO[i]
         patch.relaxation_x[i] = length if c.PTX1[i] != 0.0 else patch.relaxation_x[i]
@@ -49,47 +42,34 @@ def prepare(tire: Record, patch: Record) -> None:
     for i in range(tire.wheels):
         y_trail.B[i], y_trail.C[i], y_trail.D[i], y_trail.E[i] = y.B[i], y.C[i], y.D[i], y.E[i]
         y_trail.E_sign[i], y_trail.SH[i], y_trail.SV[i] = y.E_sign[i], y.SH[i], y.SV[i]
-        g, offsets = patch.sin_camber[i] * c.LGAZ[i], patch.offsets[i]
-        d, mu = patch.load_excess[i], c.LMUY[i] * patch.grip[i]
-        moment, sharpness = patch.fz[i] * tire.radius[i], c.LKY[i] / mu
-        per_load = moment / tire.nominal_load[i]  # plain FNOMIN here, not scaled by LFZO
-        z.B[i] = (c.QBZ1[i] + (c.QBZ2[i] + c.QBZ3[i] * d) * d) * sharpness
-        z.B[i] *= 1.0 + c.QBZ4[i] * g + c.QBZ5[i] * abs(g)
-        z.C[i] = c.QCZ1[i]
-        z.D[i] = per_load * (c.QDZ1[i] + c.QDZ2[i] * d) * c.LTR[i]
-        z.D[i] *= 1.0 + (c.QDZ3[i] + c.QDZ4[i] * g) * g
-        z.E[i] = c.QEZ1[i] + (c.QEZ2[i] + c.QEZ3[i] * d) * d
-        z.E_sign[i] = z.E[i] * (c.QEZ4[i] + c.QEZ5[i] * g)
-        z.SH[i] = (c.QHZ1[i] + c.QHZ2[i] * d + (c.QHZ3[i] + c.QHZ4[i] * d) * g) * offsets
-        patch.residual_B[i] = c.QBZ9[i] * sharpness + c.QBZ10[i] * y.B[i] * y.C[i]
-        residual = (c.QDZ6[i] + c.QDZ7[i] * d) * c.LRES[i] + (c.QDZ8[i] + c.QDZ9[i] * d) * g
-        patch.residual_D[i] = moment * residual * mu * offsets
-        tilt = c.QSX1[i] * c.LVMX[i] * offsets - c.QSX2[i] * patch.sin_camber[i]
-        patch.overturning[i] = moment * tilt * c.LMX[i]
-        patch.overturning_arm[i] = per_load * c.QSX3[i] * c.LMX[i]
+        g = patch.sin_camber[i] * c.LGAZ[i]
+        prepare_moment(tire, patch, i, g, 1.0, (c.QDZ8[i] + c.QDZ9[i] * patch.load_excess[i]) * g)
 
 
-_COEFFICIENTS = mf.names(
-    PCX=1, PDX=3, PEX=4, PKX=3, PHX=2, PVX=2, RBX=2, RCX=1, REX=2, RHX=1, PTX=3,
-    PCY=1, PDY=3, PEY=4, PKY=3, PHY=3, PVY=4, RBY=3, RCY=1, REY=2, RHY=2, RVY=6, PTY=2,
-    QBZ=(1, 2, 3, 4, 5, 9, 10), QCZ=1, QDZ=(1, 2, 3, 4, 6, 7, 8, 9), QEZ=5, QHZ=4, SSZ=4, QSX=3,
-)  # fmt: skip
-_SCALES = (
-    "LFZO", "LCX", "LMUX", "LEX", "LKX", "LHX", "LVX", "LGAX", "LCY", "LMUY", "LEY", "LKY", "LHY",
-    "LVY", "LGAY", "LTR", "LRES", "LGAZ", "LXAL", "LYKA", "LVYKA", "LS", "LSGKP", "LSGAL", "LMX",
-    "LVMX",
-)  # fmt: skip
+@stage
+def overturn(tire: Record, patch: Record) -> None:
+    c = tire.set
+    for i in range(tire.wheels):
+        tilt = c.QSX1[i] * c.LVMX[i] * patch.offsets[i] - c.QSX2[i] * patch.sin_camber[i]
+        tilt += c.QSX3[i] * patch.fy[i] / tire.nominal_load[i]
+        patch.mx[i] = tire.radius[i] * patch.fz[i] * tilt * c.LMX[i]
+
 
 MODEL = TireModel(
     name="mf52",
     summary="Magic Formula 5.2 (PAC2002)",
-    defaults=dict.fromkeys(_COEFFICIENTS, 0.0) | dict.fromkeys(_SCALES, 1.0),
+    defaults=mf.DEFAULTS
+    | dict.fromkeys(mf.names(PHY=(3,), PTX=3, PTY=2), 0.0)
+    | dict.fromkeys(("LGAX", "LGAY", "LGAZ", "LSGKP", "LSGAL"), 1.0),
     required=mf.REQUIRED,
     divisors=mf.DIVISORS,
     prepare=prepare,
     curves=mf.curves,
+    fit_plan=lambda tire: mf_fit.fit_plan(tire, {}, near_zero(PHY3=0.05), {}),
+    family="mf",
     scratch=mf.SCRATCH,
     combine=mf.combine,
+    overturn=overturn,
     can_combine=mf.can_combine,
     peak_load=mf.peak_load,
 )

@@ -3,8 +3,9 @@
 import math
 
 from racer.physics.compile import Record, leaf, stage
-from racer.physics.maths import TINY, atan, exp, sign
+from racer.physics.maths import TINY, atan, exp, sign, sin_twice_atan
 from racer.physics.models.magic import queue_sine, set_shape, solve_lanes, solved
+from racer.physics.tire.fit_plan import FitStage, Guess, Traits, near_zero
 from racer.physics.tire.parts import X1, Y1, Z1, Coefficients, load_of_greatest_peak
 
 DEGREES = 180.0 / math.pi
@@ -28,6 +29,30 @@ def prepare_longitudinal(tire: Record, patch: Record, i: int, f: float) -> None:
     patch.peak_x[i], patch.stiffness_x[i] = abs(peak), max(abs(slope), TINY)
 
 
+@leaf
+def prepare_lateral_shape(
+    tire: Record, patch: Record, i: int, f: float, g: float, camber_loss: float
+) -> None:
+    """Write B, C, D and E of Y at load f [kN] and camber g [deg]."""
+    c = tire.set
+    peak = f * (c.a1[i] * f + c.a2[i]) * patch.grip[i] * (1.0 - camber_loss)
+    slope = DEGREES * c.a3[i] * sin_twice_atan(f, c.a4[i]) * (1.0 - c.a5[i] * abs(g))
+    set_shape(patch.y, i, slope, c.a0[i], peak)
+    patch.y.E[i] = c.a6[i] * f + c.a7[i]
+    patch.peak_y[i], patch.stiffness_y[i] = abs(peak), max(abs(slope), TINY)
+
+
+@leaf
+def prepare_aligning_shape(
+    tire: Record, patch: Record, i: int, f: float, g: float, camber_loss: float
+) -> None:
+    c = tire.set
+    slope = (c.c3[i] * f + c.c4[i]) * f * (1.0 - c.c6[i] * abs(g)) * exp(-c.c5[i] * f)
+    peak = (c.c1[i] * f + c.c2[i]) * f * patch.grip[i] * (1.0 - camber_loss)
+    set_shape(patch.z, i, DEGREES * slope, c.c0[i], peak)
+    patch.z.E[i] = (c.c7[i] * f + c.c8[i]) * f + c.c9[i]
+
+
 @stage
 def curves(tire: Record, patch: Record) -> None:
     """X = MF(κ), Y = -MF(α) and Z = -MF(α). A true SAE set (negative slope) is fed -α."""
@@ -46,3 +71,43 @@ def curves(tire: Record, patch: Record) -> None:
             patch.value[X1 + k, i] = solved(patch, 4 * (X1 + k) + i, patch.x, i)
             patch.value[Y1 + k, i] = -solved(patch, 4 * (Y1 + k) + i, patch.y, i)
             patch.value[Z1 + k, i] = -solved(patch, 4 * (Z1 + k) + i, patch.z, i)
+
+
+def fit_plan(
+    tire: Traits, fx: dict[str, float], fy: dict[str, float], mz: dict[str, float]
+) -> list[FitStage]:
+    """Return the stages for what both layouts share, with one layout's own spreads added."""
+    f = tire.load / 1000
+    slip_stiffness = tire.stiffness_x / 100 / f
+    cornering = tire.stiffness_y / DEGREES / 0.8  # sin(2 atan(1/2)) is 0.8
+    moment = 0.33 * tire.trail * tire.mu_y * 1000  # a brush's peak Mz, per kN
+    aligning = tire.trail * tire.stiffness_y / DEGREES / f
+    longitudinal = {
+        "b0": Guess(1.6, 0.4, 1.0, 2.0),
+        "b1": Guess(1000 * tire.mu_slope / f, 150 / f),
+        "b2": Guess(1000 * (tire.mu_x - tire.mu_slope), 1000, 1.0),
+        "b4": Guess(slip_stiffness, slip_stiffness),
+        **near_zero(b3=0.3 * slip_stiffness / f, b5=0.2 / f, b6=0.3 / f**2, b7=0.5 / f, b8=1),
+        **near_zero(b9=0.3 / f, b10=0.5, **fx),
+    }
+    lateral = {
+        "a0": Guess(1.35, 0.4, 1.0, 2.0),
+        "a1": Guess(1000 * tire.mu_slope / f, 150 / f),
+        "a2": Guess(1000 * (tire.mu_y - tire.mu_slope), 1000, 1.0),
+        "a3": Guess(cornering, cornering, 1e-3 * cornering),
+        "a4": Guess(2 * f, f, 0.2 * f),
+        "a5": Guess(0, 0.02, -0.04, 0.04),
+        **near_zero(a6=0.5 / f, a7=1, **fy),
+    }
+    moments = {
+        "c0": Guess(2.3, 0.6, 1.0, 4.0),
+        "c1": Guess(-0.5 * moment / f, moment / f),
+        "c2": Guess(-0.5 * moment, moment),
+        "c3": Guess(-0.5 * aligning / f, aligning / f),
+        "c4": Guess(-0.5 * aligning, aligning),
+        "c6": Guess(0, 0.02, -0.04, 0.04),
+        "c9": Guess(-1, 3),
+        "c10": Guess(0, 0.02, -0.04, 0.04),
+        **near_zero(c5=0.2 / f, c7=1 / f**2, c8=2 / f, **mz),
+    }
+    return [FitStage(("fx",), longitudinal), FitStage(("fy",), lateral), FitStage(("mz",), moments)]

@@ -5,11 +5,12 @@ They meet only in the `patch` record. The method asks for two slips on each pure
 `patch.fx`, `patch.fy` and `patch.mz`. Every kernel here takes (tire, patch).
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from racer.physics.compile import Record, stage
 from racer.physics.fields import Fields
+from racer.physics.tire.fit_plan import FitStage, Traits
 
 Kernel = Callable[[Record, Record], None]
 Coefficients = Mapping[str, float]
@@ -28,13 +29,20 @@ class TireModel:
     required: tuple[str, ...]  # coefficients that may be neither missing nor zero
     prepare: Kernel  # load, camber and grip to peaks, stiffnesses and whatever `curves` needs
     curves: Kernel  # patch.slip to patch.value
+    fit_plan: Callable[[Traits], Sequence[FitStage]]
+    family: str = ""  # models of one family mean the same by the same names
+    closed_form: bool = False  # the plan's starting values are already the derived set
     scratch: Fields = field(default_factory=list)  # its own fields of `patch`
     divisors: tuple[str, ...] = ()  # coefficients that may be missing, but not zero
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    counts: tuple[str, ...] = ()  # coefficients that are whole numbers
     aliases: Mapping[str, str] = field(default_factory=dict)  # other names that files use
     ignored: tuple[str, ...] = ()  # names that real files have, but the model does not use
     combine: Kernel | None = None  # its own combined slip, after `ask_pure` and `curves`
-    prefers_native: bool = False  # what the method `auto` means for it; otherwise 8
+    overturn: Kernel | None = None  # patch.fy to patch.mx
+    # Its own transient law (tire, tread, bristles, patch, h), which makes `native` its default.
+    roll: Callable[..., None] | None = None
+    bristles: Callable[[Coefficients], int] = lambda coefficients: 0  # of one wheel
     can_combine: Callable[[Coefficients], bool] = lambda coefficients: True
     # The load [N] past which the peak forces would fall, given the tire's nominal load.
     peak_load: Callable[[Coefficients, float], float] = lambda coefficients, nominal: float("inf")

@@ -1,6 +1,6 @@
-"""The steady force law F(κ, t) of whichever model and method are selected."""
+"""The force law of whichever model and method are selected."""
 
-from racer.physics.compile import Record, outline, stage, switch
+from racer.physics.compile import Array, Record, stage, switch
 from racer.physics.maths import TINY, clamp
 from racer.physics.registry import METHODS, MODELS
 
@@ -9,6 +9,8 @@ LEAST_LOAD = 1.0  # N; below it a tire is in the air
 _prepare = switch([model.prepare for model in MODELS])
 _curves = switch([model.curves for model in MODELS])
 _combine = switch([model.combine for model in MODELS])
+_overturn = switch([model.overturn for model in MODELS])
+_roll = switch([model.roll for model in MODELS])
 _ask = switch([method.ask for method in METHODS])
 _mix = switch([method.mix for method in METHODS])
 
@@ -24,8 +26,7 @@ def _hold_in_range(tire: Record, patch: Record) -> None:
         patch.offsets[i] *= min(1.0, patch.fz[i] * tire.offset_fade[i])
         patch.relaxation_x[i] = tire.relaxation_x[i]
         patch.relaxation_y[i] = tire.relaxation_y[i]
-        patch.overturning[i] = 0.0
-        patch.overturning_arm[i] = 0.0
+        patch.half_length[i], patch.mx[i] = tire.half_length[i], 0.0
 
 
 @stage
@@ -38,20 +39,28 @@ def _limit_slips(tire: Record, patch: Record) -> None:
         patch.limit_y[i] = clamp(3.0 * patch.peak_y[i] / patch.stiffness_y[i], 0.001, 0.9)
 
 
-@outline
+@stage
 def prepare_tires(tire: Record, patch: Record) -> None:
     """From patch.load, sin_camber, grip and offsets, work out this step's pure curves."""
     _hold_in_range(tire, patch)
-    _prepare(tire.model, tire, patch)
+    _prepare(tire.model, (tire, patch))
     _limit_slips(tire, patch)
 
 
-@outline
+@stage
 def steady_forces(tire: Record, patch: Record) -> None:
-    """From patch.kappa and tan_alpha, write patch.fx, fy and mz for forward travel."""
-    _ask(tire.method, tire, patch)
-    _curves(tire.model, tire, patch)
+    """From patch.kappa and tan_alpha, write patch.fx, fy, mx and mz for forward travel."""
+    _ask(tire.method, (tire, patch))
+    _curves(tire.model, (tire, patch))
     if tire.native:
-        _combine(tire.model, tire, patch)
+        _combine(tire.model, (tire, patch))
     else:
-        _mix(tire.method, tire, patch)
+        _mix(tire.method, (tire, patch))
+    _overturn(tire.model, (tire, patch))
+
+
+@stage
+def roll_treads(tire: Record, tread: Record, bristles: Array, patch: Record, h: float) -> None:
+    """Step a model that keeps its own tread state, and write patch.fx, fy and mz."""
+    _roll(tire.model, (tire, tread, bristles, patch, h))
+    tread.seeded = 1

@@ -5,10 +5,10 @@ damped spring of rate K / L; above REVERSAL_SPEED the steady state is exactly F(
 All of `patch` is on the tire's own side of the car: `tire.side` mirrors it in and out.
 """
 
-from racer.physics.compile import Record, leaf, outline, stage
+from racer.physics.compile import Array, Record, leaf, outline, stage
 from racer.physics.maths import clamp, hypot
 from racer.physics.tire.ellipse import shrink
-from racer.physics.tire.steady import prepare_tires, steady_forces
+from racer.physics.tire.steady import prepare_tires, roll_treads, steady_forces
 
 REVERSAL_SPEED = 1.0  # m/s; below it the forward and the reverse law are blended
 LEAST_RELAXATION = 0.02  # m
@@ -68,7 +68,7 @@ def _relax(tire: Record, tread: Record, work: Record, patch: Record, h: float) -
         work.kappa[i] = patch.kappa[i] = kappa * patch.touching[i]
         work.tan_alpha[i] = tan_alpha * patch.touching[i]
         patch.tan_alpha[i] = tire.side[i] * work.tan_alpha[i]
-        work.fx[i] = work.fy[i] = work.mz[i] = 0.0
+        work.fx[i] = work.fy[i] = work.mx[i] = work.mz[i] = 0.0
 
 
 @stage
@@ -79,8 +79,7 @@ def _blend(tire: Record, work: Record, patch: Record, travel: float) -> None:
         work.fx[i] += share * travel * patch.fx[i]
         work.fy[i] += share * tire.side[i] * patch.fy[i]
         work.mz[i] += share * travel * tire.side[i] * patch.mz[i]
-        upright = tire.side[i] * patch.overturning[i] * patch.touching[i]
-        work.mx[i] = upright + patch.overturning_arm[i] * work.fy[i]
+        work.mx[i] += share * tire.side[i] * patch.mx[i]
         patch.kappa[i] = -patch.kappa[i]
 
 
@@ -90,12 +89,28 @@ def _directions_in_use(patch: Record) -> int:
     return 1 if min(min(w[0], w[1]), min(w[2], w[3])) >= 1.0 else 2
 
 
+@stage
+def _hand_over(tire: Record, work: Record, patch: Record) -> None:
+    for i in range(tire.wheels):
+        patch.sliding_x[i] = work.forward_speed[i] - work.tread_speed[i]
+        patch.sliding_y[i], patch.tread_speed[i] = work.side_speed[i], work.tread_speed[i]
+        patch.spin[i], patch.tan_alpha[i] = work.spin[i], work.tan_alpha[i]
+
+
 @outline
-def tire_forces(tire: Record, tread: Record, work: Record, patch: Record, h: float) -> None:
+def tire_forces(
+    tire: Record, tread: Record, bristles: Array, work: Record, patch: Record, h: float
+) -> None:
     """From each wheel's load, camber, grip and speeds, write work.fx, fy, mx and mz."""
     _mirror_in(tire, work, patch)
     prepare_tires(tire, patch)
     _relax(tire, tread, work, patch, h)
-    for backward in range(_directions_in_use(patch)):
-        steady_forces(tire, patch)
-        _blend(tire, work, patch, 1.0 - 2.0 * backward)
+    if tire.rolls:  # the slips are then only shown, and kept for a swap to another model
+        _hand_over(tire, work, patch)
+        roll_treads(tire, tread, bristles, patch, h)
+        for i in range(tire.wheels):
+            work.fx[i], work.fy[i], work.mz[i] = patch.fx[i], patch.fy[i], patch.mz[i]
+    else:
+        for backward in range(_directions_in_use(patch)):
+            steady_forces(tire, patch)
+            _blend(tire, work, patch, 1.0 - 2.0 * backward)

@@ -39,3 +39,10 @@ def sliding_force_share(psi: float) -> float:
     """Return θ = p (3 - 2p) / U, the share of a pure-slip force that comes from sliding."""
     p = min(psi, 1.0)
     return p * (3.0 - 2.0 * p) / brush_secant(p)
+
+
+@leaf
+def tread_slips(kappa: float, tan_alpha: float, direction: float) -> tuple[float, float]:
+    """Return the tread's deflection per metre that it rolls. `direction` is ±1 of travel."""
+    per_tread = 1.0 / tread_ratio(direction * kappa)
+    return kappa * per_tread, -tan_alpha * per_tread

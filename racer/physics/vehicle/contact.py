@@ -73,9 +73,12 @@ def touch_road(spec: Record, state: Record, work: Record) -> None:
         moving = add_scaled(carried, (work.x_slope[i], work.y_slope[i], 1.0), state.travel_rate[i])
         work.forward_speed[i] = dot(moving, heading)
         work.side_speed[i] = dot(moving, cross(normal, heading))
+        work.deflection_rate[i] = -dot(moving, normal)
+        yaw_rate = dot(turning, normal) + spec.steered[i] * work.steer_rate
+        work.spin[i] = yaw_rate + state.omega[i] * work.sin_camber[i]
         push = tire.vertical_stiffness[i] * work.deflection[i]
         # The damper can at most double the spring, so the load starts from zero on landing.
-        fz = max(0.0, push + min(push, -tire.vertical_damping[i] * dot(moving, normal)))
+        fz = max(0.0, push + min(push, tire.vertical_damping[i] * work.deflection_rate[i]))
         relative = min(fz / tire.nominal_load[i], 5.0)
         squash = tire.squash_d[i] * atan(tire.squash_b[i] * relative) + tire.squash_f[i] * relative
         work.fz[i], work.rolling_radius[i] = fz, tire.radius[i] - tire.squash[i] * squash

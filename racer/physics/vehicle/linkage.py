@@ -31,8 +31,9 @@ def place_wheels(spec: Record, state: Record, work: Record) -> None:
         work.tan_toe[i] = a.tan_toe + u * (b.tan_toe - a.tan_toe)
         work.motion_ratio[i] = a.motion_ratio + u * (b.motion_ratio - a.motion_ratio)
 
-    work.steer_angle = work.steer * spec.steering_lock
-    sine, cosine = sin(work.steer_angle), cos(work.steer_angle)
+    angle = work.steer * spec.steering_lock
+    work.steer_rate, state.steer_angle = (angle - state.steer_angle) * spec.step_rate, angle
+    sine, cosine = sin(angle), cos(angle)
     axes, position = rotation_of(state.attitude), load(state.position)
     for i in range(spec.wheels):
         # Ackermann: cot δi = cot δ - share y / wheelbase. Then toe turns the wheel further.

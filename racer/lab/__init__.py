@@ -1,0 +1,1 @@
+"""Work done with the simulation: fits, plots and reports."""

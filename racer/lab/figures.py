@@ -1,0 +1,52 @@
+"""What all figures share: their look, and how they are saved."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from racer.config.errors import InputError
+from racer.formats.text import check_output, replacing
+
+# After Okabe and Ito: distinct to colour-blind readers.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_SUFFIXES = (".png", ".svg", ".pdf")
+_STYLE: Any = {
+    "axes.grid": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "font.size": 9.5,
+    "grid.color": "#e6e6e6",
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+    "lines.linewidth": 1.6,
+    "text.parse_math": False,  # a tire's name may hold a $
+}
+
+
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def check_figure_path(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"{path}: a figure's name must end in {', '.join(_SUFFIXES)}")
+    check_output(path)
+
+
+@contextlib.contextmanager
+def figure(path: Path, title: str, width: float, height: float) -> Iterator[Any]:
+    """Yield a matplotlib Figure of this size in inches, and then save it."""
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    check_figure_path(path)
+    with matplotlib.rc_context(_STYLE):
+        sheet = Figure((width, height), layout="constrained")
+        sheet.suptitle(title, fontsize=13, fontweight="bold", x=0.01, ha="left")
+        yield sheet
+        with replacing(path) as draft:
+            sheet.savefig(draft, dpi=110)

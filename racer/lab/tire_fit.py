@@ -1,0 +1,143 @@
+"""Fitting a tire to measurements or to another model, and showing what is left over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from racer.config.document import Document
+from racer.config.errors import InputError, warn
+from racer.config.tire import TireDescription
+from racer.formats.measurements import Layout, read_measurements
+from racer.formats.sources import Sources
+from racer.lab.figures import colour, figure
+from racer.physics.tire.parts import TireModel
+from racer.tires.derive import fit_to_own_set, source_samples
+from racer.tires.fitting import Fit, fit
+from racer.tires.rig import TireSet
+from racer.tires.samples import FORCES, Numbers, Samples, predicted, traits_in, traits_of
+
+_USUAL_RADIUS = 0.3  # m
+_USUAL_STIFFNESS = 60  # vertical [N/m] for each N of nominal load
+_PRESSURE_SPREAD = 0.15  # of the median; a rig's own drift stays under this
+_MOST_DOTS = 5000  # of one panel
+
+
+@dataclass(frozen=True)
+class FitReport:
+    fit: Fit
+    samples: Samples
+
+    def residuals(self) -> dict[str, Numbers]:
+        """Return the fit less the samples, for each force that was swept; NaN where unmeasured."""
+        model = predicted(self.fit.tire_set, self.samples)
+        swept = [force for force in FORCES if self.samples.slipping(force).any()]
+        return {force: model[force] - getattr(self.samples, force) for force in swept}
+
+    def statistics(self) -> list[dict[str, Any]]:
+        """Return the size of the residuals [N, N m], in pure and in combined slip."""
+        rows = []
+        for force, miss in self.residuals().items():
+            peak, pure = np.nanmax(abs(getattr(self.samples, force))), self.samples.pure(force)
+            for slip, chosen in (("pure", pure), ("combined", ~pure & np.isfinite(miss))):
+                if chosen.any():
+                    rms = float(np.sqrt(np.mean(miss[chosen] ** 2)))
+                    rows.append({
+                        "force": force, "slip": slip, "rows": int(chosen.sum()), "rms": rms,
+                        "rms_percent_of_peak": float(100 * rms / max(peak, 1e-9)),
+                        "worst": float(abs(miss[chosen]).max()),
+                    })  # fmt: skip
+        return rows
+
+    def traits(self) -> dict[str, float]:
+        """Return the fitted tire's peaks and stiffnesses at its nominal load."""
+        return {
+            name: float(value) for name, value in traits_of(self.fit.tire_set)._asdict().items()
+        }
+
+    def plot(self, path: Path) -> None:
+        residuals, tire_set = self.residuals(), self.fit.tire_set
+        title = f"{tire_set.tire.name}, fitted as {tire_set.model.name}"
+        with figure(path, title, 4.7 * len(residuals) + 0.6, 7.6) as sheet:
+            grid = sheet.subplots(
+                2, len(residuals), sharex="col", squeeze=False, height_ratios=(2, 1)
+            )
+            for (force, miss), (above, below) in zip(residuals.items(), grid.T, strict=True):
+                rows = np.flatnonzero(np.isfinite(miss))
+                rows = rows[:: len(rows) // _MOST_DOTS + 1]
+                _plot_force(above, below, force, self.samples[rows], miss[rows])
+
+
+def _plot_force(above: Any, below: Any, force: str, samples: Samples, miss: Numbers) -> None:
+    slip = samples.kappa if force == "fx" else np.degrees(samples.alpha)
+    values, pure = getattr(samples, force), samples.pure(force)
+    unit, name = "N m" if force == "mz" else "N", force.title()
+    above.scatter(slip, values, s=16, color="#bbbbbb", linewidths=0, label="Data", rasterized=True)
+    for rows, label, shade in ((~pure, "combined slip", colour(4)), (pure, "pure slip", colour(0))):
+        if rows.any():
+            dots = {"s": 4, "color": shade, "linewidths": 0, "rasterized": True}
+            above.scatter(slip[rows], (values + miss)[rows], label=f"Fit, {label}", **dots)
+            below.scatter(slip[rows], miss[rows], **dots)
+    above.legend(markerscale=2, fontsize=8.5)
+    above.set(
+        title=f"{name}: RMS residual {np.sqrt(np.mean(miss**2)):.3g} {unit}",
+        ylabel=f"{name} [{unit}]",
+    )
+    below.axhline(0, color="#333333", linewidth=0.8)
+    below.set(
+        xlabel="Slip ratio κ" if force == "fx" else "Slip angle α [deg]",
+        ylabel=f"Fit less data [{unit}]",
+    )
+
+
+def fit_tire(tire: TireDescription, model: TireModel) -> FitReport:
+    """Fit a model to a tire's own curves."""
+    source = TireSet.own(tire)
+    return FitReport(fit_to_own_set(source, model), source_samples(source))
+
+
+def fit_measurements(
+    paths: Sequence[Path], layout: Layout, model: TireModel, name: str, sources: Sources
+) -> FitReport:
+    """Fit a model to test data. `sources` may set what the data cannot tell, such as the radius."""
+    samples = Samples.joined([_samples(path, layout) for path in paths])
+    load = float(f"{np.median(samples.fz):.3g}")
+    if load < 10:
+        raise InputError(f"{paths[0]}: the usual load is {load:g} N. Give --unit fz=kN")
+    if ("tire", "radius") not in sources.changes and (
+        "tire",
+        "UNLOADED_RADIUS",
+    ) not in sources.changes:
+        warn(f"the radius is taken as {_USUAL_RADIUS} m. Give the true one: --set tire.radius=0.26")
+    blank = {
+        "name": name,
+        "radius": _USUAL_RADIUS,
+        "nominal_load": load,
+        "vertical_stiffness": max(_USUAL_STIFFNESS * load, 1e3),
+        model.name: dict.fromkeys(model.required, 10.0),  # stand-ins, for the schema's sake
+    }
+    tire = sources.changed_tire(Document(blank, name))
+    pressures = samples.pressure[samples.pressure > 0]
+    given = {}
+    if len(pressures) and "NOMPRES" in model.defaults:
+        given = dict.fromkeys(("NOMPRES", "INFLPRES"), float(f"{np.median(pressures):.3g}"))
+    elif len(pressures) and np.ptp(
+        np.quantile(pressures, (0.05, 0.95))
+    ) > _PRESSURE_SPREAD * np.median(pressures):
+        warn(f"the pressure varies, and {model.name} cannot follow it. Use mf61, or --where")
+    plan = model.fit_plan(traits_in(samples, tire.nominal_load, tire.radius))
+    result = fit(TireSet.filled(tire, model, given), plan, samples)
+    if len(result.undetermined) == sum(len(stage.guesses) for stage in plan):
+        raise InputError(f"{paths[0]}: too few rows have any slip for a fit")
+    return FitReport(result, samples)
+
+
+def _samples(path: Path, layout: Layout) -> Samples:
+    found = read_measurements(path, layout)
+    zeros = np.zeros(len(found["fz"]))
+    blank = dict.fromkeys(Samples.__dataclass_fields__, zeros) | dict.fromkeys(
+        FORCES, zeros + np.nan
+    )
+    return Samples(**blank | found)

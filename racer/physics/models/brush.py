@@ -1,0 +1,61 @@
+"""The brush model, with parabolic pressure and one friction limit P.
+
+Its pure curves are the closed forms, with p = min(K |slip| / 3P, 1) and patch half-length a:
+
+    |F| = P p (3 - 3p + p²)        |Mz| = a P p (1 - p)³
+
+Its own combined slip is the discretised patch of bristles.py.
+"""
+
+import math
+
+from racer.physics.compile import Record, stage
+from racer.physics.maths import clamp
+from racer.physics.models import bristles, elastic
+from racer.physics.models.elastic import prepare_wheel
+from racer.physics.tire.parts import X1, Y1, Z1, TireModel
+from racer.physics.tire.utilisation import brush_secant, tread_ratio
+
+
+@stage
+def prepare(tire: Record, patch: Record) -> None:
+    for i in range(tire.wheels):
+        a = patch.half_length[i] = tire.half_length[i] * math.sqrt(prepare_wheel(tire, patch, i))
+        # Bristles have no carcass behind them, so the slips that are shown should not lag either.
+        patch.relaxation_x[i] = a if tire.rolls else patch.relaxation_x[i]
+        patch.relaxation_y[i] = a if tire.rolls else patch.relaxation_y[i]
+
+
+@stage
+def curves(tire: Record, patch: Record) -> None:
+    for k in range(2):
+        for i in range(tire.wheels):
+            kappa, peak = patch.slip[X1 + k, i], patch.peak_x[i]
+            per_x, per_y = patch.stiffness_x[i] / (3.0 * peak), patch.stiffness_y[i] / (3.0 * peak)
+            p = clamp(per_x * kappa / tread_ratio(kappa), -1.0, 1.0)
+            patch.value[X1 + k, i] = peak * p * brush_secant(abs(p))
+            p = clamp(per_y * patch.slip[Y1 + k, i], -1.0, 1.0)
+            patch.value[Y1 + k, i] = -peak * p * brush_secant(abs(p))
+            p = clamp(per_y * patch.slip[Z1 + k, i], -1.0, 1.0)
+            gripping = 1.0 - abs(p)
+            patch.value[Z1 + k, i] = (
+                patch.half_length[i] * peak * p * gripping * gripping * gripping
+            )
+
+
+MODEL = TireModel(
+    name="brush",
+    summary="The brush model; native is a patch of bristles that grip and slide",
+    defaults=elastic.DEFAULTS | {"rows": 20.0, "columns": 3.0, "damping": 0.03},
+    required=elastic.REQUIRED,
+    ranges=elastic.RANGES | {"rows": (6, 200), "columns": (1, 25), "damping": (0, 0.5)},
+    counts=("rows", "columns"),
+    prepare=prepare,
+    curves=curves,
+    fit_plan=elastic.fit_plan,
+    closed_form=True,
+    scratch=bristles.SCRATCH,
+    roll=bristles.roll,
+    bristles=bristles.count,
+    peak_load=elastic.peak_load,
+)

@@ -1,0 +1,37 @@
+"""How a model tells the fitter which coefficients to look for, and where to start."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Traits(NamedTuple):
+    """A tire in a few numbers, at its nominal load."""
+
+    load: float  # N
+    radius: float  # m
+    mu_x: float  # peak force over load
+    mu_y: float
+    mu_slope: float  # change of their mean when the load doubles
+    stiffness_x: float  # N per unit κ
+    stiffness_y: float  # N per unit tan α
+    trail: float  # m, at small slip
+
+
+class Guess(NamedTuple):
+    """A starting value, and how far from it a real tire's may well lie."""
+
+    start: float
+    spread: float
+    least: float = -math.inf
+    most: float = math.inf
+
+
+class FitStage(NamedTuple):
+    forces: tuple[str, ...]  # of "fx", "fy" and "mz"
+    guesses: Mapping[str, Guess]
+    combined: bool = False  # these shape the model's own combined slip
+
+
+def near_zero(**spreads: float) -> dict[str, Guess]:
+    return {name: Guess(0.0, spread) for name, spread in spreads.items()}
