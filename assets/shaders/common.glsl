@@ -1,0 +1,34 @@
+// Put before every shader. Positions are in metres from the eye, along the world's axes.
+// Light is summed in linear colour, with a gamma of 2.
+
+layout(std140) uniform Frame {
+    mat4 projection;
+    vec3 sun;         // toward it
+    float sight;      // the distance at which the fog is complete
+    vec2 eye_offset;  // the eye's x and y, less whole periods of the ground's patterns
+};
+
+const vec3 SUNLIGHT = vec3(1.02, 0.94, 0.80);
+const vec3 SKYLIGHT = vec3(0.36, 0.43, 0.56);
+const vec3 BOUNCED = vec3(0.20, 0.21, 0.16);
+const vec3 HORIZON = vec3(0.60, 0.71, 0.83);
+const vec3 ZENITH = vec3(0.07, 0.22, 0.62);
+
+vec3 linear(vec3 colour) { return colour * colour; }
+
+vec3 sky_colour(float elevation) {
+    float low = 1.0 - clamp(elevation, 0.0, 1.0);
+    low *= low;
+    return mix(ZENITH, HORIZON, low * low * low);
+}
+
+vec3 daylight(vec3 normal, float sunny) {
+    return SUNLIGHT * sunny * max(dot(normal, sun), 0.0)
+        + mix(BOUNCED, SKYLIGHT, 0.5 + 0.5 * normal.z);
+}
+
+// Return the colour for the screen.
+vec3 through_fog(vec3 light, vec3 place) {
+    float depth = min(length(place) / sight, 1.0);
+    return sqrt(mix(light, HORIZON, depth * (0.55 + depth * (1.35 - 0.9 * depth))));
+}

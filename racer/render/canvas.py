@@ -1,0 +1,28 @@
+"""A picture in ordinary memory, for a machine without OpenGL."""
+
+from collections.abc import Sequence
+
+import pygame
+
+from racer.render.scene import Layer, Size
+
+
+class PlainCanvas:
+    """Takes layers as GlCanvas does, but no 3D scene."""
+
+    def __init__(self, size: Size) -> None:
+        self.resize(size)
+
+    def resize(self, size: Size) -> None:
+        self.size, self._picture = size, pygame.Surface(size, depth=32)
+
+    def draw_layers(self, layers: Sequence[Layer]) -> None:
+        self._picture.blits(layers, doreturn=False)
+
+    def show(self) -> None:
+        """Copy the picture to the window's surface."""
+        if window := pygame.display.get_surface():
+            window.blit(self._picture)
+
+    def image(self) -> pygame.Surface:
+        return self._picture.copy()

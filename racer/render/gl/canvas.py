@@ -1,0 +1,112 @@
+"""A picture in OpenGL's memory: a 3D scene, with flat layers over it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import moderngl
+import pygame
+
+from racer.render.cameras import Viewpoint
+from racer.render.gl.cars import Cars
+from racer.render.gl.programs import NOISE_UNIT, PICTURE_UNIT, Frame, program
+from racer.render.gl.textures import noise_texture
+from racer.render.gl.world import World
+from racer.render.scene import Layer, Scene, Size
+
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
+_MOST_LAYER_TEXTURES = 64
+_EGL: dict[str, Any] = {"backend": "egl"}
+
+
+class GlCanvas:
+    """`antialiasing` of None turns it on unless OpenGL runs on the processor, where it is slow."""
+
+    def __init__(
+        self, context: moderngl.Context, size: Size, antialiasing: bool | None = None
+    ) -> None:
+        self.context = context
+        context.gc_mode = "context_gc"
+        software = any(name in context.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
+        smooth = not software if antialiasing is None else antialiasing
+        self._samples = min(4, context.max_samples) if smooth else 0
+        self._noise = noise_texture(context, 1 if software else 8)
+        self._shared = context.buffer(reserve=96, dynamic=True)
+        self._sky_shader, self._quad_shader = program(context, "sky"), program(context, "layer")
+        self._sky = context.vertex_array(self._sky_shader, [])
+        self._quad = context.vertex_array(self._quad_shader, [])
+        self._cars = Cars(context)
+        self._world: World | None = None
+        self._layer_textures: dict[tuple[int, Size], moderngl.Texture] = {}
+        self.resize(size)
+
+    @classmethod
+    def off_screen(cls, size: Size, antialiasing: bool | None = None) -> "GlCanvas":
+        """Return a canvas that needs no window, nor on Linux a display."""
+        try:
+            context = moderngl.create_context(330, standalone=True, **_EGL)
+        except Exception:  # moderngl raises nothing narrower
+            context = moderngl.create_context(330, standalone=True)
+        return cls(context, size, antialiasing)
+
+    def resize(self, size: Size) -> None:
+        context, self.size = self.context, size
+        self._picture = context.texture(size, 4)
+        self._picture.filter = moderngl.NEAREST, moderngl.NEAREST
+        self._flat = context.framebuffer([self._picture])
+        colour = context.renderbuffer(size, samples=self._samples) if self._samples else None
+        depth = context.depth_renderbuffer(size, samples=self._samples)
+        self._deep = context.framebuffer([colour or self._picture], depth)
+
+    def draw_scene(self, scene: Scene, viewpoint: Viewpoint) -> None:
+        context = self.context
+        if self._world is None or self._world.road is not scene.road:
+            self._world = World(context, scene.road)
+        frame = Frame(viewpoint, self.size[0] / self.size[1])
+        self._shared.write(frame.shared_values())
+        self._shared.bind_to_uniform_block(0)
+        self._noise.use(NOISE_UNIT)
+        self._deep.use()
+        self._deep.clear()
+        context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._world.draw(frame)
+        self._sky_shader["unprojection"].write(frame.unprojection())
+        self._sky.render(vertices=3)
+        self._cars.draw(frame, scene, self._deep)
+        if self._samples:
+            context.copy_framebuffer(self._flat, self._deep)
+
+    def draw_layers(self, layers: Sequence[Layer]) -> None:
+        self._flat.use()
+        self.context.enable_only(moderngl.BLEND)
+        if len(self._layer_textures) > _MOST_LAYER_TEXTURES:
+            self._layer_textures.clear()
+        width, height = self.size
+        for number, (surface, (x, y)) in enumerate(layers):
+            size = surface.get_size()
+            if (number, size) not in self._layer_textures:
+                self._layer_textures[number, size] = self.context.texture(size, 4)
+                self._layer_textures[number, size].filter = moderngl.NEAREST, moderngl.NEAREST
+            texture = self._layer_textures[number, size]
+            texture.write(surface.get_view("0"))
+            area = 2 * x / width - 1, 1 - 2 * y / height, 2 * size[0] / width, -2 * size[1] / height
+            self._draw_quad(texture, area, from_pygame=True)
+        self.context.gc()
+
+    def show(self) -> None:
+        """Copy the picture to the window's back buffer."""
+        screen = self.context.screen
+        screen.viewport = screen.scissor = (0, 0, *self.size)
+        screen.use()
+        self.context.enable_only(moderngl.NOTHING)
+        self._draw_quad(self._picture, (-1, -1, 2, 2), from_pygame=False)
+
+    def image(self) -> pygame.Surface:
+        return pygame.image.frombytes(self._flat.read(), self.size, "RGB", True)
+
+    def _draw_quad(
+        self, texture: moderngl.Texture, area: tuple[float, ...], from_pygame: bool
+    ) -> None:
+        texture.use(PICTURE_UNIT)
+        self._quad_shader["area"].value = area
+        self._quad_shader["blue_first"].value = from_pygame
+        self._quad.render(moderngl.TRIANGLE_STRIP, vertices=4)

@@ -1,0 +1,129 @@
+"""Drawing cars and their shadows."""
+
+import functools
+
+import moderngl
+import numpy as np
+
+from racer.render.gl.programs import (
+    MESH_LAYOUT,
+    SILHOUETTE_UNIT,
+    SUN,
+    Frame,
+    Shader,
+    columns,
+    mesh_buffers,
+    program,
+)
+from racer.render.scene import CarLook, Scene, ShownCar
+from racer.render.shapes.bodies import car_meshes
+from racer.render.shapes.mesh import grid_triangles
+from racer.render.transforms import Numbers, body_placement, looking_along, wheel_placements
+from racer.roads.road import Road
+
+_SILHOUETTE_SIZE = 256
+_DRAPE = np.linspace(-1.5, 1.5, 9)  # the ground that a shadow may fall on, in the car's radii
+_GLASS_OPACITY = 0.3
+_WHEEL_PARTS = ("front_wheel", "front_wheel", "rear_wheel", "rear_wheel")
+
+Parts = list[tuple[str, bytes]]  # the name of a mesh, and its matrix
+Arrays = dict[str, moderngl.VertexArray]
+
+
+class Cars:
+    def __init__(self, context: moderngl.Context) -> None:
+        self._context = context
+        self._solid, self._outline = program(context, "solid"), program(context, "silhouette")
+        self._shadow = program(context, "shadow")
+        self._silhouette = context.texture((_SILHOUETTE_SIZE, _SILHOUETTE_SIZE), 1)
+        self._silhouette.repeat_x = self._silhouette.repeat_y = False
+        self._from_sun = context.framebuffer([self._silhouette])
+        self._sun_view = looking_along(-SUN)
+        self._drape = context.buffer(reserve=12 * len(_DRAPE) ** 2, dynamic=True)
+        corners = grid_triangles(np.arange(len(_DRAPE) ** 2).reshape(len(_DRAPE), -1))
+        self._drape_array = context.vertex_array(
+            self._shadow, [(self._drape, "3f", "position")], context.buffer(corners)
+        )
+        self._arrays = functools.lru_cache(maxsize=32)(self._upload)
+
+    def draw(self, frame: Frame, scene: Scene, target: moderngl.Framebuffer) -> None:
+        """Draw over the finished ground and sky."""
+        placed = []
+        for car in scene.cars:
+            body = body_placement(car)
+            body[:3, 3] -= frame.eye
+            wheels = (columns(body @ wheel) for wheel in wheel_placements(car))
+            parts = [("body", columns(body)), *zip(_WHEEL_PARTS, wheels, strict=True)]
+            lit, outlines = self._arrays(car.look)
+            to_sun = self._draw_silhouette(car, body, parts, outlines)
+            target.use()
+            self._draw_shadow(frame, scene.road, car, body, to_sun, target)
+            placed.append((car, parts, lit))
+
+        self._context.enable_only(moderngl.DEPTH_TEST)
+        self._solid["opacity"].value = 1.0
+        for car, parts, lit in placed:
+            self._solid["braking"].value = min(4 * car.channels["brake"], 1.0)
+            _render(self._solid, parts, lit)
+        self._context.enable(moderngl.BLEND)
+        self._solid["opacity"].value = _GLASS_OPACITY
+        for _, parts, lit in placed:
+            _render(self._solid, [("glass", parts[0][1])], lit)
+
+    def _upload(self, look: CarLook) -> tuple[Arrays, Arrays]:
+        lit, outlines = {}, {}
+        for part, mesh in car_meshes(look).items():
+            vertices, corners = mesh_buffers(self._context, mesh)
+            lit[part] = self._context.vertex_array(self._solid, [(vertices, *MESH_LAYOUT)], corners)
+            positions = [(vertices, "3f 8x4", "position")]
+            outlines[part] = self._context.vertex_array(self._outline, positions, corners)
+        return lit, outlines
+
+    def _draw_silhouette(self, car: ShownCar, body: Numbers, parts: Parts, arrays: Arrays) -> bytes:
+        """Draw the car as the sun sees it, and return the matrix to that picture."""
+        to_sun = self._sun_view.copy()
+        to_sun[:3] /= _radius(car.look)
+        to_sun[:3, 3] = -to_sun[:3, :3] @ (body[:3, 3] + car.look.body.cg_height * body[:3, 2])
+        self._from_sun.use()
+        self._from_sun.clear()
+        self._context.enable_only(moderngl.NOTHING)
+        self._outline["to_sun"].write(columns(to_sun))
+        _render(self._outline, parts, arrays)
+        return columns(to_sun)
+
+    def _draw_shadow(
+        self,
+        frame: Frame,
+        road: Road,
+        car: ShownCar,
+        body: Numbers,
+        to_sun: bytes,
+        target: moderngl.Framebuffer,
+    ) -> None:
+        now, offsets = car.channels, _radius(car.look) * _DRAPE
+        node = road.pose_at(now["lap_distance"]).node if road.length else -1
+        height = now["z"] - float(road.survey(now["x"], now["y"], node)["height"])
+        x, y = (now["x"], now["y"]) - height * SUN[:2] / SUN[2]
+        ground = road.survey(x + offsets[:, None], y + offsets, node)
+        points = np.stack([ground["x"], ground["y"], ground["height"]], -1) - frame.eye
+        self._drape.write(points.astype("f4"))
+        self._shadow["to_sun"].write(to_sun)
+        self._shadow["to_body"].write(columns(np.linalg.inv(body)))
+        self._shadow["footprint"].value = (*car.look.ends, car.look.body.width / 2)
+        self._silhouette.use(SILHOUETTE_UNIT)
+        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        target.depth_mask = False
+        self._drape_array.render()
+        target.depth_mask = True
+
+
+def _radius(look: CarLook) -> float:
+    """Return the radius [m] of a ball about the centre of mass that holds the car."""
+    body = look.body
+    return 1.05 * float(np.linalg.norm([max(map(abs, look.ends)), body.width / 2, body.height / 2]))
+
+
+def _render(shader: Shader, parts: Parts, arrays: Arrays) -> None:
+    for part, matrix in parts:
+        shader["model"].write(matrix)
+        arrays[part].render()

@@ -1,0 +1,77 @@
+"""Shader programs, and the values that all of a frame's draws share."""
+
+import math
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.folders import ASSETS
+from racer.render.cameras import Viewpoint
+from racer.render.ground import SIGHT
+from racer.render.shapes.mesh import Mesh, unit
+from racer.render.transforms import Numbers, looking_along, perspective
+
+Shader = Any  # a moderngl.Program, whose stubs cannot tell a uniform from an attribute
+
+SUN = unit(np.array([-0.42, -0.56, 0.71]))  # toward it, in the world
+NOISE_UNIT, SHADE_UNIT, SILHOUETTE_UNIT, PICTURE_UNIT = range(4)  # of textures
+MESH_LAYOUT = ("3f 3f 3f 2f", "position", "normal", "colour", "finish")
+
+_PATTERN_PERIOD = 3200.0  # m; every pattern on the ground repeats within this
+_NEAR = 0.3  # m
+
+
+def program(context: moderngl.Context, name: str, *variants: str) -> Shader:
+    """Compile assets/shaders/NAME.glsl, which holds both stages, with `variants` defined."""
+    common, own = ((ASSETS / "shaders" / f"{n}.glsl").read_text("utf-8") for n in ("common", name))
+
+    def stage(kind: str) -> str:
+        defines = "".join(f"#define {word}\n" for word in (kind, *variants))
+        return f"#version 330 core\n{defines}{common}\n{own}"
+
+    compiled: Shader = context.program(
+        vertex_shader=stage("VERTEX"), fragment_shader=stage("FRAGMENT")
+    )
+    samplers = ("noise", "shade", "silhouette", "picture")
+    for sampler, texture_unit in zip(samplers, range(len(samplers)), strict=True):
+        if sampler in compiled:
+            compiled[sampler].value = texture_unit
+    return compiled
+
+
+def columns(matrix: NDArray[np.floating]) -> bytes:
+    return matrix.T.astype("f4").tobytes()
+
+
+def mesh_buffers(context: moderngl.Context, mesh: Mesh) -> tuple[Any, Any]:
+    """Return a mesh's vertex buffer and index buffer."""
+    vertices, triangles = mesh.vertices.astype("f4"), mesh.triangles.astype("i4")
+    return context.buffer(vertices.tobytes()), context.buffer(triangles.tobytes())
+
+
+class Frame:
+    """One picture's camera. Shaders work from the eye, so float32 holds far from the origin."""
+
+    def __init__(self, viewpoint: Viewpoint, aspect: float) -> None:
+        self.eye = viewpoint.eye
+        lens = perspective(viewpoint.field_of_view, aspect, _NEAR, 3 * SIGHT)
+        self._matrix = lens @ looking_along(viewpoint.direction)
+        sides = self._matrix[3, :3] + np.outer((1, -1), self._matrix[0, :3])
+        self._inward = unit(sides).T
+
+    def shared_values(self) -> bytes:
+        """Return the uniform block `Frame` of common.glsl."""
+        x, y = (math.fmod(part, _PATTERN_PERIOD) for part in self.eye[:2])
+        return columns(self._matrix) + np.array([*SUN, SIGHT, x, y, 0, 0], "f4").tobytes()
+
+    def unprojection(self) -> bytes:
+        return columns(np.linalg.inv(self._matrix))
+
+    def distances(self, centres: Numbers, radius: float) -> Numbers:
+        """Return how far off each ball's centre is [m], or infinity if it is out of view."""
+        offsets = centres - self.eye
+        left, right = (offsets @ self._inward).T
+        distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        return np.where(np.minimum(left, right) > -radius, distances, np.inf)

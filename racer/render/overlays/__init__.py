@@ -1,0 +1,1 @@
+"""The instruments that are drawn over either view."""

@@ -1,0 +1,65 @@
+"""Speed, gear, revs, pedals and steering."""
+
+import math
+from collections.abc import Hashable
+
+from racer.render.overlays import style
+from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+
+WIDTH, _HEIGHT = 330, 104
+_REVS = Box(14, 12, WIDTH - 28, 9)
+_STEERING = Box(14, 90, 196, 4)
+_RED_LINE = 0.92  # of the rev limit
+_PEDAL_TOP, _PEDAL_HEIGHT, _PEDAL_WIDTH = 44, 38, 14
+_PEDALS = (  # channel, letter, x, colour
+    ("clutch", "C", 232, style.MUTED),
+    ("brake", "B", 255, style.ALERT),
+    ("throttle", "T", 278, style.GOOD),
+    ("handbrake", "H", 301, style.SLIDING),
+)
+
+
+def _full_scale(readout: Readout) -> int:
+    return 1000 * math.ceil(readout.car.engine.limit_rpm / 1000 + 0.01)
+
+
+class Dashboard(Panel):
+    def place(self, width: float, height: float, readout: Readout) -> Box:
+        return Box((width - WIDTH) / 2, height - _HEIGHT - MARGIN, WIDTH, _HEIGHT)
+
+    def backdrop_key(self, readout: Readout) -> Hashable:
+        return readout.car.engine.limit_rpm
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        pen.backing()
+        most = _full_scale(readout)
+        pen.fill(style.WELL, *_REVS)
+        red = _REVS.width * _RED_LINE * readout.car.engine.limit_rpm / most
+        pen.fill(style.ALERT, _REVS.x + red, _REVS.y - 3, _REVS.width - red, 2)
+        for rpm in range(0, most + 1, 1000 * math.ceil(most / 12_000)):
+            x = _REVS.x + _REVS.width * rpm / most
+            pen.text(str(rpm // 1000), x, 30, 12, style.MUTED, "centre")
+        pen.text("km/h", 92, 72, style.SMALL, style.MUTED)
+        pen.text("rpm", 214, 72, style.SMALL, style.MUTED, "right")
+        pen.fill(style.WELL, 130, 44, 38, 38, corner=6)
+        pen.fill(style.WELL, *_STEERING)
+        for _, letter, x, _ in _PEDALS:
+            pen.fill(style.WELL, x, _PEDAL_TOP, _PEDAL_WIDTH, _PEDAL_HEIGHT)
+            pen.text(letter, x + _PEDAL_WIDTH / 2, 92, 12, style.MUTED, "centre")
+
+    def draw(self, pen: Pen, readout: Readout) -> None:
+        now, gear = readout.channels, round(readout.channels["gear_engaged"])
+        screaming = now["rpm"] > _RED_LINE * readout.car.engine.limit_rpm
+        revs = _REVS.width * min(max(now["rpm"] / _full_scale(readout), 0), 1)
+        pen.fill(style.ALERT if screaming else style.TEXT, _REVS.x, _REVS.y, revs, _REVS.height)
+        pen.text(f"{3.6 * now['speed']:.0f}", 88, 62, 42, align="right")
+        pen.text({-1: "R", 0: "N"}.get(gear, str(gear)), 149, 63, 28, align="centre")
+        pen.text(f"{round(now['rpm'], -1):.0f}", 214, 55, style.NORMAL, align="right")
+        wheel = _STEERING.x + _STEERING.width * (1 - now["steer"]) / 2
+        pen.fill(style.TEXT, wheel - 3, _STEERING.y - 3, 6, _STEERING.height + 6)
+        taken_by_aid = {"brake": now["abs_cut"], "throttle": now["traction_cut"]}
+        for channel, _, x, colour in _PEDALS:
+            height = _PEDAL_HEIGHT * now[channel]
+            top = _PEDAL_TOP + _PEDAL_HEIGHT - height
+            pen.fill(colour, x, top, _PEDAL_WIDTH, height)
+            pen.fill(style.RULE, x, top, _PEDAL_WIDTH, height * taken_by_aid.get(channel, 0))

@@ -1,0 +1,38 @@
+"""The last few seconds of every channel, for traces and trails."""
+
+import numpy as np
+
+from racer.physics.channels import CHANNEL_NAMES
+from racer.render.scene import Channels
+from racer.render.transforms import Numbers
+
+INTERVAL = 0.04  # s between the rows that are kept
+SPAN = 6.0  # s
+
+_ROWS = round(SPAN / INTERVAL) + 1
+_COLUMNS = {name: column for column, name in enumerate(CHANNEL_NAMES)}
+
+
+class History:
+    def __init__(self) -> None:
+        self._rows = np.zeros((2 * _ROWS, len(CHANNEL_NAMES)))
+        self._end = 0
+
+    def wants(self, time: float) -> bool:
+        """Say whether a row is due at a simulated time [s]."""
+        return not self._end or not 0 <= time - self._rows[self._end - 1, 0] < INTERVAL - 1e-9
+
+    def add(self, channels: Channels) -> None:
+        if self._end and channels["t"] < self._rows[self._end - 1, 0]:
+            self.clear()
+        if self._end == len(self._rows):
+            self._rows[:_ROWS], self._end = self._rows[_ROWS:], _ROWS
+        self._rows[self._end] = [channels[name] for name in CHANNEL_NAMES]
+        self._end += 1
+
+    def clear(self) -> None:
+        self._end = 0
+
+    def __getitem__(self, channel: str) -> Numbers:
+        """Return a channel's values, oldest first."""
+        return self._rows[max(self._end - _ROWS, 0) : self._end, _COLUMNS[channel]]

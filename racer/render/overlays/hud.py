@@ -1,0 +1,60 @@
+"""Laying the panels out in a window."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import pygame
+
+from racer.render.overlays.dashboard import Dashboard
+from racer.render.overlays.keys import Hints, KeyList
+from racer.render.overlays.laps import LapTimer
+from racer.render.overlays.notices import Notices
+from racer.render.overlays.pages import PAGES
+from racer.render.overlays.panel import Panel, Pen, Readout
+from racer.render.overlays.setup import SetupCard
+from racer.render.scene import Layer, Size
+
+_LEAST_SCALE = 0.72  # smaller text cannot be read, so panels give way instead
+
+
+def scale_for(size: Size) -> float:
+    return max(min(size[0] / 1280, size[1] / 720), _LEAST_SCALE)
+
+
+class _Sheet(NamedTuple):
+    key: Hashable
+    backdrop: bytes
+    pen: Pen
+
+
+class Hud:
+    def __init__(self) -> None:
+        self._always = Dashboard(), SetupCard(), LapTimer(), Hints()
+        self._on_top = Notices(), KeyList()
+        self._sheets: dict[Panel, _Sheet] = {}
+
+    def layers(self, readout: Readout, page: str, size: Size) -> list[Layer]:
+        """Draw a page's panels. One that would cover an earlier one is left out."""
+        scale, window = scale_for(size), pygame.Rect((0, 0), size)
+        layers: list[Layer] = []
+        taken: list[pygame.Rect] = []
+        for panel in (*self._always, *PAGES[page].panels, *self._on_top):
+            if box := panel.place(size[0] / scale, size[1] / scale, readout):
+                area = pygame.Rect([round(scale * part) for part in box])
+                if panel in self._on_top or (window.contains(area) and area.collidelist(taken) < 0):
+                    taken.append(area)
+                    layers.append(
+                        Layer(self._drawn(panel, readout, area.size, scale), area.topleft)
+                    )
+        return layers
+
+    def _drawn(self, panel: Panel, readout: Readout, size: Size, scale: float) -> pygame.Surface:
+        key, sheet = (size, scale, panel.backdrop_key(readout)), self._sheets.get(panel)
+        if sheet and sheet.key == key:
+            sheet.pen.surface.get_buffer().write(sheet.backdrop)
+        else:
+            pen = Pen(pygame.Surface(size, pygame.SRCALPHA), scale)
+            panel.draw_backdrop(pen, readout)
+            sheet = self._sheets[panel] = _Sheet(key, pen.surface.get_buffer().raw, pen)
+        panel.draw(sheet.pen, readout)
+        return sheet.pen.surface

@@ -1,0 +1,52 @@
+"""The main keys in a strip, and all of them in a list."""
+
+import math
+from collections.abc import Hashable
+
+from racer.render.overlays import setup, style
+from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+
+_HINTS_HEIGHT, _WIDEST_HINTS = 28, 640
+_ROW, _COLUMN, _KEY_WIDTH, _TITLE = 24, 350, 112, 52
+
+
+class Hints(Panel):
+    def place(self, width: float, height: float, readout: Readout) -> Box | None:
+        room = min(width - 2 * setup.WIDTH - 4 * MARGIN, _WIDEST_HINTS)
+        fits = readout.hints and room > 80
+        return Box((width - room) / 2, MARGIN, room, _HINTS_HEIGHT) if fits else None
+
+    def backdrop_key(self, readout: Readout) -> Hashable:
+        return tuple(readout.hints)
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        hints = list(readout.hints)
+        widths = [pen.measure(key + meaning, style.SMALL) + 21 for key, meaning in hints]
+        while sum(widths) + 8 > pen.width and len(hints) > 1:
+            del hints[-2], widths[-2]  # the last one leads to all the rest
+        x = (pen.width - sum(widths)) / 2 + 8
+        pen.fill(style.BACKING, x - 12, 0, sum(widths) + 8, pen.height, corner=8)
+        for (key, meaning), width in zip(hints, widths, strict=True):
+            after = x + pen.text(key, x, pen.height / 2, style.SMALL) + 5
+            pen.text(meaning, after, pen.height / 2, style.SMALL, style.MUTED)
+            x += width
+
+
+class KeyList(Panel):
+    def place(self, width: float, height: float, readout: Readout) -> Box | None:
+        if not readout.key_list:
+            return None
+        size = 2 * _COLUMN - 10, _TITLE + _ROW * math.ceil(len(readout.key_list) / 2) + 14
+        return Box((width - size[0]) / 2, (height - size[1]) / 2, *size)
+
+    def backdrop_key(self, readout: Readout) -> Hashable:
+        return tuple(readout.key_list)
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        pen.fill((*style.BACKING[:3], 246), 0, 0, pen.width, pen.height, corner=10)
+        pen.text("Keys", 20, 28, 24)
+        rows = math.ceil(len(readout.key_list) / 2)
+        for number, (key, meaning) in enumerate(readout.key_list):
+            x, y = 20 + _COLUMN * (number // rows), _TITLE + _ROW * (number % rows + 0.5)
+            pen.text(key, x, y, colour=style.GRIPPING)
+            pen.text(meaning, x + _KEY_WIDTH, y)

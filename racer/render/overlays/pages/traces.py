@@ -1,0 +1,82 @@
+"""Scrolling traces of each wheel's slips and ψ."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from racer.physics.channels import WHEELS
+from racer.render.overlays import dashboard, style
+from racer.render.overlays.history import SPAN
+from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+
+_WIDEST, _NARROWEST, _HEIGHT = 400, 220, 208
+_AXIS, _TITLE, _FOOT = 44, 26, 8  # room for the labels to the left and above, and below
+
+
+class Chart(NamedTuple):
+    title: str
+    channel: str
+    factor: float  # from the channel's unit to the chart's
+    ticks: tuple[float, ...]  # from the bottom to the top; values beyond stay at the edge
+    limit: float | None = None  # marked with a bright line
+
+
+class TracePanel(Panel):
+    def __init__(self, on_right: bool, *charts: Chart) -> None:
+        self._on_right, self._charts = on_right, charts
+
+    def place(self, width: float, height: float, readout: Readout) -> Box | None:
+        room = min((width - dashboard.WIDTH) / 2 - 2 * MARGIN, _WIDEST)
+        x = width - room - MARGIN if self._on_right else MARGIN
+        return Box(x, height - _HEIGHT - MARGIN, room, _HEIGHT) if room >= _NARROWEST else None
+
+    def plots(self, pen: Pen) -> list[tuple[Chart, Box]]:
+        each = (_HEIGHT - _FOOT) / len(self._charts)
+        return [
+            (chart, Box(_AXIS, row * each + _TITLE + 4, pen.width - _AXIS - 12, each - _TITLE - 8))
+            for row, chart in enumerate(self._charts)
+        ]
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        pen.backing()
+        for chart, plot in self.plots(pen):
+            pen.text(chart.title, 12, plot.y - 16, 14)
+            for second in range(round(SPAN) + 1):
+                pen.fill(style.WELL, plot.x + plot.width * second / SPAN, plot.y, 1, plot.height)
+            low, high = chart.ticks[0], chart.ticks[-1]
+            for tick in chart.ticks:
+                y = plot.y + plot.height * (high - tick) / (high - low)
+                marked = tick == chart.limit
+                pen.fill(style.TEXT if marked else style.WELL, plot.x, y, plot.width, 1)
+                text = f"{tick:g}".replace("-", "−")
+                pen.text(text, _AXIS - 6, y, 12, style.TEXT if marked else style.MUTED, "right")
+        for place, wheel in enumerate(WHEELS):
+            x = pen.width - 12 - 26 * (len(WHEELS) - 1 - place)
+            pen.text(wheel.upper(), x, 14, style.SMALL, style.WHEEL_COLOURS[wheel], "right")
+
+    def draw(self, pen: Pen, readout: Readout) -> None:
+        ages = readout.channels["t"] - readout.history["t"]
+        if len(ages) < 2:
+            return
+        points = np.empty((len(WHEELS), len(ages), 2))
+        thickness = max(round(1.6 * pen.scale), 1)
+        for chart, plot in self.plots(pen):
+            low, high = chart.ticks[0], chart.ticks[-1]
+            values = np.array([readout.history[f"{chart.channel}_{wheel}"] for wheel in WHEELS])
+            down = ((high - chart.factor * values) / (high - low)).clip(0, 1)
+            points[..., 0] = plot.x + plot.width * (1 - ages / SPAN).clip(0, 1)
+            points[..., 1] = plot.y + plot.height * down
+            for wheel, line in zip(WHEELS, (pen.scale * points).tolist(), strict=True):
+                pygame.draw.lines(pen.surface, style.WHEEL_COLOURS[wheel], False, line, thickness)
+
+
+PANELS: tuple[Panel, ...] = (
+    TracePanel(
+        False,
+        Chart("Slip ratio κ", "kappa", 1, (-0.2, 0, 0.2)),
+        Chart("Slip angle α [°]", "alpha", math.degrees(1), (-12, 0, 12)),
+    ),
+    TracePanel(True, Chart("ψ: all slides from 1", "psi", 1, (0, 0.5, 1, 1.5, 2), limit=1)),
+)

@@ -1,0 +1,113 @@
+"""What every overlay is made of. Panels are laid out in the pixels of a 720p window."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import pygame
+
+from racer.config.car import Car
+from racer.render.overlays import style
+from racer.render.overlays.history import History
+from racer.render.overlays.style import Colour
+from racer.render.scene import Channels
+
+MARGIN = 10  # between panels, and to the window's edge
+Point = tuple[float, float]
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Readout:
+    """All that the overlays show."""
+
+    channels: Channels
+    history: History
+    car: Car
+    summary: Mapping[str, str]  # car, track, tire, tire_model and method
+    aids: Mapping[str, bool]  # by the name to show
+    timed: bool = True  # whether the track has laps
+    paused: bool = False
+    notices: Sequence[str] = ()
+    hints: Sequence[tuple[str, str]] = ()  # keys and what they do, always on screen
+    key_list: Sequence[tuple[str, str]] = ()  # likewise, while the whole list is open
+
+
+class Pen:
+    """Draws on a surface in 720p pixels, whatever its scale."""
+
+    def __init__(self, surface: pygame.Surface, scale: float) -> None:
+        self.surface, self.scale = surface, scale
+        self.width, self.height = surface.width / scale, surface.height / scale
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: int = style.NORMAL,
+        colour: Colour = style.TEXT,
+        align: Literal["left", "centre", "right"] = "left",
+        room: float | None = None,
+    ) -> float:
+        """Write with the line's middle at y, in at most `room`, and return the text's width."""
+        scale, pixels = self.scale, round(size * self.scale)
+        if room is not None:
+            text = style.shortened(text, pixels, room * scale)
+        label = style.label(text, pixels, colour)
+        width, height = label.get_size()
+        before = 0 if align == "left" else width if align == "right" else width / 2
+        self.surface.blit(label, (round(x * scale - before), round(y * scale - height / 2)))
+        return width / scale
+
+    def measure(self, text: str, size: int = style.NORMAL) -> float:
+        return style.label(text, round(size * self.scale), style.TEXT).width / self.scale
+
+    def fill(
+        self, colour: Colour, x: float, y: float, width: float, height: float, corner: float = 0
+    ) -> None:
+        scale = self.scale
+        left, top = round(x * scale), round(y * scale)
+        area = left, top, round((x + width) * scale) - left, round((y + height) * scale) - top
+        if corner:
+            pygame.draw.rect(self.surface, colour, area, border_radius=round(corner * scale))
+        else:
+            self.surface.fill(colour, area)
+
+    def backing(self) -> None:
+        self.fill(style.BACKING, 0, 0, self.width, self.height, corner=8)
+
+    def line(self, colour: Colour, start: Point, end: Point, width: float = 1) -> None:
+        scale = self.scale
+        ends = (start[0] * scale, start[1] * scale), (end[0] * scale, end[1] * scale)
+        pygame.draw.aaline(self.surface, colour, *ends, max(1, round(width * scale)))
+
+    def dot(self, colour: Colour, centre: Point, radius: float) -> None:
+        scale = self.scale
+        pygame.draw.aacircle(
+            self.surface, colour, (centre[0] * scale, centre[1] * scale), radius * scale
+        )
+
+
+class Panel:
+    """A rectangle of the overlay: a backdrop that is drawn once, and what moves over it."""
+
+    def place(self, width: float, height: float, readout: Readout) -> Box | None:
+        """Return the panel's place in a window of this size, or None to hide it."""
+        raise NotImplementedError
+
+    def backdrop_key(self, readout: Readout) -> Hashable:
+        """Return what the backdrop depends on. It is drawn again when this changes."""
+        return None
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        pen.backing()
+
+    def draw(self, pen: Pen, readout: Readout) -> None:
+        """Draw what changes from frame to frame."""

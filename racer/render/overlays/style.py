@@ -1,0 +1,54 @@
+"""Colours and lettering. The hues are Okabe and Ito's, which colour-blind eyes tell apart."""
+
+import functools
+
+import pygame
+
+from racer.folders import ASSETS
+
+Colour = tuple[int, ...]
+
+BACKING = (14, 18, 26, 218)
+WELL = (44, 51, 64, 236)  # the empty part of a bar
+RULE = (96, 106, 122)
+TEXT, MUTED = (244, 246, 250), (172, 182, 198)
+GRIPPING, SLIDING = (86, 180, 233), (240, 160, 20)
+GOOD, ALERT = (30, 190, 145), (240, 115, 40)
+WHEEL_COLOURS = {
+    "fl": (86, 180, 233),
+    "fr": (240, 228, 66),
+    "rl": (20, 176, 130),
+    "rr": (222, 134, 184),
+}
+
+SMALL, NORMAL, LARGE = 13, 15, 20  # sizes of text at 720p
+_LONGEST_LABEL = 300  # characters
+
+
+@functools.lru_cache(maxsize=32)
+def font(pixels: int) -> pygame.font.Font:
+    pygame.font.init()
+    return pygame.font.Font(ASSETS / "fonts" / "Roboto-Medium.ttf", pixels)
+
+
+@functools.lru_cache(maxsize=4096)
+def label(text: str, pixels: int, colour: Colour) -> pygame.Surface:
+    return font(pixels).render(_one_line(text), True, colour)
+
+
+def shortened(text: str, pixels: int, width: float) -> str:
+    """Return the text, cut to a width [pixels] with an ellipsis if need be."""
+    text, ending = _one_line(text), ""
+    while text and font(pixels).size(text + ending)[0] > width:
+        text, ending = text[:-1], "…"
+    return text + ending
+
+
+def signed(value: float, decimals: int) -> str:
+    """Return a number with a true minus sign, and never a negative zero."""
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def _one_line(text: str) -> str:
+    text = text[:_LONGEST_LABEL]
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -1,0 +1,199 @@
+"""The plan view: the road from above, turning with the car. It needs no OpenGL."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike, NDArray
+
+from racer.physics.channels import WHEELS
+from racer.physics.road import KERB_WIDTH
+from racer.render.cameras import Lag
+from racer.render.scene import Scene, ShownCar, Size
+from racer.render.scenery import CROWN_RADIUS, TREES, scenery
+from racer.render.transforms import Numbers
+from racer.roads.road import Road
+
+Colour = tuple[int, int, int]
+
+GRASS, ASPHALT, PAINT = (92, 128, 62), (78, 80, 86), (226, 226, 220)
+KERB_RED, ICE, COATING = (196, 52, 44), (132, 170, 202), (128, 72, 62)
+_GRID, _MAJOR_GRID, _CREST, _DARK = (128, 130, 134), (214, 182, 76), (96, 99, 106), (24, 25, 28)
+_CROWNS = {"conifer": ((40, 80, 50), (56, 102, 62)), "broadleaf": ((70, 108, 46), (104, 146, 64))}
+_TREE_SHADOW, _SEAT, _WINDSCREEN = (68, 98, 52), (158, 112, 72), (150, 182, 202)
+
+_CAR_DOWN = 0.66  # share of the height from the top to the car
+_SPAN = 42.0, 62.0  # m from top to bottom at rest, and more at 50 m/s
+_STRIDE = 2  # nodes to a drawn segment, and to a kerb's stripe
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+# Half of a body from above: shares of its length from the tail, and of its half width.
+_OUTLINE = ((0, 0.45), (0.02, 0.76), (0.08, 0.93), (0.2, 1), (0.45, 0.95), (0.78, 0.99),
+            (0.9, 0.88), (0.97, 0.62), (1, 0.25))  # fmt: skip
+
+
+class _Map:
+    """A surface on which to draw in world coordinates."""
+
+    def __init__(self, surface: pygame.Surface, car: Numbers, heading: float, span: float) -> None:
+        width, height = surface.get_size()
+        self.surface, self.scale = surface, height / span  # pixels a metre
+        cos, sin = math.cos(heading), math.sin(heading)
+        self.centre = car + (_CAR_DOWN - 0.5) * span * np.array([cos, sin])
+        self.radius = math.hypot(width, height) / 2 / self.scale
+        self._turn = self.scale * np.array([[sin, -cos], [-cos, -sin]])
+        self._middle = np.array([width, height]) / 2
+
+    def pixels(self, points: ArrayLike) -> list[Any]:
+        return ((points - self.centre) @ self._turn + self._middle).tolist()
+
+    def near(self, x: Numbers, y: Numbers, margin: float) -> NDArray[np.bool_]:
+        return (x - self.centre[0]) ** 2 + (y - self.centre[1]) ** 2 < (self.radius + margin) ** 2
+
+    def shape(self, colour: Colour, points: ArrayLike) -> None:
+        corners = self.pixels(points)
+        pygame.draw.polygon(self.surface, colour, corners)
+        pygame.draw.aalines(self.surface, colour, True, corners)
+
+    def parallels(self, colour: Colour, heading: float, period: float, offset: float = 0) -> None:
+        """Draw the lines that cross the direction `heading` at `offset` plus whole periods."""
+        normal = np.array([math.cos(heading), math.sin(heading)])
+        first = (offset - self.centre @ normal + self.radius) % period - self.radius
+        middles = self.centre + np.arange(first, self.radius, period)[:, None, None] * normal
+        for start, end in self.pixels(
+            middles + np.outer((-1, 1), normal[::-1] * (-1, 1)) * self.radius
+        ):
+            pygame.draw.aaline(self.surface, colour, start, end)
+
+
+class PlanView:
+    def __init__(self) -> None:
+        self._heading, self._pace = Lag(0.45), Lag(1.2)
+        self._surface = pygame.Surface((0, 0))
+
+    def draw(self, scene: Scene, size: Size) -> pygame.Surface:
+        if self._surface.get_size() != size:
+            self._surface = pygame.Surface(size, pygame.SRCALPHA)
+        road, now = scene.road, scene.cars[0].channels
+        span = _SPAN[0] + _SPAN[1] * self._pace.follow(min(now["speed"] / 50, 1.5), now)
+        heading = self._heading.follow(now["yaw"], now)
+        plan = _Map(self._surface, np.array([now["x"], now["y"]]), heading, span)
+        self._surface.fill(GRASS if road.length else ASPHALT)
+        if road.length:
+            _draw_circuit(plan, road)
+            _draw_patch(plan, road)
+            _draw_trees(plan, road)
+        else:
+            _draw_patch(plan, road)
+            _draw_grid(plan, road)
+        for car in reversed(scene.cars):
+            _draw_car(plan, car)
+        return self._surface
+
+
+def _draw_circuit(plan: _Map, road: Road) -> None:
+    nodes = road.nodes[::_STRIDE]
+    seen = np.flatnonzero(plan.near(nodes["x"], nodes["y"], road.nodes["edge"][0].max() + 10))
+    for run in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1) if len(seen) else ():
+        _draw_stretch(plan, nodes[np.append(run, run[-1] + 1) % len(nodes)], int(run[0]))
+    if len(seen) and seen[0] == 0:
+        _draw_start_line(plan, nodes[0])
+
+
+def _draw_stretch(plan: _Map, nodes: NDArray[np.void], first: int) -> None:
+    centres = np.column_stack([nodes["x"], nodes["y"]])
+    left = np.column_stack([-nodes["tangent_y"], nodes["tangent_x"]])
+    edges = []
+    for side, outward in enumerate((left, -left)):
+        edge = centres + outward * nodes["edge"][:, side, None]
+        inner, outer = plan.pixels(edge), plan.pixels(edge + KERB_WIDTH * outward)
+        for n in np.flatnonzero(nodes["kerb"][:-1, side] > 0.5).tolist():
+            stripe = inner[n], inner[n + 1], outer[n + 1], outer[n]
+            pygame.draw.polygon(plan.surface, PAINT if (first + n) % 2 else KERB_RED, stripe)
+        edges.append(inner)
+    pygame.draw.polygon(plan.surface, ASPHALT, edges[0] + edges[1][::-1])
+    for line in edges:
+        pygame.draw.lines(plan.surface, PAINT, False, line, max(1, round(0.16 * plan.scale)))
+        pygame.draw.aalines(plan.surface, PAINT, False, line)
+    middle = plan.pixels(centres)
+    for n in range(-first % 4, len(middle) - 2, 4):
+        pygame.draw.aalines(plan.surface, _GRID, False, middle[n : n + 3])
+
+
+def _draw_start_line(plan: _Map, node: np.void) -> None:
+    axes = np.array(
+        [[node["tangent_x"], node["tangent_y"]], [-node["tangent_y"], node["tangent_x"]]]
+    )
+    left, right = node["edge"]
+    count = round(left + right)
+    side = (left + right) / count
+    places = np.stack(np.meshgrid([0.5, 1.5], np.arange(count) + 0.5), -1)[:, :, None]
+    squares = (side * (places + _SQUARE / 2) - (0, right)) @ axes + (node["x"], node["y"])
+    for across, pair in enumerate(plan.pixels(squares)):
+        for along, square in enumerate(pair):
+            pygame.draw.polygon(plan.surface, PAINT if (across + along) % 2 else _DARK, square)
+
+
+def _draw_trees(plan: _Map, road: Road) -> None:
+    for kind in TREES:
+        trees = scenery(road)[kind]
+        trees = trees[plan.near(trees[:, 0], trees[:, 1], 5)]
+        radii = (CROWN_RADIUS * plan.scale * trees[:, 3]).tolist()
+        for colour, shift, share in zip(
+            (_TREE_SHADOW, *_CROWNS[kind]), (1.0, 0.0, -0.5), (1.0, 1.0, 0.62), strict=True
+        ):
+            for centre, radius in zip(plan.pixels(trees[:, :2] + shift), radii, strict=True):
+                pygame.draw.circle(plan.surface, colour, centre, share * radius)
+
+
+def _draw_patch(plan: _Map, road: Road) -> None:
+    surface = road.track.road
+    if (patch := surface.patch) and patch.friction not in (None, surface.friction):
+        corners = np.where(_SQUARE < 0, (patch.x[0], patch.y[0]), (patch.x[1], patch.y[1]))
+        held = corners.clip(plan.centre - 1.1 * plan.radius, plan.centre + 1.1 * plan.radius)
+        plan.shape(ICE if patch.friction < surface.friction else COATING, held)
+
+
+def _draw_grid(plan: _Map, road: Road) -> None:
+    """Draw the painted grid, the crests of the road's waves, and arrows that point downhill."""
+    for wave in road.track.road.harmonics:
+        if wave.wavelength * plan.scale > 12:
+            crest = math.copysign(0.25, wave.amplitude) - wave.phase / math.tau
+            plan.parallels(_CREST, wave.heading, wave.wavelength, crest * wave.wavelength)
+    for colour, period in ((_GRID, 10), (_MAJOR_GRID, 100)):
+        plan.parallels(colour, 0, period)
+        plan.parallels(colour, math.pi / 2, period)
+    east, north = road.track.road.slope
+    if steepness := math.hypot(east, north):
+        arrow = np.array([(0.6, -1), (-0.6, 0), (0.6, 1)]) @ [[east, north], [-north, east]]
+        steps = 20 * np.arange(-(plan.radius // 20) - 1, plan.radius // 20 + 2)
+        spots = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 1, 2)
+        for line in plan.pixels(spots + 20 * (plan.centre // 20) + 5 + arrow / steepness):
+            pygame.draw.aalines(plan.surface, PAINT, False, line)
+
+
+def _draw_car(plan: _Map, car: ShownCar) -> None:
+    look, now = car
+    (tail, nose), half_width = look.ends, look.body.width / 2
+    axes, place = _axes(now["yaw"]), np.array([now["x"], now["y"]])
+
+    def part(colour: Colour, half: ArrayLike) -> None:
+        shares = np.vstack([half, np.flip(half, 0) * (1, -1)])
+        plan.shape(colour, (shares * (nose - tail, half_width) + (tail, 0)) @ axes + place)
+
+    part(look.paint, _OUTLINE)
+    part(_DARK, ((0.24, 0.6), (0.28, 0.74), (0.56, 0.76)))
+    part(_SEAT, ((0.29, 0.58), (0.44, 0.6)))
+    part(_DARK, ((0.28, 0.08), (0.45, 0.08)))
+    part(_WINDSCREEN, ((0.53, 0.1), (0.51, 0.68), (0.6, 0.78), (0.65, 0.2)))
+    if now["brake"] > 0.05:
+        part((255, 150, 110), ((-0.01, 0.5), (0.03, 0.75)))
+    for name, wheel in zip(WHEELS, look.wheels, strict=True):
+        tread = _SQUARE * (wheel.radius, wheel.width / 2) @ _axes(now[f"wheel_angle_{name}"])
+        plan.shape(_DARK, (tread + wheel[:2]) @ axes + place)
+
+
+def _axes(yaw: float) -> Numbers:
+    """Return the matrix that turns rows of (forward, left) by a yaw."""
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    return np.array([[cos, sin], [-sin, cos]])

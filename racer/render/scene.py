@@ -1,0 +1,79 @@
+"""What a picture shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pygame
+
+from racer.config.car import Body
+from racer.config.setup import Setup
+from racer.roads.road import Road
+
+Channels = Mapping[str, float]
+Size = tuple[int, int]  # pixels
+
+_SQUASH = 0.96  # of a tire's radius, under the car's weight
+
+
+class WheelPlace(NamedTuple):
+    """A hub at rest [m], in body axes from the road beneath the centre of mass."""
+
+    x: float
+    y: float
+    z: float
+    radius: float
+    width: float
+
+
+@dataclass(frozen=True)
+class CarLook:
+    """All that decides a car's shape."""
+
+    body: Body
+    wheels: tuple[WheelPlace, ...]  # in the order of WHEELS
+
+    @classmethod
+    def of(cls, setup: Setup) -> "CarLook":
+        car, body = setup.car, setup.car.body
+        axles = (
+            (body.wheelbase * (1 - body.front_share), car.front.track, setup.front_tire),
+            (-body.wheelbase * body.front_share, car.rear.track, setup.rear_tire),
+        )
+        wheels = tuple(
+            WheelPlace(x, side * track / 2, _SQUASH * tire.radius, tire.radius, tire.width)
+            for x, track, tire in axles
+            for side in (1, -1)
+        )
+        return cls(body, wheels)
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """Return x [m] of the tail and of the nose. They always clear the wheels."""
+        front, rear = self.wheels[0], self.wheels[2]
+        overhang = (self.body.length - self.body.wheelbase) / 2
+        return rear.x - max(overhang, 1.8 * rear.radius), front.x + max(
+            overhang, 1.8 * front.radius
+        )
+
+    @property
+    def paint(self) -> tuple[int, int, int]:
+        red, green, blue = bytes.fromhex(self.body.color[1:])
+        return red, green, blue
+
+
+class ShownCar(NamedTuple):
+    look: CarLook
+    channels: Channels
+
+
+class Scene(NamedTuple):
+    road: Road
+    cars: Sequence[ShownCar]  # the views follow the first
+
+
+class Layer(NamedTuple):
+    """A flat picture with straight alpha, to lay over a view."""
+
+    surface: pygame.Surface
+    place: tuple[int, int]  # of its top left corner, in pixels

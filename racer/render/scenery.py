@@ -1,0 +1,66 @@
+"""Where trees and posts stand round a circuit. They are only a picture: nothing collides."""
+
+import functools
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.render.ground import beside_line
+from racer.render.transforms import Numbers
+from racer.roads.road import Road
+
+# A row of placings is x, y, z [m], scale, yaw [rad] and a tint about 1.
+Placings = Numbers
+TREES = ("conifer", "broadleaf")
+CROWN_RADIUS = 2.9  # m, at scale 1
+
+_TREE_TRIALS = 2.6  # for each metre of the lap
+_MOST_TREE_TRIALS = 60_000
+_TREE_CLEARANCE = 13.0  # m from the asphalt
+_POST_SPACING = 24  # nodes
+_POST_CLEARANCE = 3.5  # m
+
+
+@functools.lru_cache(maxsize=2)
+def scenery(road: Road) -> dict[str, Placings]:
+    """Return the placings of each kind of prop. They are the same on every run."""
+    if not road.length:
+        return {}
+    line = road.pose_at(0)
+    start = [line.x, line.y, float(road.survey(line.x, line.y, 0)["height"]), 1, line.yaw, 1]
+    return {**_trees(road), "post": _posts(road), "gantry": np.array([start])}
+
+
+def _trees(road: Road) -> dict[str, Placings]:
+    random = np.random.default_rng(1)
+    count = min(int(_TREE_TRIALS * road.length), _MOST_TREE_TRIALS)
+    nodes = road.nodes[random.integers(len(road.nodes), size=count)]
+    left = random.choice((-1, 1), count) * (15 + 330 * random.random(count) ** 1.9)
+    x, y = nodes["x"] - left * nodes["tangent_y"], nodes["y"] + left * nodes["tangent_x"]
+    x, y = x + random.normal(0, 6, count), y + random.normal(0, 6, count)
+    ground = road.survey(x, y)
+    wooded = np.sin(x / 47 + 2 * np.sin(y / 83)) * np.sin(y / 59 + 2 * np.sin(x / 101))
+    kept = (_from_asphalt(road, ground) > _TREE_CLEARANCE) & (
+        random.random(count) < 0.3 + 1.3 * wooded.clip(-0.17, 1)
+    )
+    sizes, turns, tints = (
+        random.uniform(low, high, count) for low, high in ((0.7, 1.35), (0, math.tau), (0.8, 1.2))
+    )
+    rows = np.column_stack([x, y, ground["height"], sizes, turns, tints])
+    evergreen = np.sin(x / 130) + np.sin(y / 110) + random.normal(0, 0.8, count) > -0.4
+    return {"conifer": rows[kept & evergreen], "broadleaf": rows[kept & ~evergreen]}
+
+
+def _posts(road: Road) -> Placings:
+    nodes = road.nodes[_POST_SPACING // 2 :: _POST_SPACING, None]
+    left = (nodes["edge"][:, 0] + _POST_CLEARANCE) * (1, -1)
+    x, y = nodes["x"] - left * nodes["tangent_y"], nodes["y"] + left * nodes["tangent_x"]
+    ground, yaw = road.survey(x, y), np.arctan2(nodes["tangent_y"], nodes["tangent_x"])
+    rows = np.stack(np.broadcast_arrays(x, y, ground["height"], 1, yaw, 1), -1)
+    return rows[_from_asphalt(road, ground) > _POST_CLEARANCE / 2]
+
+
+def _from_asphalt(road: Road, ground: NDArray[np.void]) -> Numbers:
+    distance, side = beside_line(road, ground)
+    return distance - road.nodes["edge"][ground["node"], side]

@@ -1,0 +1,1 @@
+"""Meshes of cars and scenery, in plain numpy."""
