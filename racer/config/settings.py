@@ -78,12 +78,25 @@ class Aids(Section, frozen=True):
 class ControlSettings(Section, frozen=True):
     steering_aid: Annotated[bool, about("Limit key and pad steering by speed")] = True
     dead_zone: Annotated[float, about("Share of a stick's travel that is ignored", 0, 0.5)] = 0.06
+    steer_axis: Annotated[int, about("Of a joystick or wheel, from 0", 0, 63)] = 0
+    throttle_axis: Annotated[int, about("Of a joystick or wheel", 0, 63)] = 1
+    brake_axis: Annotated[int, about("The throttle's, if one axis does both", 0, 63)] = 2
+    pedal_rest: Annotated[int, about("A released pedal's reading; 0 finds out", -1, 1)] = 0
+    direct_steering: Annotated[bool, about("The steering axis is a wheel: no aid")] = False
 
 
 class Graphics(Section, frozen=True):
     view: Annotated[Literal["3d", "plan"], about("The plan view needs no OpenGL")] = "3d"
     width: Annotated[int, about("Of the window [pixels]", 640, 7680)] = 1280
     height: Annotated[int, about("Of the window [pixels]", 360, 4320)] = 720
+    overlays: Annotated[
+        Literal["all", "tires", "traces", "none"], about("The overlay page to start on")
+    ] = "all"
+    antialiasing: Annotated[
+        bool | Literal["auto"], about("Smooth edges in 3D; auto does so on a graphics card")
+    ] = "auto"
+    vsync: Annotated[bool, about("Wait for the screen between frames, where that works")] = True
+    frame_limit: Annotated[int, about("Most frames a second", 10, 1000)] = 144
 
 
 class Audio(Section, frozen=True):

@@ -1,0 +1,127 @@
+"""What one press of a key does. This table also makes the key list on screen."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import pygame
+
+from racer.config.settings import AUTO, find_method
+from racer.game.keyboard import HELD_KEY_LIST
+from racer.game.window import NO_OPENGL
+from racer.physics.registry import METHODS, MODELS
+from racer.render.overlays.pages import PAGES
+
+if TYPE_CHECKING:
+    from racer.game.game import Game
+
+Item = TypeVar("Item")
+
+
+class Action(NamedTuple):
+    key: int
+    label: str  # of the key
+    meaning: str
+    perform: Callable[["Game"], None]
+
+
+class Aid(NamedTuple):
+    table: str  # of the settings
+    key: str
+    name: str
+    badge: str
+
+
+AIDS = (
+    Aid("aids", "abs", "ABS", "ABS"),
+    Aid("aids", "traction_control", "Traction control", "TC"),
+    Aid("aids", "auto_shift", "Automatic shifting", "Shift"),
+    Aid("aids", "auto_clutch", "Automatic clutch", "Clutch"),
+    Aid("controls", "steering_aid", "Steering aid", "Steer"),
+)
+
+
+def aid_is_on(game: "Game", aid: Aid) -> bool:
+    return getattr(getattr(game.sim.setup.settings, aid.table), aid.key)
+
+
+def _after(current: Item, items: Sequence[Item]) -> list[Item]:
+    """Return the other items, starting with the next one."""
+    place = items.index(current)
+    return [*items[place + 1 :], *items[:place]]
+
+
+def _next_method(game: "Game") -> None:
+    # From the one that was asked for: `native` may be running as 8.
+    asked = game.sim.setup.settings.physics.friction_circle_method
+    current = game.sim.build.method if asked == AUTO else find_method(asked)
+    if any(game.apply({"method": method.number}) for method in _after(current, METHODS)):
+        game.notices.post(f"Method {game.sim.build.method_label}", "method")
+
+
+def _next_model(game: "Game") -> None:
+    others = _after(game.sim.setup.tire_model.name, [model.name for model in MODELS])
+    if any(game.apply({"tire_model": name}) for name in others):
+        game.notices.post(f"Tire model {game.sim.setup.tire_model.name}", "model")
+
+
+def _toggle_aid(aid: Aid, game: "Game") -> None:
+    on = not aid_is_on(game, aid)
+    if game.apply({f"{aid.table}.{aid.key}": on}):
+        game.notices.post(f"{aid.name} {'on' if on else 'off'}", aid.key)
+
+
+def _shift(gears: int, game: "Game") -> None:
+    if game.sim.setup.settings.aids.auto_shift:
+        key = ACTIONS["auto_shift"].label
+        game.notices.post(f"The gearbox is automatic. Press {key} to shift by hand")
+    elif not game.paused:
+        game.driver.shift(gears)
+
+
+def _next_page(game: "Game") -> None:
+    game.page = _after(game.page, list(PAGES))[0]
+    game.notices.post(PAGES[game.page].explanation, "page")
+
+
+def _next_view(game: "Game") -> None:
+    if game.view == "3d":
+        game.view = "plan"
+    elif game.window.try_opengl():
+        game.view = "3d"
+    else:
+        game.notices.post(NO_OPENGL)
+
+
+def _flip(flag: str, game: "Game") -> None:
+    setattr(game, flag, not getattr(game, flag))
+
+
+def _escape(game: "Game") -> None:
+    game.running, game.listing_keys = game.listing_keys, False
+
+
+ACTIONS = {
+    "shift_up": Action(pygame.K_e, "E", "Shift up", partial(_shift, 1)),
+    "shift_down": Action(pygame.K_q, "Q", "Shift down", partial(_shift, -1)),
+    "recover": Action(pygame.K_r, "R", "Recover to the track", lambda game: game.recover()),
+    "restart": Action(pygame.K_BACKSPACE, "Backspace", "Restart", lambda game: game.restart()),
+    "pause": Action(pygame.K_p, "P", "Pause", partial(_flip, "paused")),
+    "method": Action(pygame.K_m, "M", "Next combined-slip method", _next_method),
+    "model": Action(pygame.K_t, "T", "Next tire model", _next_model),
+    **{
+        aid.key: Action(pygame.K_0 + n, str(n), f"{aid.name} on or off", partial(_toggle_aid, aid))
+        for n, aid in enumerate(AIDS, 1)
+    },
+    "overlays": Action(pygame.K_o, "O", "Next overlay page", _next_page),
+    "view": Action(pygame.K_v, "V", "3D or plan view", _next_view),
+    "keys": Action(pygame.K_h, "H", "Show or hide the keys", partial(_flip, "listing_keys")),
+    "quit": Action(pygame.K_ESCAPE, "Esc", "Close the key list, or quit", _escape),
+}
+ACTIONS_BY_KEY = {action.key: name for name, action in ACTIONS.items()}
+KEY_LIST = (*HELD_KEY_LIST, *((action.label, action.meaning) for action in ACTIONS.values()))
+HINTS = (
+    ("Arrows", "drive"),
+    *((ACTIONS[name].label, name) for name in ("recover", "method", "model", "overlays", "view")),
+    (ACTIONS["keys"].label, "all keys"),
+)

@@ -1,0 +1,128 @@
+"""One drive in one window: each frame takes the input, steps the car and draws."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import pygame
+
+from racer.config.errors import InputError, InputWarning
+from racer.game import actions
+from racer.game.driver import Driver, Inputs
+from racer.game.keyboard import Keyboard
+from racer.game.notices import NoticeBoard
+from racer.game.pads import Pads
+from racer.game.stepper import LONGEST_CATCH_UP, Stepper
+from racer.game.window import Window
+from racer.render.cameras import Camera, ChaseCamera
+from racer.render.overlays.hud import Hud
+from racer.render.overlays.panel import Readout
+from racer.render.plan import PlanView
+from racer.render.scene import CarLook, Layer, Scene, ShownCar
+from racer.sim.controls import Controls
+from racer.sim.simulation import Simulation
+
+
+class Game:
+    def __init__(self, sim: Simulation, window: Window) -> None:
+        settings = sim.setup.settings
+        self.sim, self.window = sim, window
+        self.view = settings.graphics.view if window.gl else "plan"
+        self.page: str = settings.graphics.overlays
+        self.running, self.paused, self.listing_keys = True, False, False
+        self.notices = NoticeBoard()
+        self.keyboard, self.pads = Keyboard(), Pads(settings.controls, self.notices.post)
+        self.driver = Driver()
+        self.stepper = Stepper(sim, self._drive, self._recover_from_blow_up)
+        self.camera: Camera = ChaseCamera()
+        self._plan, self._hud = PlanView(), Hud()
+        self._focused = True
+
+    def frame(self, seconds: float) -> None:
+        """Play on for some time, and show the result."""
+        self.update(seconds)
+        self.draw()
+        self.window.show()
+
+    def update(self, seconds: float) -> None:
+        self.notices.age(min(seconds, LONGEST_CATCH_UP))
+        for event in pygame.event.get():
+            self._handle(event)
+        if not self.paused:
+            self.stepper.advance(seconds)
+
+    def draw(self) -> None:
+        sim, size = self.sim, self.window.follow_size()
+        channels = self.stepper.shown()
+        scene = Scene(sim.road, [ShownCar(CarLook.of(sim.setup), channels)])
+        readout = Readout(
+            channels,
+            self.stepper.history,
+            sim.setup.car,
+            sim.build.summary,
+            aids={aid.badge: actions.aid_is_on(self, aid) for aid in actions.AIDS},
+            timed=sim.road.length > 0,
+            paused=self.paused,
+            notices=self.notices.shown,
+            hints=actions.HINTS,
+            key_list=actions.KEY_LIST if self.listing_keys else (),
+        )
+        layers = self._hud.layers(readout, self.page, size)
+        if self.view == "3d" and self.window.gl:
+            self.window.gl.draw_scene(scene, self.camera.follow(scene))
+        else:
+            layers.insert(0, Layer(self._plan.draw(scene, size), (0, 0)))
+        self.window.canvas.draw_layers(layers)
+
+    def apply(self, changes: Mapping[str, Any]) -> bool:
+        """Change the setup and say whether that worked. Complaints become notices."""
+        with warnings.catch_warnings(record=True) as complaints:
+            warnings.simplefilter("always", InputWarning)
+            try:
+                self.sim.apply(changes)
+            except InputError as error:
+                self.notices.post(str(error))
+                return False
+        for complaint in complaints:
+            self.notices.post(str(complaint.message))
+        self.stepper.jump()
+        return True
+
+    def recover(self) -> None:
+        self.sim.recover()
+        self._start_afresh()
+
+    def restart(self) -> None:
+        self.sim.reset()
+        self.stepper.history.clear()
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self.driver = Driver()
+        self.stepper.release_controls()
+        self.stepper.jump()
+
+    def _recover_from_blow_up(self) -> None:
+        self.recover()
+        self.notices.post("The physics stopped being finite, so the car was recovered")
+
+    def _drive(self, sim: Simulation) -> Controls:
+        pad, wheel = self.pads.read() if self._focused else (Inputs(), 0.0)
+        return self.driver.controls(sim, self.keyboard.read(), pad, wheel)
+
+    def _handle(self, event: pygame.Event) -> None:
+        self.keyboard.handle(event)
+        action = self.pads.handle(event)
+        if event.type == pygame.KEYDOWN:
+            action = actions.ACTIONS_BY_KEY.get(event.key)
+        elif event.type == pygame.QUIT:
+            self.running = False
+        elif event.type == pygame.WINDOWFOCUSGAINED:
+            self._focused = True
+            self.notices.withdraw("focus")
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self._focused = False
+            self.keyboard.release()
+            self.notices.post("The window lost the focus: the controls are released", "focus")
+        if action and (self._focused or event.type == pygame.KEYDOWN):
+            actions.ACTIONS[action].perform(self)

@@ -1,0 +1,69 @@
+"""The first start: a responsive window while the kernels compile."""
+
+import math
+import threading
+import time
+from concurrent.futures import Future
+
+import pygame
+
+from racer.formats.sources import Sources
+from racer.game.window import Window
+from racer.physics.road import survey_road
+from racer.physics.step import advance
+from racer.physics.tire.rig import measure_tire
+from racer.render.overlays.progress import progress_layer
+from racer.sim.build import Build
+from racer.sim.simulation import Simulation
+
+_FRAME = 0.1  # s; the compiler needs the processor more than the bar does
+# What each stage is called, and the seconds that it typically takes, which only shape the bar.
+_STAGES = (("Compiling the road", 3), ("Compiling the tires", 8), ("Compiling the car", 19))
+
+
+def kernels_are_cached() -> bool:
+    return all(entry.is_cached() for entry in (survey_road, measure_tire, advance))
+
+
+class _Compiler(threading.Thread):
+    """Calls every kernel once, so that no key has to wait for one later."""
+
+    def __init__(self, sources: Sources, build: Build) -> None:
+        super().__init__(daemon=True)
+        self._sources, self._build = sources, build
+        self._stage = 0, time.monotonic()
+        self.result: Future[Simulation] = Future()
+
+    def run(self) -> None:
+        try:
+            self._build.road.survey(0.0, 0.0)
+            self._stage = 1, time.monotonic()
+            tire = self._build.tires[0]
+            tire.forces(tire.nominal_load)
+            self._stage = 2, time.monotonic()
+            self.result.set_result(Simulation(config=self._sources))
+        except Exception as error:
+            self.result.set_exception(error)
+
+    def progress(self) -> tuple[str, float]:
+        number, since = self._stage
+        name, typical = _STAGES[number]
+        done: float = sum(seconds for _, seconds in _STAGES[:number])
+        done += typical * math.tanh(1.3 * (time.monotonic() - since) / typical)
+        share = done / sum(seconds for _, seconds in _STAGES)
+        return f"{name} ({number + 1} of {len(_STAGES)})", share
+
+
+def compile_with_progress(window: Window, sources: Sources, build: Build) -> Simulation | None:
+    """Return the simulation, or None if the user gave up while the compiler was still running."""
+    compiler, start = _Compiler(sources, build), time.monotonic()
+    compiler.start()
+    while compiler.is_alive():
+        for event in pygame.event.get((pygame.QUIT, pygame.KEYDOWN)):
+            if event.type == pygame.QUIT or event.key == pygame.K_ESCAPE:
+                return None
+        layer = progress_layer(window.follow_size(), *compiler.progress(), time.monotonic() - start)
+        window.canvas.draw_layers([layer])
+        window.show()
+        compiler.join(_FRAME)
+    return compiler.result.result()

@@ -1,0 +1,28 @@
+"""Messages that stay on screen for a few seconds."""
+
+_SHORTEST, _A_CHARACTER = 2.0, 0.05  # s on screen, and more for each character
+_MOST = 3
+
+
+class NoticeBoard:
+    def __init__(self) -> None:
+        self._notices: dict[str, tuple[str, float]] = {}  # text and seconds left, by topic
+
+    def post(self, text: str, topic: str | None = None) -> None:
+        """Show a message, in place of the last one on the same topic."""
+        self.withdraw(topic or text)
+        self._notices[topic or text] = text, _SHORTEST + _A_CHARACTER * len(text)
+
+    def withdraw(self, topic: str) -> None:
+        self._notices.pop(topic, None)
+
+    def age(self, seconds: float) -> None:
+        self._notices = {
+            topic: (text, left - seconds)
+            for topic, (text, left) in self._notices.items()
+            if left > seconds
+        }
+
+    @property
+    def shown(self) -> list[str]:
+        return [text for text, _ in self._notices.values()][-_MOST:]

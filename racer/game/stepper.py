@@ -1,0 +1,68 @@
+"""Running whole steps to keep up with a clock, so that the frame rate never touches the physics."""
+
+import math
+from collections.abc import Callable
+
+from racer.physics.channels import WHEELS
+from racer.render.overlays.history import History
+from racer.sim.controls import Controls
+from racer.sim.simulation import Driver, Simulation
+
+CONTROL_INTERVAL = 10  # steps between calls of the driver
+LONGEST_CATCH_UP = 0.25  # s in one frame; after a longer stall the rest is dropped
+
+_WHEEL_POSES = (f"{name}_{wheel}" for name in ("travel", "wheel_angle") for wheel in WHEELS)
+_SMOOTHED = ("t", "x", "y", "z", "yaw", "pitch", *_WHEEL_POSES)
+_WRAPPING = ("roll", *(f"spin_angle_{wheel}" for wheel in WHEELS))
+
+
+class Stepper:
+    """`on_blow_up` is called if the state stops being finite, and must replace it."""
+
+    def __init__(self, sim: Simulation, driver: Driver, on_blow_up: Callable[[], None]) -> None:
+        self._sim, self._driver, self._on_blow_up = sim, driver, on_blow_up
+        self.history = History()
+        self._controls = Controls()
+        self._owed = 0.0  # steps
+        self.jump()
+
+    def jump(self) -> None:
+        """Take up the simulation's state after it was changed from outside."""
+        self._before = self._now = self._sim.channels()
+
+    def release_controls(self) -> None:
+        """Hold nothing until the driver is next asked."""
+        self._controls = Controls()
+
+    def advance(self, seconds: float) -> None:
+        self._owed += min(seconds, LONGEST_CATCH_UP) / self._sim.setup.settings.physics.step
+        steps = math.floor(self._owed + 1e-6)
+        self._owed -= steps
+        if steps:
+            self._run(steps - 1)
+            self._before = self._sim.channels()
+            self._run(1)
+            self._now = self._sim.channels()
+
+    def shown(self) -> dict[str, float]:
+        """Return the channels, with the pose blended between the last two steps."""
+        before, now, share = self._before, self._now, max(self._owed, 0.0)
+        shown = dict(now)
+        for name in _SMOOTHED:
+            shown[name] = before[name] + share * (now[name] - before[name])
+        for name in _WRAPPING:
+            shown[name] = before[name] + share * math.remainder(now[name] - before[name], math.tau)
+        return shown
+
+    def _run(self, steps: int) -> None:
+        sim = self._sim
+        while steps:
+            if sim.steps % CONTROL_INTERVAL == 0:
+                if self.history.wants(sim["t"]):
+                    self.history.add(sim.channels())
+                self._controls = self._driver(sim)
+            stride = min(steps, CONTROL_INTERVAL - sim.steps % CONTROL_INTERVAL)
+            sim.step(self._controls, stride)
+            steps -= stride
+            if not math.isfinite(sim["energy_stored"]):  # it sums every position and speed
+                self._on_blow_up()

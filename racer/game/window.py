@@ -1,0 +1,101 @@
+"""The window, with OpenGL if there is any."""
+
+import contextlib
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import pygame
+
+from racer.config.settings import Graphics
+from racer.game.probe import GlProbe, may_use_x11
+from racer.render.canvas import PlainCanvas
+from racer.render.scene import Size
+
+if TYPE_CHECKING:
+    from racer.render.gl.canvas import GlCanvas
+
+_UNSEEN_DRIVERS = ("offscreen", "dummy")
+_GL_ATTRIBUTES = {
+    pygame.GL_CONTEXT_MAJOR_VERSION: 3,
+    pygame.GL_CONTEXT_MINOR_VERSION: 3,
+    pygame.GL_CONTEXT_PROFILE_MASK: pygame.GL_CONTEXT_PROFILE_CORE,
+    pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG: 1,  # macOS has no other kind
+}
+NO_DISPLAY = "There is no display, so the game runs unseen. --frames and --screenshot still work"
+NO_OPENGL = "OpenGL 3.3 is not available, so this is the plan view"
+
+
+class Window:
+    """Opens with OpenGL if it is given a probe. `missing` says what the machine lacks."""
+
+    def __init__(self, graphics: Graphics, probe: GlProbe | None) -> None:
+        self._graphics = graphics
+        self.missing: list[str] = []
+        self.gl: GlCanvas | None = None
+        _start_video()
+        if pygame.display.get_driver() in _UNSEEN_DRIVERS:
+            self.missing.append(NO_DISPLAY)
+        pygame.display.set_caption("Racer")
+        self._open((graphics.width, graphics.height), probe)
+
+    def try_opengl(self) -> bool:
+        """Open again with OpenGL, unless it is there already or known to be missing."""
+        if not self.gl and NO_OPENGL not in self.missing:
+            self._open(self.canvas.size, GlProbe())
+        return self.gl is not None
+
+    def follow_size(self) -> Size:
+        width, height = pygame.display.get_window_size()
+        if (size := (max(width, 1), max(height, 1))) != self.canvas.size:
+            self.canvas.resize(size)
+        return size
+
+    def show(self) -> None:
+        self.canvas.show()
+        pygame.display.flip()
+
+    def close(self) -> None:
+        pygame.display.quit()
+
+    def _open(self, size: Size, probe: GlProbe | None) -> None:
+        if probe and probe.is_safe():
+            # moderngl reports a missing library or driver as a plain Exception.
+            with contextlib.suppress(Exception):
+                self.gl = _open_with_opengl(size, self._graphics)
+        if not self.gl:
+            pygame.display.set_mode(size, pygame.RESIZABLE)
+            self.missing += [NO_OPENGL] if probe else []
+        self.canvas: GlCanvas | PlainCanvas = self.gl or PlainCanvas(size)
+
+
+def _start_video() -> None:
+    # The game sees for itself when it loses the focus, and some desktops never give it any.
+    os.environ.setdefault("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
+    if may_use_x11():  # or SDL would try OpenGL even for a plain window
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    if sys.platform == "linux" and not {"XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"} & set(os.environ):
+        os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm,offscreen")  # Wayland would complain
+    try:
+        pygame.display.init()
+    except pygame.error:
+        os.environ["SDL_VIDEODRIVER"] = "offscreen"
+        pygame.display.init()
+    pygame.key.stop_text_input()  # or a held letter may bring up a menu of accents
+
+
+def _open_with_opengl(size: Size, graphics: Graphics) -> "GlCanvas":
+    import moderngl
+
+    from racer.render.gl.canvas import GlCanvas
+
+    for attribute, value in _GL_ATTRIBUTES.items():
+        pygame.display.gl_set_attribute(attribute, value)
+    flags = pygame.OPENGL | pygame.DOUBLEBUF | pygame.RESIZABLE
+    try:
+        pygame.display.set_mode(size, flags, vsync=int(graphics.vsync))
+    except pygame.error:  # there may be no vsync
+        pygame.display.set_mode(size, flags)
+    moderngl.init_context()
+    smooth = None if graphics.antialiasing == "auto" else graphics.antialiasing
+    return GlCanvas(moderngl.get_context(), size, smooth)
