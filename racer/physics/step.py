@@ -21,12 +21,12 @@ _SETTLING_RATE = 8.0  # 1/s at which the treadmill takes motion out of the body
 
 
 @outline
-def _step(car: Record, road: Record, nodes: Array, cells: Array, bristles: Array) -> None:
+def _step(car: Record, road: Record, nodes: Array, cells: Array, rings: Array) -> None:
     spec, state, work = car.spec, car.state, car.work
     place_wheels(spec, state, work)
     find_road(spec, state, work, road, nodes, cells)
     touch_road(spec, state, work)
-    tire_forces(spec.tire, state.tread, bristles, work, car.patch, spec.step)
+    tire_forces(spec.tire, state.tread, rings, work, car.patch, spec.step)
     shift_gears(spec, state, work)
     control_traction(spec, state, work)
     run_engine(spec, state, work)
@@ -58,7 +58,7 @@ def _hold_on_treadmill(
 @Entry
 def advance(
     cars: Array,
-    bristles: Array,
+    rings: Array,
     roads: Array,
     nodes: Array,
     cells: Array,
@@ -77,13 +77,13 @@ def advance(
     car, road = cars[0], roads[0]
     place, velocity = load(car.state.position), load(car.state.velocity)
     up = rotation_of(car.state.attitude)[2]
-    control_row = written = 0
+    control_row = written = 0 * steps  # a literal 0 would compile read_controls twice
     for done in range(steps + 1):
         if len(controls):
             time = (elapsed + done) / car.spec.step_rate
             control_row = read_controls(controls, control_row, time, car.work)
         if done:
-            _step(car, road, nodes, cells, bristles)
+            _step(car, road, nodes, cells, rings)
             if settling:
                 _hold_on_treadmill(car.state, place, velocity, up, car.spec.step)
         if written < len(rows) and (done == written * every or done == steps):

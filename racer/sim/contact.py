@@ -54,24 +54,23 @@ def _frames(car: KernelCar, wheel: int, position: Numbers) -> Numbers:
 
 
 def _bristles(car: KernelCar, wheel: int) -> dict[str, Any]:
-    tire, patch = car.spec["tire"], car.patch
-    bristles, dt = car.bristles[wheel, : tire["bristles"][wheel]], patch["substep"][wheel]
+    tire, ring = car.spec["tire"], car.rings[wheel]
+    count, dt = ring["count"], ring["substep"]
 
     def columns(*names: str) -> Numbers:
-        return np.column_stack([bristles[name] for name in names])
+        return np.column_stack([ring[name][:count] for name in names])
 
-    rates = np.array([patch["bristle_kx"][wheel], patch["bristle_ky"][wheel]])
-    size = patch["pitch"][wheel], tire["width"][wheel] / tire["set"]["columns"][wheel]
+    size = ring["pitch"], tire["width"][wheel] / tire["set"]["columns"][wheel]
     return {
         "position": columns("x", "y"),
-        "patch_half_dimensions": np.tile(size, (len(bristles), 1)) / 2,
+        "patch_half_dimensions": np.tile(size, (count, 1)) / 2,
         "deformation": columns("ux", "uy"),
         "deformation_rate": columns("moved_x", "moved_y") / dt,
         "slip_velocity": -columns("slid_x", "slid_y") / dt,
         "force": columns("fx", "fy", "fz"),
-        "moment": np.zeros(len(bristles)),
-        "potential_energy": (rates * columns("ux", "uy") ** 2).sum(axis=1) / 2,
-        "power_loss": bristles["loss"] * car.spec["step_rate"],
+        "moment": np.zeros(count),
+        "potential_energy": columns("ux", "uy") ** 2 @ np.array([ring["kx"], ring["ky"]]) / 2,
+        "power_loss": ring["loss"][:count] * car.spec["step_rate"],
     }
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from racer.physics.channels import CHANNELS, READINGS
 from racer.physics.layout import CAR, CONTROL_NAMES
-from racer.physics.models.bristles import BRISTLE, READOUTS
+from racer.physics.models.bristles import RING
 from racer.physics.step import advance
 from racer.roads.road import Road
 from racer.sim.controls import ControlTable
@@ -31,7 +31,7 @@ class KernelCar:
 
     def __init__(self, spec: NDArray[np.void], road: Road) -> None:
         self._cars = np.zeros(1, CAR)
-        self.bristles = np.zeros((4, 0), BRISTLE)
+        self.rings = np.zeros(0, RING)  # four, while the tires have bristles
         self.refit(spec, road)
 
     @property
@@ -53,14 +53,14 @@ class KernelCar:
     def copy(self) -> "KernelCar":
         twin = object.__new__(KernelCar)
         twin._cars, twin.road = self._cars.view("u1").copy().view(CAR), self.road
-        twin.bristles = self.bristles.copy()
+        twin.rings = self.rings.copy()
         return twin
 
     def refit(self, spec: NDArray[np.void], road: Road) -> None:
         """Take new tables. A tread of another kind or size starts again from the slips."""
         old, new = self.spec["tire"], spec["tire"][0]
         if any(np.any(old[key] != new[key]) for key in ("model", "rolls", "bristles")):
-            self.bristles = np.zeros((4, new["bristles"].max()), BRISTLE)
+            self.rings = np.zeros(4 * new["bristles"].any(), RING)
             for key in ("deflection_x", "deflection_y", "phase", "seeded"):
                 self.state["tread"][key] = 0
         self._cars["spec"], self.road = spec, road
@@ -77,7 +77,7 @@ class KernelCar:
         """See `racer.physics.step.advance`."""
         road = self.road
         ground = road.table, road.nodes, road.cells
-        advance(self._cars, self.bristles, *ground, controls, elapsed, steps, rows, every, settling)
+        advance(self._cars, self.rings, *ground, controls, elapsed, steps, rows, every, settling)
 
     def read(self) -> NDArray[np.float64]:
         """Return every channel, now."""
@@ -90,12 +90,13 @@ class KernelCar:
         trial = self.copy()
         trial.advance(KEEP_CONTROLS, 1)
         self._cars["work"], self._cars["patch"] = trial._cars["work"], trial._cars["patch"]
-        for name in READOUTS:
-            self.bristles[name] = trial.bristles[name]
+        trial.rings[["ux", "uy"]] = self.rings[["ux", "uy"]]
+        self.rings = trial.rings
 
     def state_values(self) -> dict[str, NDArray[Any]]:
         """Return views of all that moves, by name."""
-        deflections = {f"bristles.{axis}": self.bristles[axis] for axis in ("ux", "uy")}
+        used = self.spec["tire"]["bristles"].max()
+        deflections = {f"bristles.{axis}": self.rings[axis][:, :used] for axis in ("ux", "uy")}
         return named_values(self._cars["state"]) | deflections
 
     def state_hash(self) -> str:

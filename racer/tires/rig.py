@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from racer.config.tire import TireDescription
 from racer.physics.layout import PATCH, TIRE, TREAD
 from racer.physics.methods import uncombined
-from racer.physics.models.bristles import BRISTLE
+from racer.physics.models.bristles import RING
 from racer.physics.registry import METHODS, MODELS, NATIVE
 from racer.physics.tire.parts import Coefficients, SlipMethod, TireModel
 from racer.physics.tire.rig import RIG_POINT, measure_tire
@@ -107,7 +107,7 @@ class Rig:
         tire_set.mount(self._tires[0], slice(4), tire_set.rated_load, method, raw)
         self._tires["spin_mass"] = np.inf  # the rig holds the wheel's speed
         self._treads = np.zeros(1, TREAD)
-        self._bristles = np.zeros((4, self._tires["bristles"].max()), BRISTLE)
+        self._rings = np.zeros(4 * self._tires["bristles"].any(), RING)
 
     def change(self, coefficients: Coefficients) -> None:
         table = self._tires["set"]
@@ -132,5 +132,5 @@ class Rig:
         listed = points.reshape(-1)
         for first in range(0, len(listed), _POINTS_A_CALL):
             some = listed[first : first + _POINTS_A_CALL]
-            measure_tire(self._tires, self._treads, self._bristles, self._patches, some)
+            measure_tire(self._tires, self._treads, self._rings, self._patches, some)
         return points

@@ -13,19 +13,27 @@ loss f·δ + (c + ½) Q + (1 - φ) f·Δ is never negative, and work = change in
 import math
 
 from racer.physics.compile import Array, Record, leaf, stage
-from racer.physics.fields import numbers, record, wheels
+from racer.physics.fields import integers, numbers, record
 from racer.physics.maths import clamp, hypot, sign
-from racer.physics.tire.ellipse import shrink
+from racer.physics.tire.ellipse import onto_ellipse
 from racer.physics.tire.parts import Coefficients
 from racer.physics.tire.utilisation import tread_slips
 
-# Of the last substep, but for the loss [J], which is the whole step's.
-READOUTS = ("x", "y", "fx", "fy", "fz", "slid_x", "slid_y", "moved_x", "moved_y", "loss")
-BRISTLE = record(numbers("ux", "uy", *READOUTS))  # by wheel, and then row × columns + column
-SCRATCH = wheels("bristle_kx", "bristle_ky", "pitch", "substep", "damper")
-
+MOST_ROWS, MOST_COLUMNS = 80, 5
+_LANES = (MOST_ROWS * 3 // 2 * MOST_COLUMNS + 4,)  # with room to round up to whole vectors
 _LONGEST_DAMPING = 0.03  # s
 _FASTEST_TREAD = 400.0  # m/s; the ring turns no faster, which bounds the substeps
+
+# One wheel's bristles, by row × columns + column. Only ux and uy are state. The rest are of the
+# last substep, but for work and loss [J], which are the whole step's.
+RING = record(
+    integers("count"),
+    numbers("kx", "ky", "pitch", "substep", "damper"),
+    numbers("ux", "uy", "home", "x", "y", "fx", "fy", "fz", "contact", shape=_LANES),
+    numbers("slid_x", "slid_y", "moved_x", "moved_y", "work", "loss", shape=_LANES),
+    integers("sliding", shape=_LANES),  # which bristles slide, packed so that they vectorise
+    numbers("sliding_fx", "sliding_fy", "sliding_limit", shape=_LANES),
+)
 
 
 def count(c: Coefficients) -> int:
@@ -33,95 +41,127 @@ def count(c: Coefficients) -> int:
 
 
 @stage
-def _lay_out(tire: Record, patch: Record, i: int, h: float) -> int:
+def _lay_out(tire: Record, patch: Record, ring: Record, i: int, h: float) -> int:
     """Write this step's geometry, rates and damping, and return its number of substeps."""
-    c, a0 = tire.set, tire.half_length[i]
-    p = patch.pitch[i] = 2.0 * a0 / c.rows[i]
+    c, a0, columns = tire.set, tire.half_length[i], int(tire.set.columns[i])
+    ring.count, p = tire.bristles[i], 2.0 * a0 / c.rows[i]
     a = patch.half_length[i] = clamp(patch.half_length[i], 2.0 * p, (0.75 * c.rows[i] - 1.0) * p)
-    per_slip = p / (2.0 * a0 * a0 * c.columns[i] * (1.0 + c.damping[i]))
-    patch.bristle_kx[i], patch.bristle_ky[i] = c.kx[i] * per_slip, c.ky[i] * per_slip
+    per_slip = p / (2.0 * a0 * a0 * columns * (1.0 + c.damping[i]))
+    ring.pitch, ring.kx, ring.ky = p, c.kx[i] * per_slip, c.ky[i] * per_slip
     speed = min(abs(patch.tread_speed[i]), _FASTEST_TREAD)
     substeps = max(1, math.ceil(speed * h / p)) if speed > 0.0 else 1
-    whole_rate = patch.bristle_kx[i] * c.columns[i] * 2.0 * a / p
-    tau = min(_LONGEST_DAMPING, 0.5 * tire.spin_mass[i] / (h * whole_rate))
+    tau = min(_LONGEST_DAMPING, 0.5 * tire.spin_mass[i] / (h * ring.kx * columns * 2.0 * a / p))
     tau = min(tau, c.damping[i] * a / speed) if speed > 0.0 else tau
-    patch.substep[i], patch.damper[i] = h / substeps, tau * substeps / h
+    ring.substep, ring.damper = h / substeps, tau * substeps / h
+    row = column = 0
+    for n in range(ring.count):
+        ring.home[n] = (row + 0.5) * p
+        ring.y[n] = (column + 0.5 - 0.5 * columns) * (tire.width[i] / columns)
+        ring.work[n] = ring.loss[n] = 0.0
+        row, column = (row, column + 1) if column + 1 < columns else (row + 1, 0)
     return substeps
 
 
-@leaf
-def _row_place(phase: float, row: int, pitch: float, ring: float) -> float:
-    x = phase + (row + 0.5) * pitch
-    return (x - ring if x >= ring else x) - 0.5 * ring
-
-
 @stage
-def _substep(tire: Record, tread: Record, bristles: Array, patch: Record, i: int) -> None:
-    columns, p, a = int(tire.set.columns[i]), patch.pitch[i], patch.half_length[i]
-    rows, dt, c = tire.bristles[i] // columns, patch.substep[i], patch.damper[i]
-    kx, ky, ring = patch.bristle_kx[i], patch.bristle_ky[i], rows * p
-    rolled = clamp(patch.tread_speed[i], -_FASTEST_TREAD, _FASTEST_TREAD) * dt
+def _turn_ring(tire: Record, tread: Record, patch: Record, ring: Record, i: int) -> None:
+    """Move the rows back, and share the load out among them as a parabola."""
+    a, columns = patch.half_length[i], int(tire.set.columns[i])
+    around = ring.pitch * ring.count / columns
+    rolled = clamp(patch.tread_speed[i], -_FASTEST_TREAD, _FASTEST_TREAD) * ring.substep
     phase = tread.phase[i] - rolled
-    phase = tread.phase[i] = phase - ring * math.floor(phase / ring)
+    phase = tread.phase[i] = phase - around * math.floor(phase / around)
+    ahead, per_rolled = sign(rolled), 1.0 / max(abs(rolled), 1e-30)
+    for n in range(ring.count):
+        x = phase + ring.home[n]
+        x = ring.x[n] = (x - around if x >= around else x) - 0.5 * around
+        ring.fz[n] = max(0.0, a * a - x * x)
+        ring.contact[n] = clamp((a - x * ahead) * per_rolled, 0.0, 1.0)
     shares = 0.0
-    for row in range(rows):
-        x = _row_place(phase, row, p, ring)
-        shares += max(0.0, a * a - x * x)
+    for n in range(0, ring.count, columns):
+        shares += ring.fz[n]
     per_share = patch.touching[i] * patch.load[i] / (shares * columns)
-    mu, spacing = patch.peak_x[i] / max(patch.load[i], 1.0), tire.width[i] / columns
-    keep, per_kx, per_ky = 1.0 / (1.0 + c), 1.0 / kx, 1.0 / ky
-    per_rolled, ahead = (
-        1.0 / max(abs(rolled), 1e-30),
-        sign(rolled if rolled else patch.direction[i]),
-    )
-    drag_x, drag_y, twist = -dt * patch.sliding_x[i], -dt * patch.sliding_y[i], dt * patch.spin[i]
-    seeds = tread_slips(patch.kappa[i], patch.tan_alpha[i], patch.direction[i])
-    sum_x = sum_y = moment = energy = work = loss = 0.0
-    for row in range(rows):
-        x = _row_place(phase, row, p, ring)
-        fz, behind = per_share * max(0.0, a * a - x * x), a - x * ahead
-        limit, phi = mu * fz, clamp(behind * per_rolled, 0.0, 1.0)
-        for column in range(columns):
-            b, y = bristles[i, row * columns + column], (column + 0.5 - 0.5 * columns) * spacing
-            ux, uy = b.ux, b.uy
-            fx = fy = new_x = new_y = slid_x = slid_y = 0.0
-            lost = 0.5 * (kx * ux * ux + ky * uy * uy)  # if it has left the road
-            if fz > 0.0:
-                if not tread.seeded:  # as if it had rolled in at the present slips
-                    ux, uy = seeds[0] * behind, seeds[1] * behind
-                    within = min(1.0, limit / max(hypot(kx * ux, ky * uy), 1e-30))
-                    ux, uy = ux * within, uy * within
-                dx, dy = drag_x + twist * y, drag_y - twist * x
-                new_x, new_y = ux + phi * dx, uy + phi * dy
-                fx, fy = kx * (new_x + c * phi * dx), ky * (new_y + c * phi * dy)
-                if fx * fx + fy * fy > limit * limit:
-                    fx, fy = shrink((fx, fy), (kx, ky), (limit, limit))
-                    slid_x = new_x - (fx * per_kx + c * ux) * keep
-                    slid_y = new_y - (fy * per_ky + c * uy) * keep
-                    new_x, new_y = new_x - slid_x, new_y - slid_y
-                pull = fx * dx + fy * dy
-                strain = kx * (new_x - ux) * (new_x - ux) + ky * (new_y - uy) * (new_y - uy)
-                lost = fx * slid_x + fy * slid_y + (c + 0.5) * strain + (1.0 - phi) * pull
-                sum_x, sum_y, moment = sum_x + fx, sum_y + fy, moment + (x * fy - y * fx)
-                energy, work = energy + kx * new_x * new_x + ky * new_y * new_y, work + pull
-            b.ux, b.uy, b.moved_x, b.moved_y = new_x, new_y, new_x - ux, new_y - uy
-            b.x, b.y, b.fx, b.fy, b.fz, b.slid_x, b.slid_y = x, y, fx, fy, fz, slid_x, slid_y
-            b.loss += lost
-            loss += lost
-    # The last substep's forces, not the mean: with the mean the wheel rings near 8 m/s.
-    patch.fx[i], patch.fy[i], patch.mz[i], patch.tread_energy[i] = sum_x, sum_y, moment, energy / 2
-    patch.tread_work[i] += work
-    patch.tread_loss[i] += loss
+    for n in range(ring.count):
+        ring.fz[n] *= per_share
+
+
+@leaf
+def _friction(patch: Record, i: int) -> float:
+    return patch.peak_x[i] / max(patch.load[i], 1.0)
 
 
 @stage
-def roll(tire: Record, tread: Record, bristles: Array, patch: Record, h: float) -> None:
-    seeded = tread.seeded
+def _seed(patch: Record, ring: Record, i: int) -> None:
+    """Deflect the bristles as if they had rolled in at the present slips."""
+    slips = tread_slips(patch.kappa[i], patch.tan_alpha[i], patch.direction[i])
+    for n in range(ring.count):
+        behind = patch.half_length[i] - ring.x[n] * sign(patch.direction[i])
+        ux, uy = slips[0] * behind, slips[1] * behind
+        held = _friction(patch, i) * ring.fz[n] / max(hypot(ring.kx * ux, ring.ky * uy), 1e-30)
+        ring.ux[n], ring.uy[n] = ux * min(held, 1.0), uy * min(held, 1.0)
+
+
+@stage
+def _drag(patch: Record, ring: Record, i: int) -> None:
+    """Let the road drag each bristle for one substep."""
+    kx, ky, c, dt, mu = ring.kx, ring.ky, ring.damper, ring.substep, _friction(patch, i)
+    drag_x, drag_y, twist = -dt * patch.sliding_x[i], -dt * patch.sliding_y[i], dt * patch.spin[i]
+    for n in range(ring.count):
+        on, pull = 1.0 if ring.fz[n] > 0.0 else 0.0, (1.0 + c) * ring.contact[n]
+        ring.slid_x[n] = ring.fx[n] = on * kx * (ring.ux[n] + pull * (drag_x + twist * ring.y[n]))
+        ring.slid_y[n] = ring.fy[n] = on * ky * (ring.uy[n] + pull * (drag_y - twist * ring.x[n]))
+
+    sliding = 0
+    for n in range(ring.count):
+        fx, fy, limit = ring.fx[n], ring.fy[n], mu * ring.fz[n]
+        ring.sliding[sliding], ring.sliding_limit[sliding] = n, limit
+        ring.sliding_fx[sliding], ring.sliding_fy[sliding] = fx, fy
+        sliding += fx * fx + fy * fy > limit * limit
+    for s in range((sliding + 3) // 4 * 4):
+        trial, limit = (ring.sliding_fx[s], ring.sliding_fy[s]), ring.sliding_limit[s]
+        ring.sliding_fx[s], ring.sliding_fy[s] = onto_ellipse(trial, (kx, ky), (limit, limit))
+    for s in range(sliding):
+        ring.fx[ring.sliding[s]], ring.fy[ring.sliding[s]] = ring.sliding_fx[s], ring.sliding_fy[s]
+
+    give_x, give_y = 1.0 / (kx * (1.0 + c)), 1.0 / (ky * (1.0 + c))
+    for n in range(ring.count):
+        fx, fy, ux, uy, phi = ring.fx[n], ring.fy[n], ring.ux[n], ring.uy[n], ring.contact[n]
+        dx, dy, on = drag_x + twist * ring.y[n], drag_y - twist * ring.x[n], ring.fz[n] > 0.0
+        # The force that friction could not hold, over the rate, is how far the tip slid.
+        slid_x, slid_y = (ring.slid_x[n] - fx) * give_x, (ring.slid_y[n] - fy) * give_y
+        moved_x, moved_y = phi * dx - slid_x if on else -ux, phi * dy - slid_y if on else -uy
+        work, strain = fx * dx + fy * dy, kx * moved_x * moved_x + ky * moved_y * moved_y
+        ring.loss[n] += (
+            fx * slid_x + fy * slid_y + (c + 0.5 if on else 0.5) * strain + (1.0 - phi) * work
+        )
+        ring.work[n] += work
+        ring.ux[n], ring.uy[n], ring.slid_x[n], ring.slid_y[n] = (
+            ux + moved_x,
+            uy + moved_y,
+            slid_x,
+            slid_y,
+        )
+        ring.moved_x[n], ring.moved_y[n] = moved_x, moved_y
+
+
+@stage
+def roll(tire: Record, tread: Record, rings: Array, patch: Record, h: float) -> None:
     for i in range(tire.wheels):
-        patch.tread_work[i] = patch.tread_loss[i] = 0.0
-        for n in range(tire.bristles[i]):
-            bristles[i, n].loss = 0.0
-        tread.seeded = seeded
-        for _ in range(_lay_out(tire, patch, i, h)):
-            _substep(tire, tread, bristles, patch, i)
-            tread.seeded = 1
+        ring = rings[i]
+        for substep in range(_lay_out(tire, patch, ring, i, h)):
+            _turn_ring(tire, tread, patch, ring, i)
+            if substep == 0 and not tread.seeded:
+                _seed(patch, ring, i)
+            _drag(patch, ring, i)
+        # The last substep's forces, not the mean: with the mean the wheel rings near 8 m/s.
+        fx = fy = mz = energy = work = loss = 0.0
+        for n in range(ring.count):
+            fx, fy, work, loss = (
+                fx + ring.fx[n],
+                fy + ring.fy[n],
+                work + ring.work[n],
+                loss + ring.loss[n],
+            )
+            mz += ring.x[n] * ring.fy[n] - ring.y[n] * ring.fx[n]
+            energy += ring.kx * ring.ux[n] * ring.ux[n] + ring.ky * ring.uy[n] * ring.uy[n]
+        patch.fx[i], patch.fy[i], patch.mz[i] = fx, fy, mz
+        patch.tread_energy[i], patch.tread_work[i], patch.tread_loss[i] = 0.5 * energy, work, loss

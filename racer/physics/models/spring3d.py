@@ -49,7 +49,7 @@ def combine(tire: Record, patch: Record) -> None:
 
 
 @stage
-def roll(tire: Record, tread: Record, bristles: Array, patch: Record, h: float) -> None:
+def roll(tire: Record, tread: Record, rings: Array, patch: Record, h: float) -> None:
     for i in range(tire.wheels):
         lx, ly, on = patch.relaxation_x[i], patch.relaxation_y[i], patch.touching[i]
         kx, ky = patch.stiffness_x[i] / lx, patch.stiffness_y[i] / ly

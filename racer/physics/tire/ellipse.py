@@ -1,28 +1,39 @@
 """Returning a vector to a friction ellipse."""
 
+import math
+
 from racer.physics.compile import leaf
-from racer.physics.maths import hypot
 
 Pair = tuple[float, float]
 
 
 @leaf
-def shrink(trial: Pair, gain: Pair, limit: Pair) -> Pair:
-    """Pull `trial` back onto the ellipse with semi-axes `limit`, if it lies outside.
+def _newton_step(x: float, y: float, gain: Pair, m: float) -> float:
+    """Step toward |e| = 1, where e_i = x_i / d_i and d_i = 1 + m gain_i, with one division."""
+    dx, dy = 1.0 + m * gain[0], 1.0 + m * gain[1]
+    xx, yy = (x * dy) * (x * dy), (y * dx) * (y * dx)
+    slope = xx * gain[0] * dy + yy * gain[1] * dx
+    return m + (math.sqrt(xx + yy) - dx * dy) * ((xx + yy) / slope)
+
+
+@leaf
+def onto_ellipse(trial: Pair, gain: Pair, limit: Pair) -> Pair:
+    """Pull `trial`, which is outside, back onto the ellipse with semi-axes `limit`.
 
     Finds m so that trial_i / (1 + m gain_i) is on the ellipse. Plain radial scaling would give
-    the wrong sliding direction wherever the two axes differ in stiffness.
+    the wrong sliding direction wherever the two axes differ in stiffness. After four Newton steps
+    the error is below 1e-10 for gain ratios up to 5.
     """
+    x, y = trial[0] * (1.0 / limit[0]), trial[1] * (1.0 / limit[1])
+    m = _newton_step(x, y, gain, _newton_step(x, y, gain, 0.0))
+    m = _newton_step(x, y, gain, _newton_step(x, y, gain, m))
+    x, y = x * (1.0 + m * gain[1]), y * (1.0 + m * gain[0])
+    per_radius = 1.0 / math.sqrt(x * x + y * y)
+    return x * per_radius * limit[0], y * per_radius * limit[1]
+
+
+@leaf
+def shrink(trial: Pair, gain: Pair, limit: Pair) -> Pair:
+    """Return `trial` if it is inside the ellipse, and otherwise the point on it."""
     x, y = trial[0] / limit[0], trial[1] / limit[1]
-    if x * x + y * y <= 1.0:
-        return trial
-    m = 0.0
-    for _ in range(4):  # Newton; the error is below 1e-10 for gain ratios up to 5
-        keep_x, keep_y = 1.0 / (1.0 + m * gain[0]), 1.0 / (1.0 + m * gain[1])
-        ex, ey = x * keep_x, y * keep_y
-        radius = hypot(ex, ey)
-        slope = ex * ex * gain[0] * keep_x + ey * ey * gain[1] * keep_y
-        m += (radius - 1.0) * radius * radius / slope
-    x, y = x / (1.0 + m * gain[0]), y / (1.0 + m * gain[1])
-    radius = hypot(x, y)
-    return x * limit[0] / radius, y * limit[1] / radius
+    return trial if x * x + y * y <= 1.0 else onto_ellipse(trial, gain, limit)

@@ -40,7 +40,7 @@ class TireModel:
     ignored: tuple[str, ...] = ()  # names that real files have, but the model does not use
     combine: Kernel | None = None  # its own combined slip, after `ask_pure` and `curves`
     overturn: Kernel | None = None  # patch.fy to patch.mx
-    # Its own transient law (tire, tread, bristles, patch, h), which makes `native` its default.
+    # Its own transient law (tire, tread, rings, patch, h), which makes `native` its default.
     roll: Callable[..., None] | None = None
     bristles: Callable[[Coefficients], int] = lambda coefficients: 0  # of one wheel
     can_combine: Callable[[Coefficients], bool] = lambda coefficients: True

@@ -25,7 +25,7 @@ def _mount(patch: Record, i: int, point: Record) -> None:
 
 
 @stage
-def _roll_to_steady(tire: Record, tread: Record, bristles: Array, patch: Record) -> None:
+def _roll_to_steady(tire: Record, tread: Record, rings: Array, patch: Record) -> None:
     """Roll a tread that has no closed form, and take the mean over its ripple."""
     for i in range(tire.wheels):
         patch.spin[i] = patch.tread_speed[i] * patch.sin_camber[i] / tire.radius[i]
@@ -33,7 +33,7 @@ def _roll_to_steady(tire: Record, tread: Record, bristles: Array, patch: Record)
         patch.value[0, i] = patch.value[1, i] = patch.value[2, i] = 0.0
     tread.seeded = 0
     for step in range(-_SETTLING_STEPS, _MEAN_STEPS):
-        roll_treads(tire, tread, bristles, patch, _STEP)
+        roll_treads(tire, tread, rings, patch, _STEP)
         weight = 1.0 / _MEAN_STEPS if step >= 0 else 0.0
         for i in range(tire.wheels):
             patch.value[0, i] += weight * patch.fx[i]
@@ -61,9 +61,7 @@ def _read(patch: Record, i: int, point: Record) -> None:
 
 
 @Entry
-def measure_tire(
-    tires: Array, treads: Array, bristles: Array, patches: Array, points: Array
-) -> None:
+def measure_tire(tires: Array, treads: Array, rings: Array, patches: Array, points: Array) -> None:
     """Fill in the results of `points`, four at a time on the four wheels of tires[0]."""
     tire, patch = tires[0], patches[0]
     last = len(points) - 1
@@ -72,7 +70,7 @@ def measure_tire(
             _mount(patch, i, points[min(first + i, last)])
         prepare_tires(tire, patch)
         if tire.bristles[0]:
-            _roll_to_steady(tire, treads[0], bristles, patch)
+            _roll_to_steady(tire, treads[0], rings, patch)
         else:
             steady_forces(tire, patch)
         for i in range(min(tire.wheels, len(points) - first)):

@@ -60,7 +60,7 @@ def steady_forces(tire: Record, patch: Record) -> None:
 
 
 @stage
-def roll_treads(tire: Record, tread: Record, bristles: Array, patch: Record, h: float) -> None:
+def roll_treads(tire: Record, tread: Record, rings: Array, patch: Record, h: float) -> None:
     """Step a model that keeps its own tread state, and write patch.fx, fy and mz."""
-    _roll(tire.model, (tire, tread, bristles, patch, h))
+    _roll(tire.model, (tire, tread, rings, patch, h))
     tread.seeded = 1

@@ -99,7 +99,7 @@ def _hand_over(tire: Record, work: Record, patch: Record) -> None:
 
 @outline
 def tire_forces(
-    tire: Record, tread: Record, bristles: Array, work: Record, patch: Record, h: float
+    tire: Record, tread: Record, rings: Array, work: Record, patch: Record, h: float
 ) -> None:
     """From each wheel's load, camber, grip and speeds, write work.fx, fy, mx and mz."""
     _mirror_in(tire, work, patch)
@@ -107,7 +107,7 @@ def tire_forces(
     _relax(tire, tread, work, patch, h)
     if tire.rolls:  # the slips are then only shown, and kept for a swap to another model
         _hand_over(tire, work, patch)
-        roll_treads(tire, tread, bristles, patch, h)
+        roll_treads(tire, tread, rings, patch, h)
         for i in range(tire.wheels):
             work.fx[i], work.fy[i], work.mz[i] = patch.fx[i], patch.fy[i], patch.mz[i]
     else:
