@@ -8,7 +8,7 @@ from racer.sim.controls import Controls
 from racer.sim.simulation import Simulation
 
 _CORNERING = 9.5  # m/s² that a held key asks for
-_SPARE_ANGLE = 0.022  # rad more, which covers understeer
+_SPARE_ANGLE = 0.028  # rad more, which covers understeer
 _STEER_TIME = 0.3, 0.35  # s from straight to the limit at rest, and more at _FAST
 _FAST = 40.0  # m/s
 _CENTRE_TIME = 0.14  # s back from the limit
