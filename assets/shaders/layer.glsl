@@ -10,12 +10,8 @@ void main() {
 }
 #else
 uniform sampler2D picture;
-uniform bool blue_first;  // as pygame keeps its pixels
 in vec2 within;
 out vec4 pixel;
 
-void main() {
-    vec4 stored = texture(picture, within);
-    pixel = blue_first ? stored.bgra : vec4(stored.rgb, 1.0);
-}
+void main() { pixel = texture(picture, within); }
 #endif

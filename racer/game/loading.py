@@ -1,8 +1,13 @@
-"""The first start: a responsive window while the kernels compile."""
+"""Loading the kernels: quickly from the cache, or behind a responsive window the first time."""
 
+import contextlib
+import gc
+import importlib
 import math
+import sys
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future
 
 import pygame
@@ -16,6 +21,7 @@ from racer.render.overlays.progress import progress_layer
 from racer.sim.build import Build
 from racer.sim.simulation import Simulation
 
+_BLAS = "scipy.linalg.cython_blas"
 _FRAME = 0.1  # s; the compiler needs the processor more than the bar does
 # What each stage is called, and the seconds that it typically takes, which only shape the bar.
 _STAGES = (("Compiling the road", 3), ("Compiling the tires", 8), ("Compiling the car", 19))
@@ -23,6 +29,23 @@ _STAGES = (("Compiling the road", 3), ("Compiling the tires", 8), ("Compiling th
 
 def kernels_are_cached() -> bool:
     return all(entry.is_cached() for entry in (survey_road, measure_tire, advance))
+
+
+@contextlib.contextmanager
+def in_a_hurry() -> Iterator[None]:
+    """Leave out two needless costs of loading cached kernels."""
+    gc.disable()
+    # This module of numba's would import all of scipy.linalg to find a BLAS, which no kernel uses.
+    if _BLAS not in sys.modules:
+        sys.modules[_BLAS] = None  # type: ignore[assignment]
+        with contextlib.suppress(ImportError):
+            importlib.import_module("numba.np.arraymath")
+        del sys.modules[_BLAS]
+    try:
+        yield
+    finally:
+        gc.freeze()  # or a full collection of all that numba made would drop a frame
+        gc.enable()
 
 
 class _Compiler(threading.Thread):

@@ -11,7 +11,7 @@ from racer.config.errors import InputError
 from racer.formats.sources import Sources
 from racer.formats.text import replacing
 from racer.game.game import Game
-from racer.game.loading import compile_with_progress, kernels_are_cached
+from racer.game.loading import compile_with_progress, in_a_hurry, kernels_are_cached
 from racer.game.probe import GlProbe
 from racer.game.window import Window
 from racer.sim.build import build
@@ -24,8 +24,9 @@ NO_PAD = "No gamepad or joystick was found. One can be plugged in at any time"
 def start(sources: Sources, probe: GlProbe | None) -> Game:
     """Open the window, but only once the setup has proved good."""
     if kernels_are_cached():
-        sim = Simulation(config=sources)
-        window = Window(sim.setup.settings.graphics, probe)
+        with in_a_hurry():
+            sim = Simulation(config=sources)
+            window = Window(sim.setup.settings.graphics, probe)
     else:
         checked = build(sources.resolve())
         window = Window(checked.setup.settings.graphics, probe)

@@ -17,7 +17,8 @@ class PlainCanvas:
         self.size, self._picture = size, pygame.Surface(size, depth=32)
 
     def draw_layers(self, layers: Sequence[Layer]) -> None:
-        self._picture.blits(layers, doreturn=False)
+        for layer in layers:
+            self._picture.blit(layer.surface, layer.place)
 
     def show(self) -> None:
         """Copy the picture to the window's surface."""

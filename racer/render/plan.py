@@ -24,7 +24,7 @@ _CROWNS = {"conifer": ((40, 80, 50), (56, 102, 62)), "broadleaf": ((70, 108, 46)
 _TREE_SHADOW, _SEAT, _WINDSCREEN = (68, 98, 52), (158, 112, 72), (150, 182, 202)
 
 _CAR_DOWN = 0.66  # share of the height from the top to the car
-_SPAN = 42.0, 62.0  # m from top to bottom at rest, and more at 50 m/s
+_SPAN = 34.0, 60.0  # m from top to bottom at rest, and more at 50 m/s
 _STRIDE = 2  # nodes to a drawn segment, and to a kerb's stripe
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 # Half of a body from above: shares of its length from the tail, and of its half width.
@@ -48,7 +48,10 @@ class _Map:
         return ((points - self.centre) @ self._turn + self._middle).tolist()
 
     def near(self, x: Numbers, y: Numbers, margin: float) -> NDArray[np.bool_]:
-        return (x - self.centre[0]) ** 2 + (y - self.centre[1]) ** 2 < (self.radius + margin) ** 2
+        """Say which points are in the picture, or within `margin` [m] of it."""
+        across, down = abs(self._turn.T @ (x - self.centre[0], y - self.centre[1]))
+        half_width, half_height = self._middle + margin * self.scale
+        return (across < half_width) & (down < half_height)
 
     def shape(self, colour: Colour, points: ArrayLike) -> None:
         corners = self.pixels(points)
@@ -73,7 +76,7 @@ class PlanView:
 
     def draw(self, scene: Scene, size: Size) -> pygame.Surface:
         if self._surface.get_size() != size:
-            self._surface = pygame.Surface(size, pygame.SRCALPHA)
+            self._surface = pygame.Surface(size, depth=32)
         road, now = scene.road, scene.cars[0].channels
         span = _SPAN[0] + _SPAN[1] * self._pace.follow(min(now["speed"] / 50, 1.5), now)
         heading = self._heading.follow(now["yaw"], now)
@@ -93,7 +96,7 @@ class PlanView:
 
 def _draw_circuit(plan: _Map, road: Road) -> None:
     nodes = road.nodes[::_STRIDE]
-    seen = np.flatnonzero(plan.near(nodes["x"], nodes["y"], road.nodes["edge"][0].max() + 10))
+    seen = np.flatnonzero(plan.near(nodes["x"], nodes["y"], road.nodes["edge"][0].max() + 6))
     for run in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1) if len(seen) else ():
         _draw_stretch(plan, nodes[np.append(run, run[-1] + 1) % len(nodes)], int(run[0]))
     if len(seen) and seen[0] == 0:

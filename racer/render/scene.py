@@ -1,6 +1,6 @@
 """What a picture shows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -73,7 +73,8 @@ class Scene(NamedTuple):
 
 
 class Layer(NamedTuple):
-    """A flat picture with straight alpha, to lay over a view."""
+    """A flat picture to lay over a view. Any alpha is straight."""
 
     surface: pygame.Surface
     place: tuple[int, int]  # of its top left corner, in pixels
+    edition: Hashable = None  # while this stays the same, so do the pixels; None promises nothing

@@ -66,7 +66,8 @@ def time_frames(view):
     game.window.close()
     print(
         f"{game.view} view, 720p, all overlays: Python's share {statistics.median(times):.2f} ms "
-        f"(median), {statistics.quantiles(times, n=100)[-1]:.2f} ms (99th percentile); "
+        f"(median), {statistics.mean(times):.2f} ms (mean), "
+        f"{statistics.quantiles(times, n=100)[-1]:.2f} ms (99th percentile); "
         f"whole frame {whole:.1f} ms on {renderer}"
     )
 
@@ -91,7 +92,9 @@ def main():
     time_frames("3d")
     time_frames("plan")
     starts = [time_start() for _ in range(_STARTS)]
-    print(f"warm first frame: {statistics.median(starts):.2f} s (median), {min(starts):.2f} s (best)")
+    print(
+        f"warm first frame: {statistics.median(starts):.2f} s (median), {min(starts):.2f} s (best)"
+    )
     if not arguments.skip_cold:
         with tempfile.TemporaryDirectory() as home:
             cold = time_start(RACER_HOME=home, MESA_SHADER_CACHE_DIR=home)

@@ -1,6 +1,6 @@
 """A picture in OpenGL's memory: a 3D scene, with flat layers over it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import moderngl
@@ -36,7 +36,7 @@ class GlCanvas:
         self._quad = context.vertex_array(self._quad_shader, [])
         self._cars = Cars(context)
         self._world: World | None = None
-        self._layer_textures: dict[tuple[int, Size], moderngl.Texture] = {}
+        self._layer_textures: dict[tuple[int, Size, int], tuple[moderngl.Texture, Hashable]] = {}
         self.resize(size)
 
     @classmethod
@@ -52,6 +52,7 @@ class GlCanvas:
         context, self.size = self.context, size
         self._picture = context.texture(size, 4)
         self._picture.filter = moderngl.NEAREST, moderngl.NEAREST
+        self._picture.swizzle = "RGB1"
         self._flat = context.framebuffer([self._picture])
         colour = context.renderbuffer(size, samples=self._samples) if self._samples else None
         depth = context.depth_renderbuffer(size, samples=self._samples)
@@ -81,15 +82,18 @@ class GlCanvas:
         if len(self._layer_textures) > _MOST_LAYER_TEXTURES:
             self._layer_textures.clear()
         width, height = self.size
-        for number, (surface, (x, y)) in enumerate(layers):
-            size = surface.get_size()
-            if (number, size) not in self._layer_textures:
-                self._layer_textures[number, size] = self.context.texture(size, 4)
-                self._layer_textures[number, size].filter = moderngl.NEAREST, moderngl.NEAREST
-            texture = self._layer_textures[number, size]
-            texture.write(surface.get_view("0"))
+        for number, (surface, (x, y), edition) in enumerate(layers):
+            size, alpha = surface.get_size(), surface.get_masks()[3]
+            texture, held = self._layer_textures.get((number, size, alpha), (None, None))
+            if texture is None:
+                texture = self.context.texture(size, 4)
+                texture.filter = moderngl.NEAREST, moderngl.NEAREST
+                texture.swizzle = "BGRA" if alpha else "BGR1"  # as pygame has them
+            if edition is None or edition != held:
+                texture.write(surface.get_view("0"))
+                self._layer_textures[number, size, alpha] = texture, edition
             area = 2 * x / width - 1, 1 - 2 * y / height, 2 * size[0] / width, -2 * size[1] / height
-            self._draw_quad(texture, area, from_pygame=True)
+            self._draw_quad(texture, area)
         self.context.gc()
 
     def show(self) -> None:
@@ -98,15 +102,12 @@ class GlCanvas:
         screen.viewport = screen.scissor = (0, 0, *self.size)
         screen.use()
         self.context.enable_only(moderngl.NOTHING)
-        self._draw_quad(self._picture, (-1, -1, 2, 2), from_pygame=False)
+        self._draw_quad(self._picture, (-1, -1, 2, 2))
 
     def image(self) -> pygame.Surface:
         return pygame.image.frombytes(self._flat.read(), self.size, "RGB", True)
 
-    def _draw_quad(
-        self, texture: moderngl.Texture, area: tuple[float, ...], from_pygame: bool
-    ) -> None:
+    def _draw_quad(self, texture: moderngl.Texture, area: tuple[float, ...]) -> None:
         texture.use(PICTURE_UNIT)
         self._quad_shader["area"].value = area
-        self._quad_shader["blue_first"].value = from_pygame
         self._quad.render(moderngl.TRIANGLE_STRIP, vertices=4)

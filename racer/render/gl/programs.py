@@ -60,6 +60,7 @@ class Frame:
         self._matrix = lens @ looking_along(viewpoint.direction)
         sides = self._matrix[3, :3] + np.outer((1, -1), self._matrix[0, :3])
         self._inward = unit(sides).T
+        self.heading = math.atan2(viewpoint.direction[1], viewpoint.direction[0])
 
     def shared_values(self) -> bytes:
         """Return the uniform block `Frame` of common.glsl."""
@@ -69,9 +70,12 @@ class Frame:
     def unprojection(self) -> bytes:
         return columns(np.linalg.inv(self._matrix))
 
-    def distances(self, centres: Numbers, radius: float) -> Numbers:
-        """Return how far off each ball's centre is [m], or infinity if it is out of view."""
+    def distances(self, centres: Numbers, radius: float, slack: float = 0.0) -> Numbers:
+        """Return how far off each ball's centre is [m], or infinity if it is out of view.
+
+        `slack` [rad] widens the view on both sides.
+        """
         offsets = centres - self.eye
         left, right = (offsets @ self._inward).T
         distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
-        return np.where(np.minimum(left, right) > -radius, distances, np.inf)
+        return np.where(np.minimum(left, right) > -radius - slack * distances, distances, np.inf)

@@ -4,6 +4,7 @@ import moderngl
 import numpy as np
 import pygame
 
+from racer.formats.cache import Arrays, remembered
 from racer.render.gl.programs import SUN
 from racer.render.scenery import CROWN_RADIUS, TREES, scenery
 from racer.render.transforms import Numbers
@@ -14,15 +15,20 @@ _SHADE_SIZE = 2048
 _CROWN_HEIGHT = 4.5  # m, of its middle
 
 
-def noise_texture(context: moderngl.Context, anisotropy: float) -> moderngl.Texture:
-    """Return tiling noise about 0.5: grit in red, then ever smoother in green, blue and alpha."""
+def _noise() -> Arrays:
     white = np.fft.rfft2(np.random.default_rng(2).normal(size=(4, _NOISE_SIZE, _NOISE_SIZE)))
     frequency = np.hypot(np.fft.fftfreq(_NOISE_SIZE)[:, None], np.fft.rfftfreq(_NOISE_SIZE))
     frequency[0, 0] = np.inf
     slopes = np.array([0.3, 0.9, 1.4, 1.8])[:, None, None]
     noise = np.fft.irfft2(white / np.maximum(frequency, 3 / _NOISE_SIZE) ** slopes)
     levels = (128 + 42 * noise / noise.std((1, 2), keepdims=True)).clip(0, 255).astype("u1")
-    texture = context.texture((_NOISE_SIZE, _NOISE_SIZE), 4, np.moveaxis(levels, 0, -1).tobytes())
+    return {"levels": np.moveaxis(levels, 0, -1)}
+
+
+def noise_texture(context: moderngl.Context, anisotropy: float) -> moderngl.Texture:
+    """Return tiling noise about 0.5: grit in red, then ever smoother in green, blue and alpha."""
+    levels = remembered("render/gl", "noise", _noise)["levels"]
+    texture = context.texture((_NOISE_SIZE, _NOISE_SIZE), 4, levels.tobytes())
     texture.build_mipmaps()
     if anisotropy > 1:
         texture.anisotropy = anisotropy

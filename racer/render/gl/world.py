@@ -1,5 +1,7 @@
 """Drawing one road: its ribbon, its land and its scenery."""
 
+import math
+
 import moderngl
 import numpy as np
 
@@ -16,6 +18,7 @@ _GROUND_LAYOUT = ("3f 2f 4f", "position", "slope", "lane")
 _LAND_LAYOUT = ("3f 2f 4x4", "position", "slope")
 _DETAILED_WITHIN = 130.0  # m; ribbon farther off leaves out nodes
 _FAR_STRIDE = 4
+_PROP_SLACK, _PROP_TURN = 12.0, 0.2  # m and rad of margin, so that props are not chosen each frame
 _KERB_STRIPES = 3.0  # m for a red one and a white one
 
 
@@ -141,7 +144,8 @@ class _Props:
         placings: Placings,
         sight: float,
     ) -> None:
-        self._placings, self._sight = placings, sight
+        self._shader, self._placings, self._sight = shader, placings, sight
+        self._origin, self._heading, self._count = [math.inf] * 3, 0.0, 0  # when last chosen
         self._centres = np.ascontiguousarray(placings[:, :3])
         self._radius = 1.5 * float(np.linalg.norm(mesh.vertices[:, :3], axis=1).max())
         self._shown = context.buffer(reserve=24 * max(len(placings), 1), dynamic=True)
@@ -153,12 +157,14 @@ class _Props:
         self._array = context.vertex_array(shader, content, corners)
 
     def draw(self, frame: Frame) -> None:
-        distances = frame.distances(self._centres, self._radius)
-        visible = distances < self._sight
-        shown = self._placings[visible]
-        if len(shown):
+        eye, turned = frame.eye.tolist(), math.remainder(frame.heading - self._heading, math.tau)
+        if not math.dist(eye, self._origin) < _PROP_SLACK or abs(turned) > _PROP_TURN / 2:
+            distances = frame.distances(self._centres, self._radius + _PROP_SLACK, _PROP_TURN)
+            shown = self._placings[distances < self._sight + _PROP_SLACK]
             shown[:, :3] -= frame.eye
-            # They grow in over the last tenth of their range, where they would otherwise pop up.
-            shown[:, 3] *= np.minimum(10 * (1 - distances[visible] / self._sight), 1)
-            self._shown.write(shown.astype("f4"))
-            self._array.render(instances=len(shown))
+            self._shown.write(shown.astype("f4").tobytes())
+            self._origin, self._heading, self._count = eye, frame.heading, len(shown)
+        if self._count:
+            self._shader["origin"].value = [a - b for a, b in zip(self._origin, eye, strict=True)]
+            self._shader["range"].value = self._sight
+            self._array.render(instances=self._count)

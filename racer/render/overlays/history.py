@@ -1,5 +1,7 @@
 """The last few seconds of every channel, for traces and trails."""
 
+import operator
+
 import numpy as np
 
 from racer.physics.channels import CHANNEL_NAMES
@@ -10,6 +12,7 @@ INTERVAL = 0.04  # s between the rows that are kept
 SPAN = 6.0  # s
 
 _ROWS = round(SPAN / INTERVAL) + 1
+_in_order = operator.itemgetter(*CHANNEL_NAMES)
 _COLUMNS = {name: column for column, name in enumerate(CHANNEL_NAMES)}
 
 
@@ -17,6 +20,7 @@ class History:
     def __init__(self) -> None:
         self._rows = np.zeros((2 * _ROWS, len(CHANNEL_NAMES)))
         self._end = 0
+        self.edition = object()  # a new one with every change
 
     def wants(self, time: float) -> bool:
         """Say whether a row is due at a simulated time [s]."""
@@ -27,11 +31,11 @@ class History:
             self.clear()
         if self._end == len(self._rows):
             self._rows[:_ROWS], self._end = self._rows[_ROWS:], _ROWS
-        self._rows[self._end] = [channels[name] for name in CHANNEL_NAMES]
-        self._end += 1
+        self._rows[self._end] = _in_order(channels)
+        self._end, self.edition = self._end + 1, object()
 
     def clear(self) -> None:
-        self._end = 0
+        self._end, self.edition = 0, object()
 
     def __getitem__(self, channel: str) -> Numbers:
         """Return a channel's values, oldest first."""

@@ -1,7 +1,7 @@
 """Laying the panels out in a window."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import pygame
 
@@ -21,10 +21,13 @@ def scale_for(size: Size) -> float:
     return max(min(size[0] / 1280, size[1] / 720), _LEAST_SCALE)
 
 
-class _Sheet(NamedTuple):
-    key: Hashable
-    backdrop: bytes
+@dataclass
+class _Sheet:
     pen: Pen
+    backdrop: bytes
+    backdrop_key: Hashable
+    content_key: Hashable = None
+    edition: Hashable = None
 
 
 class Hud:
@@ -43,18 +46,21 @@ class Hud:
                 area = pygame.Rect([round(scale * part) for part in box])
                 if panel in self._on_top or (window.contains(area) and area.collidelist(taken) < 0):
                     taken.append(area)
-                    layers.append(
-                        Layer(self._drawn(panel, readout, area.size, scale), area.topleft)
-                    )
+                    sheet = self._drawn(panel, readout, area.size, scale)
+                    layers.append(Layer(sheet.pen.surface, area.topleft, sheet.edition))
         return layers
 
-    def _drawn(self, panel: Panel, readout: Readout, size: Size, scale: float) -> pygame.Surface:
-        key, sheet = (size, scale, panel.backdrop_key(readout)), self._sheets.get(panel)
-        if sheet and sheet.key == key:
-            sheet.pen.surface.get_buffer().write(sheet.backdrop)
-        else:
+    def _drawn(self, panel: Panel, readout: Readout, size: Size, scale: float) -> _Sheet:
+        backdrop_key = size, scale, panel.backdrop_key(readout)
+        content_key, sheet = panel.content_key(readout), self._sheets.get(panel)
+        if not sheet or sheet.backdrop_key != backdrop_key:
             pen = Pen(pygame.Surface(size, pygame.SRCALPHA), scale)
             panel.draw_backdrop(pen, readout)
-            sheet = self._sheets[panel] = _Sheet(key, pen.surface.get_buffer().raw, pen)
+            sheet = self._sheets[panel] = _Sheet(pen, pen.surface.get_buffer().raw, backdrop_key)
+        elif sheet.content_key == content_key:
+            return sheet
+        else:
+            sheet.pen.surface.get_buffer().write(sheet.backdrop)
         panel.draw(sheet.pen, readout)
-        return sheet.pen.surface
+        sheet.content_key, sheet.edition = content_key, object()
+        return sheet

@@ -4,13 +4,13 @@ import math
 from collections.abc import Hashable
 
 from racer.render.overlays import setup, style
-from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+from racer.render.overlays.panel import MARGIN, Box, Pen, Readout, StillPanel
 
 _HINTS_HEIGHT, _WIDEST_HINTS = 28, 640
-_ROW, _COLUMN, _KEY_WIDTH, _TITLE = 24, 350, 112, 52
+_ROW, _COLUMN, _KEY_WIDTH, _TITLE = 24, 345, 92, 52
 
 
-class Hints(Panel):
+class Hints(StillPanel):
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
         room = min(width - 2 * setup.WIDTH - 4 * MARGIN, _WIDEST_HINTS)
         fits = readout.hints and room > 80
@@ -32,11 +32,11 @@ class Hints(Panel):
             x += width
 
 
-class KeyList(Panel):
+class KeyList(StillPanel):
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
         if not readout.key_list:
             return None
-        size = 2 * _COLUMN - 10, _TITLE + _ROW * math.ceil(len(readout.key_list) / 2) + 14
+        size = 2 * _COLUMN, _TITLE + _ROW * math.ceil(len(readout.key_list) / 2) + 14
         return Box((width - size[0]) / 2, (height - size[1]) / 2, *size)
 
     def backdrop_key(self, readout: Readout) -> Hashable:

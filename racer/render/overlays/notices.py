@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Hashable
 
 from racer.render.overlays import style
-from racer.render.overlays.panel import Box, Panel, Pen, Readout
+from racer.render.overlays.panel import Box, Pen, Readout, StillPanel
 
 _WIDTH, _TOP, _LINE, _GAP, _PAUSED = 620, 48, 21, 16, 52
 _LINE_LENGTH, _MOST_LINES = 76, 4  # characters; lines of one notice
@@ -17,7 +17,7 @@ def _wrapped(readout: Readout) -> list[list[str]]:
     ]
 
 
-class Notices(Panel):
+class Notices(StillPanel):
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
         tall = sum(_LINE * len(lines) + _GAP for lines in _wrapped(readout))
         tall += _PAUSED * readout.paused

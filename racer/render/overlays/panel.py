@@ -109,5 +109,16 @@ class Panel:
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
 
+    def content_key(self, readout: Readout) -> Hashable:
+        """Return what `draw` depends on, if that changes less often than every frame."""
+        return object()
+
     def draw(self, pen: Pen, readout: Readout) -> None:
         """Draw what changes from frame to frame."""
+
+
+class StillPanel(Panel):
+    """A panel that is all backdrop."""
+
+    def content_key(self, readout: Readout) -> Hashable:
+        return None

@@ -3,13 +3,13 @@
 from collections.abc import Hashable
 
 from racer.render.overlays import style
-from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+from racer.render.overlays.panel import MARGIN, Box, Pen, Readout, StillPanel
 
 WIDTH, HEIGHT = 268, 110
 _ROWS = (("Tire", "tire"), ("Model", "tire_model"), ("Method", "method"))
 
 
-class SetupCard(Panel):
+class SetupCard(StillPanel):
     def place(self, width: float, height: float, readout: Readout) -> Box:
         return Box(MARGIN, MARGIN, WIDTH, HEIGHT)
 

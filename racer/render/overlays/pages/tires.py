@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 import pygame
 
 from racer.physics.channels import WHEELS
@@ -18,8 +17,7 @@ SHARE_BAR = Box(12, 167, WIDTH - 24, 6)
 
 _NAMES = {"fl": "Front left", "fr": "Front right", "rl": "Rear left", "rr": "Rear right"}
 _TRAIL = 30  # rows of history
-_ANGLES = np.linspace(0, math.tau, 36, endpoint=False)
-_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_CIRCLE = [(math.cos(math.tau * n / 32), math.sin(math.tau * n / 32)) for n in range(32)]
 _ELLIPSE = (52, 62, 80, 240)
 _LEFT, _RIGHT = 142, WIDTH - 12  # of the column of numbers
 
@@ -72,21 +70,25 @@ class TirePanel(Panel):
         usual = FULL_SCALE * readout.car.body.mass * 9.81 / 4
         per_newton = REACH / max(usual, peak_x, peak_y, abs(fx), abs(fy))
         x, y = CENTRE
-
-        outline = (
-            pen.scale * (_CIRCLE * (per_newton * peak_y, per_newton * peak_x) + CENTRE)
-        ).tolist()
-        pygame.draw.polygon(pen.surface, _ELLIPSE, outline)
+        tip = x - per_newton * fy, y - per_newton * fx
+        # From here on in the surface's own pixels.
+        left, top, factor = pen.scale * x, pen.scale * y, pen.scale * per_newton
+        wide, tall = factor * peak_y, factor * peak_x
+        outline = [(left + wide * cos, top + tall * sin) for cos, sin in _CIRCLE]
+        pygame.draw.ellipse(pen.surface, _ELLIPSE, (left - wide, top - tall, 2 * wide, 2 * tall))
         pen.fill(style.RULE, x - REACH, y, 2 * REACH, 1)
         pen.fill(style.RULE, x, y - REACH, 1, 2 * REACH)
         pygame.draw.aalines(pen.surface, style.TEXT, True, outline)
 
-        past = np.array([history[f"fy_{wheel}"][-_TRAIL:], history[f"fx_{wheel}"][-_TRAIL:]]).T
-        trail = (pen.scale * (CENTRE - (per_newton * past).clip(-REACH, REACH))).tolist()
-        tip = x - per_newton * fy, y - per_newton * fx
-        if trail:
-            trail.append([pen.scale * tip[0], pen.scale * tip[1]])
+        past = (history[f"{force}_{wheel}"][-_TRAIL:].tolist() for force in ("fx", "fy"))
+        trail = [
+            (left - factor * b, top - factor * a) for a, b in (*zip(*past, strict=True), (fx, fy))
+        ]
+        if len(trail) > 1:
+            reach = pen.scale * REACH
+            pen.surface.set_clip((left - reach, top - reach, 2 * reach, 2 * reach))
             pygame.draw.aalines(pen.surface, style.MUTED, False, trail)
+            pen.surface.set_clip(None)
         colour = _colour_of(now[f"psi_{wheel}"])
         pen.line(colour, CENTRE, tip, 3)
         pen.dot(colour, tip, 4)

@@ -1,6 +1,7 @@
 """Scrolling traces of each wheel's slips and ψ."""
 
 import math
+from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -56,20 +57,24 @@ class TracePanel(Panel):
             x = pen.width - 12 - 26 * (len(WHEELS) - 1 - place)
             pen.text(wheel.upper(), x, 14, style.SMALL, style.WHEEL_COLOURS[wheel], "right")
 
+    def content_key(self, readout: Readout) -> Hashable:
+        return readout.history.edition
+
     def draw(self, pen: Pen, readout: Readout) -> None:
-        ages = readout.channels["t"] - readout.history["t"]
-        if len(ages) < 2:
+        times, scale = readout.history["t"], pen.scale
+        if len(times) < 2:
             return
-        points = np.empty((len(WHEELS), len(ages), 2))
-        thickness = max(round(1.6 * pen.scale), 1)
+        across = (1 - (times[-1] - times) / SPAN).clip(0, 1)
         for chart, plot in self.plots(pen):
             low, high = chart.ticks[0], chart.ticks[-1]
             values = np.array([readout.history[f"{chart.channel}_{wheel}"] for wheel in WHEELS])
             down = ((high - chart.factor * values) / (high - low)).clip(0, 1)
-            points[..., 0] = plot.x + plot.width * (1 - ages / SPAN).clip(0, 1)
-            points[..., 1] = plot.y + plot.height * down
-            for wheel, line in zip(WHEELS, (pen.scale * points).tolist(), strict=True):
-                pygame.draw.lines(pen.surface, style.WHEEL_COLOURS[wheel], False, line, thickness)
+            xs = (scale * (plot.x + plot.width * across)).tolist()
+            for wheel, ys in zip(
+                WHEELS, (scale * (plot.y + plot.height * down)).tolist(), strict=True
+            ):
+                line, colour = list(zip(xs, ys, strict=True)), style.WHEEL_COLOURS[wheel]
+                pygame.draw.lines(pen.surface, colour, False, line, max(round(1.6 * scale), 1))
 
 
 PANELS: tuple[Panel, ...] = (
