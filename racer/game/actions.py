@@ -8,6 +8,7 @@ import pygame
 
 from racer.config.settings import AUTO, find_method
 from racer.game.keyboard import HELD_KEY_LIST
+from racer.game.swapping import ModelSwap
 from racer.game.window import NO_OPENGL
 from racer.physics.registry import METHODS, MODELS
 from racer.render.overlays.pages import PAGES
@@ -61,8 +62,7 @@ def _next_method(game: "Game") -> None:
 
 def _next_model(game: "Game") -> None:
     others = _after(game.sim.setup.tire_model.name, [model.name for model in MODELS])
-    if any(game.apply({"tire_model": name}) for name in others):
-        game.notices.post(f"Tire model {game.sim.setup.tire_model.name}", "model")
+    game.swap = game.swap or ModelSwap(game, others)
 
 
 def _toggle_aid(aid: Aid, game: "Game") -> None:

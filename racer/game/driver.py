@@ -11,7 +11,8 @@ _CORNERING = 9.5  # m/s² that a held key asks for
 _SPARE_ANGLE = 0.028  # rad more, which covers understeer
 _STEER_TIME = 0.3, 0.35  # s from straight to the limit at rest, and more at _FAST
 _FAST = 40.0  # m/s
-_CENTRE_TIME = 0.14  # s back from the limit
+_QUICK_TIME = 0.1  # s back from the limit, or out to it against a slide
+_SLIDE = 0.07  # rad of sideslip
 _PEDAL_TIMES = {"throttle": (0.25, 0.1), "brake": (0.2, 0.08), "clutch": (0.08, 0.5)}  # s down, up
 _STOPPED = 0.5  # m/s
 _PRESSED = 0.15  # of a pedal's travel
@@ -57,7 +58,7 @@ class Driver:
         """Keys are ramped, keys and `pad` are limited by speed, and a `wheel` steers directly."""
         settings = sim.setup.settings
         elapsed = CONTROL_INTERVAL * settings.physics.step
-        steer = _within_one(self._ramp_steering(keys.steer, sim["speed"], elapsed) + pad.steer)
+        steer = _within_one(self._ramp_steering(keys.steer, sim, elapsed) + pad.steer)
         if settings.controls.steering_aid:
             steer *= steering_limit(sim, math.copysign(1, steer))
 
@@ -80,11 +81,12 @@ class Driver:
         handbrake = max(keys.handbrake, pad.handbrake)
         return Controls(_within_one(steer + wheel), throttle, brake, clutch, handbrake, gear)
 
-    def _ramp_steering(self, wanted: float, speed: float, elapsed: float) -> float:
-        outward = _STEER_TIME[0] + _STEER_TIME[1] * min(speed / _FAST, 1.0)
+    def _ramp_steering(self, wanted: float, sim: Simulation, elapsed: float) -> float:
+        outward = _STEER_TIME[0] + _STEER_TIME[1] * min(sim["speed"] / _FAST, 1.0)
         returning = self._steer * (wanted - self._steer) < 0
+        catching = wanted * sim["sideslip"] > _SLIDE and wanted * sim["yaw_rate"] < 0
         self._steer = _toward(
-            self._steer, wanted, elapsed / (_CENTRE_TIME if returning else outward)
+            self._steer, wanted, elapsed / (_QUICK_TIME if returning or catching else outward)
         )
         return self._steer
 

@@ -13,6 +13,7 @@ from racer.game.keyboard import Keyboard
 from racer.game.notices import NoticeBoard
 from racer.game.pads import Pads
 from racer.game.stepper import LONGEST_CATCH_UP, Stepper
+from racer.game.swapping import ModelSwap
 from racer.game.window import Window
 from racer.render.cameras import Camera, ChaseCamera
 from racer.render.overlays.hud import Hud
@@ -34,6 +35,7 @@ class Game:
         self.keyboard, self.pads = Keyboard(), Pads(settings.controls, self.notices.post)
         self.driver = Driver()
         self.stepper = Stepper(sim, self._drive, self._recover_from_blow_up)
+        self.swap: ModelSwap | None = None  # one that is under way
         self.camera: Camera = ChaseCamera()
         self._plan, self._hud = PlanView(), Hud()
         self._focused = True
@@ -48,6 +50,8 @@ class Game:
         self.notices.age(min(seconds, LONGEST_CATCH_UP))
         for event in pygame.event.get():
             self._handle(event)
+        if self.swap and self.swap.advance():
+            self.swap = None
         if not self.paused:
             self.stepper.advance(seconds)
 

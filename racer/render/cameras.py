@@ -49,7 +49,8 @@ class ChaseCamera:
 
     def follow(self, scene: Scene) -> Viewpoint:
         look, now = scene.cars[0]
-        body = look.body
+        length = look.ends[1] - look.ends[0]
+        height = max(look.body.height, 3 * look.wheels[0].radius)
         drift = 0.5 * now["sideslip"] * min(max(now["vx"] / 10, 0.0), 1.0)
         heading = self._heading.follow(now["yaw"] + drift, now)
         dip = self._dip.follow(min(max(now["pitch"], -0.6), 0.6), now)
@@ -58,10 +59,10 @@ class ChaseCamera:
         level = math.cos(dip)
         ahead = np.array([level * math.cos(heading), level * math.sin(heading), -math.sin(dip)])
         centre = np.array([now["x"], now["y"], now["z"]])
-        eye = centre - (1.15 * body.length + 2.1) * ahead
-        eye[2] += body.height + 0.55
+        eye = centre - (1.15 * length + 2.1) * ahead
+        eye[2] += height + 0.55
         node = scene.road.pose_at(now["lap_distance"]).node if scene.road.length else -1
         eye[2] = max(eye[2], float(scene.road.survey(eye[0], eye[1], node)["height"]) + _CLEARANCE)
-        target = centre + 1.5 * body.length * ahead
-        target[2] -= 0.25 * body.height
+        target = centre + 1.5 * length * ahead
+        target[2] -= 0.25 * height
         return Viewpoint(eye, target - eye, math.radians(50 + 9 * pace))

@@ -23,6 +23,8 @@ _GRID, _MAJOR_GRID, _CREST, _DARK = (128, 130, 134), (214, 182, 76), (96, 99, 10
 _CROWNS = {"conifer": ((40, 80, 50), (56, 102, 62)), "broadleaf": ((70, 108, 46), (104, 146, 64))}
 _TREE_SHADOW, _SEAT, _WINDSCREEN = (68, 98, 52), (158, 112, 72), (150, 182, 202)
 
+_MOWN = (102, 138, 70)
+
 _CAR_DOWN = 0.66  # share of the height from the top to the car
 _SPAN = 34.0, 60.0  # m from top to bottom at rest, and more at 50 m/s
 _STRIDE = 2  # nodes to a drawn segment, and to a kerb's stripe
@@ -83,6 +85,8 @@ class PlanView:
         plan = _Map(self._surface, np.array([now["x"], now["y"]]), heading, span)
         self._surface.fill(GRASS if road.length else ASPHALT)
         if road.length:
+            for across in (0.0, math.pi / 2):  # something to see moving, far from the road
+                plan.parallels(_MOWN, across, 20)
             _draw_circuit(plan, road)
             _draw_patch(plan, road)
             _draw_trees(plan, road)
@@ -172,7 +176,8 @@ def _draw_grid(plan: _Map, road: Road) -> None:
         steps = 20 * np.arange(-(plan.radius // 20) - 1, plan.radius // 20 + 2)
         spots = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 1, 2)
         for line in plan.pixels(spots + 20 * (plan.centre // 20) + 5 + arrow / steepness):
-            pygame.draw.aalines(plan.surface, PAINT, False, line)
+            for end in (line[0], line[2]):
+                pygame.draw.aaline(plan.surface, PAINT, line[1], end, 2)
 
 
 def _draw_car(plan: _Map, car: ShownCar) -> None:

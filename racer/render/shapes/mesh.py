@@ -98,7 +98,7 @@ def lathe(profile: ArrayLike, finish: Finish, sides: int = 24) -> Mesh:
     return sheet(np.stack(points, -1), finish, np.stack(normals, -1))
 
 
-def pebble(size: Point, finish: Finish, squareness: float = 2.0, rings: int = 8) -> Mesh:
+def pebble(size: Point, finish: Finish, squareness: float = 2.0, rings: int = 6) -> Mesh:
     """Return an ellipsoid, which a greater `squareness` turns into a rounded box."""
     down, around = np.meshgrid(
         np.linspace(0, math.pi, rings + 1), np.linspace(0, math.tau, 2 * rings + 1), indexing="ij"

@@ -1,6 +1,7 @@
 """An open two-seater, sized from its car file."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -72,9 +73,10 @@ def _tail(shell: Shell, belt: float, paint: Finish) -> Mesh:
     floor = shell.bottom[0][1]
     depth = belt - floor
 
-    def badge(y: float, z: float, wide: float, high: float, *style: object) -> Mesh:
+    def badge(y: float, z: float, wide: float, high: float, *style: Any) -> Mesh:
+        """y and `wide` are shares of the half width; z and `high`, of the tail's depth."""
         centre, size = (y * half, floor + z * depth), (wide * half, high * depth)
-        return shell.badge(0, centre, size, *style)  # type: ignore[arg-type]
+        return shell.badge(0, centre, size, *style)
 
     pipe = lathe([(0, -0.02), (0.036, -0.02)], finishes.TRIM, 12)
     pipe = join(
@@ -138,8 +140,8 @@ def _cabin(shell: Shell, belt: float) -> Mesh:
     )
     driver = join(
         pebble((0.24, 0.46, 0.52), _OVERALLS, 2.8).placed((0.39, 0, -0.13), pitch=-0.15),
-        pebble((0.27, 0.235, 0.25), finishes.WHITE, rings=10).placed((0.38, 0, 0.25)),
-        pebble((0.278, 0.09, 0.258), _HELMET_STRIPE, rings=10).placed((0.38, 0, 0.25)),
+        pebble((0.27, 0.235, 0.25), finishes.WHITE, rings=8).placed((0.38, 0, 0.25)),
+        pebble((0.278, 0.09, 0.258), _HELMET_STRIPE, rings=8).placed((0.38, 0, 0.25)),
         pebble((0.19, 0.2, 0.1), finishes.TRIM._replace(gloss=1.0)).placed((0.44, 0, 0.255)),
         arm.both_sides(),
         tube(ring, 0.017, finishes.TRIM).placed((0.9, 0, -0.04), pitch=0.3),

@@ -47,7 +47,7 @@ class Shell:
         x = self._stations()[:, None]
         lowest, highest = self._arch_angle(x), self._cockpit_angle(x)
         # Spaced by direction from the section's centre, as `point` is, so they suit any shape.
-        angle = lowest + (highest - lowest) * np.linspace(0, 1, 25)
+        angle = lowest + (highest - lowest) * np.linspace(0, 1, 19)
         inner = x.clip(self.look.ends[0] + 2e-6, self.look.ends[1] - 2e-6)
         around = self.point(inner, angle + 1e-4) - self.point(inner, angle - 1e-4)
         along = self.point(inner + 1e-6, angle) - self.point(inner - 1e-6, angle)
@@ -76,7 +76,7 @@ class Shell:
         layer: int = 1,
     ) -> Mesh:
         """Return a round patch at (y, z), laid on the tail (`end` 0) or on the nose (1)."""
-        spread, angle = np.linspace(0, 0.5, 6)[:, None], np.linspace(0, math.tau, 33)
+        spread, angle = np.linspace(0, 0.5, 5)[:, None], np.linspace(0, math.tau, 25)
         angle = angle if end else -angle
         y = centre[0] + size[0] * spread * signed_power(np.cos(angle), 2 / squareness)
         z = centre[1] + size[1] * spread * signed_power(np.sin(angle), 2 / squareness)
@@ -139,14 +139,14 @@ class Shell:
 
     def _cockpit_stations(self) -> Numbers:
         back, front, _ = self.cockpit
-        along = signed_power(-np.cos(np.linspace(0, math.pi, 25)), 2 / _SQUARENESS)
+        along = signed_power(-np.cos(np.linspace(0, math.pi, 17)), 2 / _SQUARENESS)
         return (back + front + (front - back) * along) / 2
 
     def _stations(self) -> Numbers:
         """Return the sections' x, close together where the shape turns quickly."""
         tail, nose = self.look.ends
-        quarter, half = np.linspace(0, math.pi / 2, 12), np.linspace(0, math.pi, 15)
-        stations = [np.linspace(tail, nose, 20), self._cockpit_stations()]
+        quarter, half = np.linspace(0, math.pi / 2, 9), np.linspace(0, math.pi, 13)
+        stations = [np.linspace(tail, nose, 14), self._cockpit_stations()]
         for end, tip, inward in ((self.tail, tail, 1), (self.nose, nose, -1)):
             depth = 1 - signed_power(np.cos(quarter), 2 / end.squareness)
             stations += [tip + inward * depth * over for over in end[:2]]

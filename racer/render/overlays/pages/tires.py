@@ -18,7 +18,7 @@ SHARE_BAR = Box(12, 167, WIDTH - 24, 6)
 _NAMES = {"fl": "Front left", "fr": "Front right", "rl": "Rear left", "rr": "Rear right"}
 _TRAIL = 30  # rows of history
 _CIRCLE = [(math.cos(math.tau * n / 32), math.sin(math.tau * n / 32)) for n in range(32)]
-_ELLIPSE = (52, 62, 80, 240)
+ELLIPSE = (52, 62, 80, 240)
 _LEFT, _RIGHT = 142, WIDTH - 12  # of the column of numbers
 
 
@@ -75,7 +75,7 @@ class TirePanel(Panel):
         left, top, factor = pen.scale * x, pen.scale * y, pen.scale * per_newton
         wide, tall = factor * peak_y, factor * peak_x
         outline = [(left + wide * cos, top + tall * sin) for cos, sin in _CIRCLE]
-        pygame.draw.ellipse(pen.surface, _ELLIPSE, (left - wide, top - tall, 2 * wide, 2 * tall))
+        pygame.draw.ellipse(pen.surface, ELLIPSE, (left - wide, top - tall, 2 * wide, 2 * tall))
         pen.fill(style.RULE, x - REACH, y, 2 * REACH, 1)
         pen.fill(style.RULE, x, y - REACH, 1, 2 * REACH)
         pygame.draw.aalines(pen.surface, style.TEXT, True, outline)
