@@ -1,0 +1,61 @@
+import os
+import subprocess
+
+import pygame
+import pytest
+from pygame._sdl2 import controller
+
+from racer.formats.sources import Sources
+from racer.game import play
+from racer.game.probe import GlProbe
+from racer.sim.simulation import Simulation
+from tests.support import need_program
+
+
+@pytest.fixture(scope="session")
+def compiled_kernels():
+    Simulation(friction_circle_method=3)  # which calls every one of them
+
+
+@pytest.fixture(scope="session")
+def x_server():
+    """Start an X server of our own, and return its DISPLAY."""
+    need_program("Xvfb")
+    with start_xvfb() as server:
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()
+
+
+@pytest.fixture
+def x_server_without_gl():
+    need_program("Xvfb")
+    with start_xvfb("-extension", "GLX") as server:
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()
+
+
+def start_xvfb(*options):
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset", *options]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+
+
+@pytest.fixture
+def start_game(compiled_kernels):
+    """Return a function that starts the game as the command does, on `display` or on none."""
+    environment = dict(os.environ)
+
+    def start(settings=None, display=None):
+        os.environ["SDL_VIDEODRIVER"] = "x11" if display else "dummy"
+        os.environ["DISPLAY"] = display or ""
+        small = {"track": "flat", "graphics.width": 640, "graphics.height": 360}
+        view = {"graphics.view": "3d" if display else "plan"}
+        sources = Sources.read().changed(small | view | (settings or {}))
+        wants_gl = sources.resolve().settings.graphics.view == "3d"
+        return play.start(sources, GlProbe() if wants_gl else None)
+
+    yield start
+    controller.quit()
+    pygame.joystick.quit()
+    pygame.display.quit()
+    os.environ.clear()
+    os.environ.update(environment)

@@ -1,0 +1,152 @@
+import math
+import threading
+import time
+
+import pygame
+import pytest
+
+from racer.config.errors import InputError, warn
+from racer.config.settings import Graphics, find_method
+from racer.game import swapping
+from racer.game.actions import ACTIONS, AIDS, aid_is_on
+from racer.game.keyboard import HELD_KEYS
+from racer.physics.registry import METHODS, MODELS
+from racer.render.overlays.pages import PAGES
+from tests.game.playing import hold, play_for, tap
+from tests.support import ROOT
+
+
+@pytest.fixture
+def moving(start_game):
+    game = start_game({"track": "club"})
+    hold(pygame.K_UP)
+    play_for(game, 4)
+    return game
+
+
+def finish_swap(game):
+    while game.swap:
+        time.sleep(0.02)  # leave the processor to the fit
+        game.update(0)
+
+
+def swap_model(game):
+    tap(game, pygame.K_t)
+    finish_swap(game)
+
+
+def test_one_key_visits_every_method_even_where_native_falls_back(start_game):
+    game, visited = start_game({"tire_model": "pacejka89"}), set()
+    for _ in METHODS:
+        tap(game, pygame.K_m)
+        visited.add(find_method(game.sim.setup.settings.physics.friction_circle_method).number)
+    assert visited == {method.number for method in METHODS}
+
+
+def test_one_key_visits_every_model_while_the_car_drives_on(moving):
+    visited, speed = set(), moving.sim["speed"]
+    for _ in MODELS:
+        swap_model(moving)
+        play_for(moving, 0.2)
+        visited.add(moving.sim.build.summary["tire_model"])
+    assert visited == {model.name for model in MODELS}
+    assert moving.sim["speed"] > speed
+
+
+def test_the_car_drives_on_while_a_set_is_fitted(moving, monkeypatch):
+    fitted, before = threading.Event(), moving.sim.build.summary["tire_model"]
+    monkeypatch.setattr(swapping, "Tire", lambda *_: fitted.wait(60))
+    tap(moving, pygame.K_t)
+    play_for(moving, 1)
+    assert moving.sim["t"] == pytest.approx(5)
+    assert moving.sim.build.summary["tire_model"] == before
+    assert "Fitting" in moving.notices.shown[-1]
+    fitted.set()
+    finish_swap(moving)
+    assert moving.sim.build.summary["tire_model"] != before
+
+
+def test_a_model_that_is_refused_is_reported_and_passed_over(moving, monkeypatch):
+    apply, tried = moving.sim.apply, []
+
+    def refuse_the_first(changes):
+        tried.append(changes["tire_model"])
+        if len(tried) == 1:
+            raise InputError("this one does not fit")
+        warn("this one is rough")
+        apply(changes)
+
+    monkeypatch.setattr(moving.sim, "apply", refuse_the_first)
+    swap_model(moving)
+    assert moving.sim.build.summary["tire_model"] == tried[1]
+    assert moving.notices.shown[:2] == ["this one does not fit", "this one is rough"]
+
+
+@pytest.mark.parametrize("aid", AIDS, ids=lambda aid: aid.key)
+def test_each_aid_has_a_key(start_game, aid):
+    game = start_game()
+    tap(game, ACTIONS[aid.key].key)
+    assert [other for other in AIDS if not aid_is_on(game, other)] == [aid]
+
+
+def test_shift_keys_work_once_shifting_is_manual(moving):
+    tap(moving, pygame.K_3)
+    gear = moving.sim["gear_engaged"]
+    tap(moving, pygame.K_e)
+    play_for(moving, 1)
+    assert moving.sim["gear_engaged"] == gear + 1
+
+
+def test_a_pause_stops_the_car_and_the_lap_timer(moving):
+    tap(moving, pygame.K_p)
+    before = moving.sim.state_hash(), moving.sim["lap_time"]
+    play_for(moving, 1)
+    assert (moving.sim.state_hash(), moving.sim["lap_time"]) == before
+    tap(moving, pygame.K_p)
+    play_for(moving, 1)
+    assert moving.sim["lap_time"] == pytest.approx(before[1] + 1)
+
+
+def test_recovering_keeps_the_clock_and_restarting_does_not(moving):
+    tap(moving, pygame.K_r)
+    shown = moving.stepper.shown()
+    assert shown["speed"] < 0.001
+    assert shown["t"] == pytest.approx(4)
+    tap(moving, pygame.K_BACKSPACE)
+    assert moving.stepper.shown()["x"] == pytest.approx(moving.sim.road.start.x)
+    assert moving.sim["t"] == len(moving.stepper.history["t"]) == 0
+
+
+@pytest.mark.parametrize("field", ["velocity", "omega", "engine_speed"])
+def test_the_game_recovers_from_a_state_that_is_not_finite(moving, field):
+    moving.sim.step(steps=3)
+    moving.sim._car.state[field] = math.nan
+    moving.frame(0.05)
+    assert all(map(math.isfinite, moving.stepper.shown().values()))
+    assert "recovered" in moving.notices.shown[-1]
+
+
+def test_the_overlay_key_and_the_setting_know_the_same_pages(start_game):
+    game, visited = start_game(), set()
+    for _ in PAGES:
+        tap(game, pygame.K_o)
+        game.frame(0.05)
+        visited.add(game.page)
+    assert visited == set(PAGES) == set(Graphics.__annotations__["overlays"].__origin__.__args__)
+
+
+def test_escape_closes_the_key_list_before_it_quits(start_game):
+    game = start_game()
+    tap(game, pygame.K_h)
+    tap(game, pygame.K_ESCAPE)
+    assert (game.listing_keys, game.running) == (False, True)
+    tap(game, pygame.K_ESCAPE)
+    assert not game.running
+
+
+def test_no_key_has_two_jobs_and_the_manual_lists_them_all():
+    keys = [action.key for action in ACTIONS.values()] + list(sum(HELD_KEYS.values(), ()))
+    assert len(keys) == len(set(keys))
+    manual = (ROOT / "docs" / "driving.md").read_text("utf-8")
+    for action in ACTIONS.values():
+        assert f"| {action.meaning} | {action.label} |" in manual

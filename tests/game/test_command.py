@@ -1,0 +1,139 @@
+"""`racer drive`, and hard case 20: a bare machine."""
+
+import threading
+
+import pygame
+import pytest
+
+from racer.cli.main import main
+from racer.game import loading, play
+from racer.game.window import Window
+from tests.game.playing import tap
+from tests.support import run_python
+
+SMALL = ("--set", "graphics.width=640", "--set", "graphics.height=360")
+
+
+def drive(folder, *words, **environment):
+    picture = folder / "last.png"
+    command = "-m", "racer", "--frames", 3, "--screenshot", picture, *SMALL, *words
+    result = run_python(*command, cwd=folder, **environment)
+    assert (result.returncode, result.stdout) == (0, ""), result.stderr
+    return result.stderr, pygame.image.load(picture)
+
+
+def is_plan_of_the_start(picture):
+    """Say whether the red car is in the lower middle, with grass and no sky far to its side."""
+    car, beside = picture.get_at((320, 222)), picture.get_at((420, 60))
+    return car.r > 2 * car.g and beside.g > beside.b
+
+
+@pytest.mark.usefixtures("compiled_kernels")
+def test_with_no_display_opengl_sound_or_joystick_it_runs_and_says_so(tmp_path):
+    said, picture = drive(tmp_path, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="none", DISPLAY="")
+    assert "no display" in said
+    assert "OpenGL 3.3 is not available" in said
+    assert "No gamepad" in said
+    assert is_plan_of_the_start(picture)
+
+
+@pytest.mark.usefixtures("compiled_kernels")
+def test_an_x_server_without_opengl_gets_the_plan_view(tmp_path, x_server_without_gl):
+    said, picture = drive(
+        tmp_path,
+        DISPLAY=x_server_without_gl,
+        SDL_VIDEODRIVER="x11",
+        __EGL_VENDOR_LIBRARY_FILENAMES=str(tmp_path / "none.json"),
+    )
+    assert "OpenGL 3.3 is not available" in said
+    assert "no display" not in said
+    assert is_plan_of_the_start(picture)
+
+
+@pytest.mark.usefixtures("compiled_kernels")
+def test_a_warm_start_imports_no_heavy_library(tmp_path, x_server):
+    environment = {"DISPLAY": x_server, "SDL_VIDEODRIVER": "x11", "PYTHONPROFILEIMPORTTIME": "1"}
+    drive(tmp_path, **environment)
+    imports, _ = drive(tmp_path, **environment)
+    assert " racer.game.game\n" in imports
+    for library in ("scipy.linalg", "scipy.interpolate", "matplotlib", "pyarrow"):
+        assert f" {library}\n" not in imports
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--set graphics.widht=800", "width"),
+        ("--car missing.toml", "missing.toml"),
+        ("--method 5", "reserved"),
+        ("--view side", "--view"),
+        ("--frames 0", "--frames"),
+        ("--screenshot nowhere/a.png", "no folder"),
+        ("--screenshot a.txt", ".png"),
+        ("--set car.front.wheel_mass=1 --set tire.vertical_stiffness=5e7", "wheel_mass"),
+    ],
+)
+@pytest.mark.parametrize("cached", [True, False])
+def test_bad_input_is_refused_before_a_window_opens(
+    words, message, cached, monkeypatch, tmp_path, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DISPLAY", "")
+    monkeypatch.setattr(play, "kernels_are_cached", lambda: cached)
+    monkeypatch.setattr(play, "Window", lambda *_: pytest.fail("a window was opened"))
+    assert main(["drive", *words.split()]) == 2
+    said = capsys.readouterr().err
+    assert message in said
+    assert said.count("\n") == 1
+
+
+def test_each_scripted_frame_is_a_sixtieth_of_a_second(start_game):
+    game = start_game()
+    play.play(game, frames=30)
+    assert game.sim.steps == 500
+
+
+def test_the_view_key_says_when_there_is_no_opengl(start_game):
+    game = start_game()
+    tap(game, pygame.K_v)
+    game.frame(0.05)
+    assert game.view == "plan"
+    assert "OpenGL" in game.notices.shown[-1]
+
+
+@pytest.fixture
+def slow_compiler(monkeypatch):
+    """Make the start a first one, whose last kernel is ready once the returned event is set."""
+    ready, simulation = threading.Event(), loading.Simulation
+    monkeypatch.setattr(play, "kernels_are_cached", lambda: False)
+    monkeypatch.setattr(loading, "Simulation", lambda **k: ready.wait(60) and simulation(**k))
+    yield ready
+    ready.set()
+
+
+def test_the_first_start_shows_progress_and_then_drives(start_game, slow_compiler, monkeypatch):
+    bars = []
+
+    def note_the_bar(window):
+        pixels = pygame.surfarray.array3d(window.canvas.image())
+        bars.append((pixels == (86, 180, 233)).all(-1).sum())
+        if len(set(bars)) >= 3:
+            slow_compiler.set()
+
+    monkeypatch.setattr(Window, "show", note_the_bar)
+    game = start_game()
+    assert bars == sorted(bars)
+    assert 0 < bars[0] < bars[-1]
+    game.update(0.1)
+    assert game.sim.steps == 100
+
+
+def test_the_window_can_be_closed_while_the_kernels_compile(start_game, slow_compiler, monkeypatch):
+    def leave(status):
+        raise SystemExit(status)
+
+    monkeypatch.setattr(Window, "show", lambda _: pygame.event.post(pygame.Event(pygame.QUIT)))
+    monkeypatch.setattr(play.os, "_exit", leave)
+    with pytest.raises(SystemExit, match="0"):
+        start_game()
+    assert not slow_compiler.is_set()

@@ -1,0 +1,93 @@
+"""The whole game in an X window, with OpenGL."""
+
+import subprocess
+
+import numpy as np
+import pygame
+import pytest
+
+from tests.game.playing import VirtualDevice, play_for, play_until, tap
+from tests.support import lacking, need_program
+
+
+@pytest.fixture
+def game(start_game, x_server):
+    game = start_game(display=x_server)
+    if not game.window.gl:
+        lacking("there is no OpenGL driver")
+    return game
+
+
+def xdotool(*words):
+    need_program("xdotool")
+    subprocess.run(["xdotool", *map(str, words)], check=True, timeout=30)
+
+
+def window_id():
+    return pygame.display.get_wm_info()["window"]
+
+
+def test_real_keys_accelerate_turn_and_stop_the_car(game):
+    sim = game.sim
+    xdotool("windowfocus", "--sync", window_id())
+    play_for(game, 0.5)
+    assert sim["speed"] < 0.01
+
+    xdotool("keydown", "Up")
+    play_until(game, lambda: sim["speed"] > 12)
+    assert abs(sim["yaw"]) < 0.01
+    xdotool("keyup", "Up", "keydown", "Left")
+    play_until(game, lambda: sim["yaw"] > 0.8)
+    assert sim["y"] > 2
+    xdotool("keyup", "Left", "keydown", "Down")
+    play_until(game, lambda: sim["speed"] < 0.01)
+    play_for(game, 3)
+    assert sim["speed"] < 0.01
+    xdotool("keyup", "Down", "key", "Escape")
+    play_until(game, lambda: not game.running)
+    assert game.window.gl.context.error == "GL_NO_ERROR"
+
+
+def test_a_wheel_and_pedals_accelerate_turn_and_stop_the_car(game):
+    sim, wheel = game.sim, VirtualDevice()
+    wheel.move(1, 1), wheel.move(2, 1)
+    play_for(game, 0.5)
+    assert sim["speed"] < 0.01
+
+    wheel.move(1, -1)
+    play_until(game, lambda: sim["speed"] > 12)
+    wheel.move(1, 1), wheel.move(0, 0.8)
+    play_until(game, lambda: sim["yaw"] < -0.8)
+    wheel.move(0, 0), wheel.move(2, -1)
+    play_until(game, lambda: sim["speed"] < 0.01)
+    play_for(game, 3)
+    assert sim["speed"] < 0.01
+
+
+def test_the_picture_fills_a_window_that_has_grown(game):
+    xdotool("windowsize", "--sync", window_id(), 1000, 600)
+    play_until(game, lambda: game.window.canvas.size == (1000, 600))
+    game.frame(0)
+    game.window.canvas.show()
+    context = game.window.gl.context
+    assert context.error == "GL_NO_ERROR"
+    on_screen = context.screen.read(viewport=(0, 0, 1000, 600))
+    assert on_screen == pygame.image.tobytes(game.window.canvas.image(), "RGB", True)
+
+
+def test_a_key_goes_from_the_plan_view_to_3d_and_back(start_game, x_server):
+    game = start_game({"graphics.view": "plan", "graphics.overlays": "none"}, x_server)
+
+    def after_key():
+        tap(game, pygame.K_v)
+        game.frame(0)
+        return pygame.surfarray.array3d(game.window.canvas.image())
+
+    game.frame(0)
+    assert game.window.gl is None
+    plan = pygame.surfarray.array3d(game.window.canvas.image()).astype(int)
+    red, _, blue = after_key()[320, 60]
+    if not game.window.gl:
+        lacking("there is no OpenGL driver")
+    assert blue > red > 100  # sky
+    assert np.abs(after_key() - plan).max() <= 3

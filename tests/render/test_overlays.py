@@ -1,0 +1,172 @@
+"""The overlays say what the channels say."""
+
+import dataclasses
+import math
+
+import numpy as np
+import pygame
+import pytest
+
+from racer import Controls, Simulation
+from racer.physics.channels import WHEELS
+from racer.render.overlays import style
+from racer.render.overlays.dashboard import Dashboard
+from racer.render.overlays.history import INTERVAL, SPAN, History
+from racer.render.overlays.hud import Hud
+from racer.render.overlays.laps import LapTimer, clock_text
+from racer.render.overlays.pages import tires, traces
+from racer.render.overlays.panel import Pen, Readout
+from racer.render.overlays.setup import SetupCard
+
+SCALE = 2
+
+
+class NotingPen(Pen):
+    def __init__(self, box):
+        size = round(SCALE * box.width), round(SCALE * box.height)
+        super().__init__(pygame.Surface(size, pygame.SRCALPHA), SCALE)
+        self.texts = []
+
+    def text(self, text, *place, **options):
+        self.texts.append(text.replace("−", "-"))
+        return super().text(text, *place, **options)
+
+    def where(self, colour):
+        """Return the x and the y of every pixel of a colour."""
+        pixels = pygame.surfarray.array3d(self.surface)
+        return np.array(np.nonzero((pixels == colour[:3]).all(-1))) / SCALE
+
+
+def drawn(panel, readout):
+    pen = NotingPen(panel.place(1280, 720, readout))
+    panel.draw_backdrop(pen, readout)
+    panel.draw(pen, readout)
+    return pen
+
+
+def changed(readout, **channels):
+    return dataclasses.replace(readout, channels=readout.channels | channels)
+
+
+@pytest.fixture(scope="module")
+def readout():
+    """Braking in a left turn, so that no two wheels are alike."""
+    sim, history = Simulation(track="flat"), History()
+    sim.reset(speed=25)
+    for row in range(40):
+        sim.step(Controls(steer=0.08, brake=0.3 * (row > 25)), 40)
+        history.add(sim.channels())
+    return Readout(sim.channels(), history, sim.setup.car, sim.build.summary, {"ABS": True})
+
+
+@pytest.mark.parametrize("wheel", WHEELS)
+def test_a_tire_panel_shows_its_own_wheel(readout, wheel):
+    pen = drawn(tires.TirePanel(wheel), readout)
+    now = {name[:-3]: value for name, value in readout.channels.items() if name.endswith(wheel)}
+    load, kappa, alpha, *psi, gripping, sliding = pen.texts[-8:]
+    assert float(load.removesuffix(" kN")) == pytest.approx(now["fz"] / 1000, abs=0.005)
+    assert float(kappa) == pytest.approx(now["kappa"], abs=0.0005)
+    assert float(alpha.removesuffix("°")) == pytest.approx(math.degrees(now["alpha"]), abs=0.05)
+    assert list(map(float, psi)) == pytest.approx(
+        [now["psi_x"], now["psi_y"], now["psi"]], abs=0.005
+    )
+    assert sliding == f"Sliding {now['sliding_share']:.0%}"
+    assert gripping == f"Gripping {1 - now['sliding_share']:.0%}"
+
+
+@pytest.mark.parametrize(("fx", "fy"), [(3000, 0), (0, 2000), (-2100, -1400)])
+def test_a_force_at_the_peak_ends_on_the_ellipse_with_forward_up_and_left_left(readout, fx, fy):
+    forces = {"fx_rl": fx, "fy_rl": fy, "peak_fx_rl": 3000, "peak_fy_rl": 2000, "psi_rl": 1.2}
+    pen = drawn(tires.TirePanel("rl"), changed(readout, **forces))
+    per_newton = tires.REACH / (tires.FULL_SCALE * readout.car.body.mass * 9.81 / 4)
+
+    def in_plot(colour):
+        offsets = pen.where(colour).T - tires.CENTRE
+        return offsets[abs(offsets).max(1) < tires.REACH]
+
+    half_axes = abs(in_plot(tires.ELLIPSE)).max(0)
+    assert half_axes == pytest.approx(per_newton * np.array([2000, 3000]), abs=2)
+    vector, tip = in_plot(style.SLIDING), -per_newton * np.array([fy, fx])
+    farthest = vector[np.argmax(np.hypot(*vector.T))]
+    assert math.dist(farthest, tip) < 5  # the radius of the dot
+
+
+@pytest.mark.parametrize(("psi", "colour"), [(0.5, style.GRIPPING), (1.5, style.SLIDING)])
+def test_a_psi_bar_passes_its_mark_at_one(readout, psi, colour):
+    pen = drawn(tires.TirePanel("fl"), changed(readout, psi_fl=psi))
+    bar, row = tires.PSI_BAR, tires.PSI_ROWS[-1][2]
+
+    def along_bar(colour):
+        x, y = pen.where(colour)
+        return x[(y == row) & (x >= bar.x) & (x <= bar.x + bar.width)] - bar.x
+
+    assert along_bar(colour).max() / along_bar(style.TEXT).mean() == pytest.approx(psi, abs=0.04)
+
+
+def test_a_trace_runs_from_the_past_to_now_at_the_right(readout):
+    history = History()
+    for time in np.arange(0, 3 * SPAN, INTERVAL):  # a ramp, which ends at 1.5
+        history.add(readout.channels | {"t": time, "psi_rr": 1.5 + (time - 3 * SPAN) / SPAN})
+    panel = traces.PANELS[1]
+    pen = drawn(panel, dataclasses.replace(readout, history=history))
+    [(_, plot)] = panel.plots(pen)
+    x, y = pen.where(style.WHEEL_COLOURS["rr"])
+    x, y = (x[y > plot.y] - plot.x) / plot.width, 2 * (1 - (y[y > plot.y] - plot.y) / plot.height)
+    assert np.ptp(x) > 0.99
+    assert y == pytest.approx(0.5 + x, abs=0.03)
+
+
+def test_the_dashboard_and_the_setup_card(readout):
+    pen = drawn(Dashboard(), changed(readout, speed=27.8, gear_engaged=-1, rpm=4321, throttle=0.5))
+    assert pen.texts[-3:] == ["100", "R", "4320"]
+    floored = drawn(Dashboard(), changed(readout, throttle=1))
+    assert pen.where(style.GOOD).size / floored.where(style.GOOD).size == pytest.approx(0.5)
+    assert {"mf52", "8 gafvert"} <= set(drawn(SetupCard(), readout).texts)
+
+
+def test_the_lap_timer_says_why_a_lap_is_invalid(readout):
+    lap = {"lap": 3, "lap_time": 12.3456, "last_lap_time": 91.2, "best_lap_time": 88.0}
+    texts = drawn(LapTimer(), changed(readout, **lap, lap_fault=1)).texts
+    assert texts[2:6] == ["Lap 3", "0:12.346", "1:31.200", "1:28.000"]
+    assert texts[-1] == "Invalid: all four wheels left the track"
+    assert clock_text(119.9996) == "2:00.000"
+
+
+@pytest.mark.parametrize(
+    ("size", "panels"),
+    [((640, 360), 7), ((800, 600), 9), ((1280, 720), 9), ((1920, 1080), 9), ((3440, 1440), 9)],
+)
+def test_panels_fit_the_window_and_never_overlap(readout, size, panels):
+    layers = Hud().layers(readout, "all", size)
+    areas = [layer.surface.get_rect(topleft=layer.place) for layer in layers]
+    assert len(areas) == panels
+    assert all(pygame.Rect((0, 0), size).contains(area) for area in areas)
+    assert all(area.collidelistall(areas) == [n] for n, area in enumerate(areas))
+
+
+def test_panels_that_are_kept_between_frames_never_go_stale(readout):
+    def pixels(hud, shown):
+        return [layer.surface.get_buffer().raw for layer in hud.layers(shown, "all", (1280, 720))]
+
+    history, used = History(), Hud()
+    for row in range(4):
+        history.add(readout.channels | {"t": row})
+        shown = dataclasses.replace(
+            changed(readout, speed=row, fx_fl=100 * row),
+            history=history,
+            summary=readout.summary | {"method": str(row)},
+            aids={"ABS": row % 2 == 0},
+            notices=[f"notice {row}"],
+        )
+        assert pixels(used, shown) == pixels(Hud(), shown)
+
+
+@pytest.mark.parametrize(
+    "name", ["<script>", "a\0b\n\x1b[31m", "\ud800", "車" * 10_000, "", "\u200b"]
+)
+def test_any_name_stays_text_inside_its_card(readout, name):
+    summary = readout.summary | {"car": name, "tire": name}
+    shown = dataclasses.replace(readout, summary=summary, notices=[name])
+    pen = drawn(SetupCard(), shown)
+    assert pen.where(style.TEXT)[0].max() < pen.width - 10
+    assert len(Hud().layers(shown, "none", (1280, 720))) == 4
