@@ -1,5 +1,6 @@
 """What tests of several packages share."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import tomlkit
 
 ROOT = Path(__file__).parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"
@@ -41,3 +43,54 @@ def run_python(*arguments, cwd=None, **environment):
         timeout=600,
         check=False,
     )
+
+
+def every_model_and_method():
+    """Return (model, method) for each pair that runs a law of its own, and not a fallback."""
+    from racer.physics.registry import METHODS, MODELS, NATIVE
+
+    return [
+        (model.name, method.number)
+        for model in MODELS
+        for method in METHODS
+        if method is not NATIVE or model.combine or model.roll
+    ]
+
+
+def write_toml(path, values):
+    path.write_text(tomlkit.dumps(values), "utf-8")
+    return path
+
+
+def worked_tire(folder):
+    """Write the Pacejka 89 tire of the worked values, adapted from the 1987 paper's car tire."""
+    series = {
+        "a": (1.3, -22.1, 1011, 1078, 4.8, 0.022, -0.354, 0.707, 0.028),
+        "b": (1.65, -21.3, 1144, 49.6, 226, 0.069, -0.006, 0.056, 0.486),
+        "c": (2.4, -2.72, -2.28, -1.86, -2.73, 0.11, 0.03, -0.07, 0.643, -4.04),
+    }
+    table = {f"{axis}{n}": v for axis, values in series.items() for n, v in enumerate(values)}
+    tire = {"radius": 0.3, "nominal_load": 4000, "half_length": 0.075, "optimal_slip_ratio": 0.1}
+    tire |= {"optimal_slip_angle_deg": math.degrees(0.16), "pacejka89": table | {"a112": 14.8}}
+    return write_toml(folder / "worked.toml", tire)
+
+
+def elastic_tire(folder, ky=60000, **bristles):
+    """Write a tire with Kx = 80000 and P = 4000 N at 4000 N, as a brush and as a spring."""
+    rates = {"kx": 80000, "ky": ky, "mu": 1}
+    tire = {"radius": 0.3, "nominal_load": 4000, "half_length": 0.075}
+    return write_toml(
+        folder / "elastic.toml", tire | {"brush": rates | bristles, "spring3d": rates}
+    )
+
+
+# The ways in which editors and spreadsheets save one text.
+ENCODINGS = {
+    "utf-8": lambda text: text.encode(),
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "latin-1": lambda text: text.encode("latin-1"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+}

@@ -71,18 +71,19 @@ def describe(document: Document, schema: type[Described]) -> Described:
     return description
 
 
+_PLAIN_TYPES = {
+    "float": "a number", "int": "a whole number", "str": "text", "bool": "true or false",
+    "array": "a list", "object": "a table",
+}  # fmt: skip
+
+
 def _reworded(document: Document, values: Any, message: str) -> InputError:
     problem, _, path = message.partition(" - at `$")
     key = tuple(name or int(index) for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", path))
     for part in key:
         values = values[part]
-    for term, plain in (
-        ("`float`", "a number"), ("`int`", "a whole number"), ("`str`", "text"),
-        ("`bool`", "true or false"), ("`array`", "a list"), ("`object`", "a table"),
-        (" | null", ""), ("`", ""),
-    ):  # fmt: skip
-        problem = problem.replace(term, plain)
-    problem = problem.partition(", got")[0]
+    problem = problem.partition(", got")[0].replace(" | null", "").replace(" | ", "` or `")
+    problem = re.sub(r"`(\w+)`", lambda term: _PLAIN_TYPES.get(term[1], term[1]), problem)
     return document.error(key, f"{problem[0].lower()}{problem[1:]}, not {quoted(values)}")
 
 
@@ -135,10 +136,11 @@ class _Checker:
             if name not in fields:
                 advice = self._advice(name, list(fields))
                 raise self._document.error((*key, name), f"unknown key. {advice}")
+        checked = {name: self.check(table[name], fields[name].type, (*key, name)) for name in table}
         for name, field in fields.items():
             if field.required and name not in table:
                 raise self._document.error((*key, name), "this key is needed, but is missing")
-        return {name: self.check(table[name], fields[name].type, (*key, name)) for name in table}
+        return checked
 
     def _advice(self, name: str, siblings: list[str]) -> str:
         if not nearest(name, siblings, 0.75):  # perhaps it stands under the wrong table

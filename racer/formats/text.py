@@ -5,13 +5,21 @@ import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 
 from racer.config.errors import InputError
 
 LARGEST_TEXT = 64 * 2**20  # bytes
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+# The first encoding that fits the whole file. Judged as prose, tables of numbers look like noise.
+_DECODING: dict[str, Any] = {
+    "cp_isolation": ["utf_8", "utf_16", "cp1252", "latin_1"],
+    "steps": 1,
+    "chunk_size": 1,
+    "threshold": 100,
+    "preemptive_behaviour": False,
+}
 
 
 def read_text(path: Path) -> str:
@@ -23,7 +31,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: cannot be read: {reason(error)}") from None
     if len(data) > LARGEST_TEXT:
         raise InputError(f"{path}: a text file may be at most {LARGEST_TEXT // 2**20} MB")
-    text = str(charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best())
+    text = str(charset_normalizer.from_bytes(data, **_DECODING).best())
     if "\0" in text:
         raise InputError(f"{path}: is not text that we can read. Save it as UTF-8")
     return io.StringIO(text, newline=None).read()

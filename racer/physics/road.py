@@ -131,7 +131,7 @@ def _circuit(road: Record, nodes: Array, cells: Array, k: int, x: float, y: floa
     bulge = 0.5 * road.spacing * u * (1.0 - u)  # from chord to arc, per unit change of slope
     left = (y - _between(a.y, b.y, u)) * tx - (x - _between(a.x, b.x, u)) * ty
     left = left / math.sqrt(tx * tx + ty * ty) + bulge * turn
-    bank = _between(a.bank, b.bank, u)
+    bank = _between(a.bank, b.bank, u) - bulge * (b.bank_rate - a.bank_rate)
     height = _between(a.z, b.z, u) - bulge * (b.climb - a.climb) + bank * left
     climb = _between(a.climb + a.bank_rate * left, b.climb + b.bank_rate * left, u)
     climb *= road.spacing / span

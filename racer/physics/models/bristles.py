@@ -91,11 +91,14 @@ def _friction(patch: Record, i: int) -> float:
 
 @stage
 def _seed(patch: Record, ring: Record, i: int) -> None:
-    """Deflect the bristles as if they had rolled in at the present slips."""
+    """Deflect the bristles as if they had rolled in at the present slips and spin."""
     slips = tread_slips(patch.kappa[i], patch.tan_alpha[i], patch.direction[i])
+    a, way = patch.half_length[i], sign(patch.direction[i])
+    bend = patch.spin[i] * abs(patch.direction[i]) / max(abs(patch.tread_speed[i]), 1.0)
     for n in range(ring.count):
-        behind = patch.half_length[i] - ring.x[n] * sign(patch.direction[i])
-        ux, uy = slips[0] * behind, slips[1] * behind
+        ahead = way * ring.x[n]
+        ux = (slips[0] + bend * ring.y[n]) * (a - ahead)
+        uy = (slips[1] - 0.5 * way * bend * (a + ahead)) * (a - ahead)
         held = _friction(patch, i) * ring.fz[n] / max(hypot(ring.kx * ux, ring.ky * uy), 1e-30)
         ring.ux[n], ring.uy[n] = ux * min(held, 1.0), uy * min(held, 1.0)
 

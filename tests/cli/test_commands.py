@@ -1,0 +1,126 @@
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from racer.folders import config_folder
+from racer.physics.registry import METHODS, MODELS
+from tests.support import run_python
+
+CONTROLS = "t,throttle,steer\n0,1,0\n2,1,0.1\n"
+
+
+@pytest.fixture(autouse=True)
+def _controls(racer):
+    Path("in.csv").write_text(CONTROLS)
+
+
+def test_run_turns_controls_into_channels_and_takes_its_own_export(racer):
+    result = racer("run", "in.csv", "--track", "flat", "--speed", 10, "--out", "a.csv", "--json")
+    first = pd.read_csv("a.csv")
+    assert len(first) == 201 and first.speed[0] == pytest.approx(10) and first.y.iloc[-1] > 1
+    assert result.json["metrics"]["distance"] == pytest.approx(first.distance.iloc[-1])
+    assert result.json["setup"]["method"] == "8 gafvert"
+    racer("run", "a.csv", "--track", "flat", "--speed", 10, "--out", "b.csv")
+    assert pd.read_csv("b.csv").y.to_numpy() == pytest.approx(first.y.to_numpy(), abs=1e-6)
+
+
+def test_a_spreadsheets_controls_give_the_same_drive(racer):
+    text = "My test\n\nSteer [%];Time [ms];Gear;Throttle\n0;0;auto;1,0\n10;2000;;1,0\n"
+    Path("sheet.csv").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+    assert racer("run", "sheet.csv", "--json").json == racer("run", "in.csv", "--json").json
+
+
+def test_the_method_comes_from_the_file_then_the_flag_but_not_the_users_folder(racer):
+    def method(*flags):
+        return racer("run", "in.csv", "--json", *flags).json["setup"]["method"]
+
+    config_folder().mkdir(parents=True, exist_ok=True)
+    try:
+        (config_folder() / "racer.toml").write_text("physics.friction_circle_method = 2")
+        assert method() == "8 gafvert"
+    finally:
+        shutil.rmtree(config_folder())
+    Path("racer.toml").write_text("[physics]\nfriction_circle_method = 3")
+    Path("other.toml").write_text('[physics]\nfriction_circle_method = "vector"')
+    assert method() == "3 slip_vector"
+    assert method("--config", "other.toml") == "1 vector"
+    assert method("--method", "0") == "0 genta"
+    assert method("--set", "friction_circle_method=100") == "100 similarity"
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("run in.csv --method 5", "reserved"),
+        ("drive --method 5", "reserved"),
+        ("--set car.body.mas=1", "Did you mean 'mass'"),
+        ("run missing.csv", "missing.csv: cannot be read: no such file"),
+        ("run in.csv --car missing.toml", "no such file"),
+        ("run in.csv --config missing.toml", "no such file"),
+        ("run in.csv --tire in.csv", "in.csv, line 1"),
+        ("run in.csv --car .", "cannot be read"),
+        ("run in.csv --out in.csv", "also an input"),
+        ("run in.csv --out no/out.csv", "no folder"),
+        ("run in.csv --duration 1e9", "24 hours"),
+        ("run in.csv --speed fast", "invalid float"),
+        ("run in.csv --metod 3", "unrecognized"),
+        ("rn in.csv", "Did you mean 'run'"),
+        ("init roadstr", "Did you mean 'roadster'"),
+        ("tire eval sport_205 in.csv", "must name the columns: fz"),
+        ("tire plot sport_205 --out a.gif", "must end in"),
+        ("tire plot sport_205 --loads heavy", "--loads"),
+        ("tire fit sport_205 --tire-model brush --out a.tir", "holds mf52 or mf61"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2(racer, words, complaint):
+    result = racer(*words.split(), status=2)
+    assert complaint in result.err and result.err.count("\n") == 1 and not result.out
+    assert Path("in.csv").read_text() == CONTROLS and len(list(Path().iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("t,throtle\n0,1\n", "Did you mean 'throttle'"),
+        ("t,steer_deg,brake\n0,1,0\n", "Did you mean 'steer'"),
+        ("t,throttle\n0,0\n1,80\n", "line 3: throttle must be from 0 to 1, not 80"),
+        ("t,brake\n0,0\n\n2,0\n1,0\n", "line 5: t must be later"),
+        ("t,gear\n0,9\n", "line 2: gear must be a whole number from -1 to 6"),
+        ("t,speed\n0,9\n", "has no controls"),
+    ],
+)
+def test_bad_controls_name_their_line(racer, text, complaint):
+    Path("in.csv").write_text(text)
+    assert complaint in racer("run", "in.csv", status=2).err
+
+
+def test_the_real_process_exits_with_2_and_no_traceback(tmp_path):
+    result = run_python("-m", "racer", "--method", "5", cwd=tmp_path)
+    assert (result.returncode, result.stderr.count("\n"), result.stdout) == (2, 1, "")
+
+
+def test_list_shows_the_registry(racer):
+    listed = racer("list", "--json").json
+    assert [m["name"] for m in listed["models"]] == [model.name for model in MODELS]
+    assert [m["number"] for m in listed["methods"]] == [method.number for method in METHODS]
+    assert all(word in racer("list").out for word in ("roadster", "club", "flat", "sport_205"))
+
+
+def test_what_init_copies_out_passes_check_and_is_never_overwritten(racer):
+    for name in ("settings", "roadster", "sport_205", "club"):
+        racer("init", name)
+    Path("mine.toml").write_text('extends = "roadster.toml"\nname = "Mine"')
+    files = ["racer.toml", "roadster.toml", "sport_205.toml", "club.toml", "mine.toml", "in.csv"]
+    kinds = [file["kind"] for file in racer("check", *files, "--json").json["files"]]
+    assert kinds == ["settings file", "car", "tire", "track", "car", "controls file"]
+    Path("roadster.toml").write_text("[body]\nmas = 1")
+    assert "already there" in racer("init", "roadster", status=2).err
+    result = racer("check", "roadster.toml", "club.toml", status=2)
+    assert "roadster.toml: body.mas: unknown key" in result.err and "a good track" in result.out
+
+
+def test_a_name_stays_text_in_the_terminal(racer):
+    out = racer("run", "in.csv", "--set", 'car.name="[bold]:smile:\\u001b[31m"').out
+    assert "[bold]:smile:" in out and "\x1b" not in out

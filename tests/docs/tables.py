@@ -1,0 +1,77 @@
+"""The manual's key and channel tables. To rewrite them: python -m tests.docs.tables"""
+
+import re
+
+import msgspec
+import tomlkit
+from msgspec import inspect
+
+from racer.config.car import Car
+from racer.config.document import dotted
+from racer.config.schema import all_keys, alternatives, type_of
+from racer.config.settings import Settings
+from racer.config.tire import TireDescription
+from racer.config.track import Track
+from racer.physics.channels import CAR_CHANNELS, WHEEL_CHANNELS
+from tests.support import ROOT
+
+BLOCK = re.compile(r"(<!-- table: ([\w ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def _table(headings, rows):
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def _meaning(kind):
+    if isinstance(kind, inspect.UnionType):
+        return "".join(map(_meaning, kind.types))
+    return (getattr(kind, "extra_json_schema", None) or {}).get("description", "")
+
+
+def _range(kind):
+    for option in alternatives(kind):
+        if isinstance(option, inspect.LiteralType):
+            return ", ".join(f"`{value}`" for value in option.values)
+        if getattr(option, "ge", None) is not None:
+            return f"{option.ge:g} to {option.le:g}"
+    return ""
+
+
+def _default(field):
+    if field.required:
+        return "needed"
+    value = msgspec.to_builtins(field.default)
+    return "" if value in (None, (), "") else f"`{tomlkit.item(value).as_string()}`"
+
+
+def _keys(schema, skip=()):
+    rows = [
+        (f"`{dotted(key)}`", _default(field), _range(field.type), _meaning(field.type))
+        for key, field in all_keys(type_of(schema))
+        if key[0] not in ("name", "description", "parameters", *skip)
+    ]
+    return _table(("Key", "Default", "Range", "Meaning"), rows)
+
+
+def _channels(channels):
+    return _table(("Channel", "Unit", "Meaning"), [(f"`{c.name}`", *c[1:]) for c in channels])
+
+
+TABLES = {
+    "settings": lambda: _keys(Settings, skip=["audio"]),
+    "car": lambda: _keys(Car, skip=["rear"]),
+    "tire": lambda: _keys(TireDescription),
+    "track": lambda: _keys(Track),
+    "car channels": lambda: _channels(CAR_CHANNELS),
+    "wheel channels": lambda: _channels(WHEEL_CHANNELS),
+}
+
+
+def refreshed(text):
+    return BLOCK.sub(lambda block: block[1] + TABLES[block[2]]() + block[3], text)
+
+
+if __name__ == "__main__":
+    for page in (ROOT / "docs").glob("*.md"):
+        page.write_text(refreshed(page.read_text("utf-8")), "utf-8")
