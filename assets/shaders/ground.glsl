@@ -23,8 +23,8 @@ void main() {
 #else
 uniform sampler2D noise;
 uniform vec4 patch_box;  // from x, y, to x, y
-uniform float patch_edge;
-uniform float patch_grip;  // against the road's
+uniform float patch_edge = 1.0;
+uniform float patch_grip = 1.0;  // against the road's
 in vec3 place;
 in float sunny;
 out vec4 pixel;

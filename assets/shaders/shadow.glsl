@@ -1,14 +1,14 @@
 // A car's shadow, on a sheet that is draped over the ground.
 
 #ifdef VERTEX
-uniform mat4 to_sun, to_body;
+uniform mat4 to_sun, model;
 in vec3 position;
 out vec2 from_sun;
 out vec3 under_car;
 
 void main() {
     from_sun = 0.5 + 0.5 * (to_sun * vec4(position, 1.0)).xy;
-    under_car = (to_body * vec4(position, 1.0)).xyz;
+    under_car = (position - model[3].xyz) * mat3(model);
     // Drawn nearer along the line of sight, so that kerbs and bumps do not cut through it.
     gl_Position = projection * vec4(0.88 * position, 1.0);
 }

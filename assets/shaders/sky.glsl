@@ -1,12 +1,12 @@
 // The sky, clouds and far hills, wherever nothing else was drawn.
 
 #ifdef VERTEX
-uniform mat4 unprojection;
 out vec3 ray;
 
 void main() {
     vec2 corner = vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0);
-    ray = (unprojection * vec4(corner, 1.0, 1.0)).xyz;
+    mat4 rows = transpose(projection);
+    ray = vec3(corner, 1.0) * inverse(mat3(rows[0].xyz, rows[1].xyz, rows[3].xyz));
     gl_Position = vec4(corner, 0.9999995, 1.0);
 }
 #else

@@ -24,7 +24,7 @@ from racer.sim.simulation import Simulation
 _BLAS = "scipy.linalg.cython_blas"
 _FRAME = 0.1  # s; the compiler needs the processor more than the bar does
 # What each stage is called, and the seconds that it typically takes, which only shape the bar.
-_STAGES = (("Compiling the road", 3), ("Compiling the tires", 8), ("Compiling the car", 19))
+_STAGES = (("Compiling the road", 2), ("Compiling the tires", 16), ("Compiling the car", 22))
 
 
 def kernels_are_cached() -> bool:

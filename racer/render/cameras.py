@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from racer.render.scene import Channels, Scene
+from racer.render.scene import Channels, Scene, segment_under
 from racer.render.transforms import Numbers
 
 _JUMP = 1.0  # s; after a longer gap, or one backwards, there is nothing to ease from
@@ -61,7 +61,7 @@ class ChaseCamera:
         centre = np.array([now["x"], now["y"], now["z"]])
         eye = centre - (1.15 * length + 2.1) * ahead
         eye[2] += height + 0.55
-        node = scene.road.pose_at(now["lap_distance"]).node if scene.road.length else -1
+        node = segment_under(scene.road, now)
         eye[2] = max(eye[2], float(scene.road.survey(eye[0], eye[1], node)["height"]) + _CLEARANCE)
         target = centre + 1.5 * length * ahead
         target[2] -= 0.25 * height

@@ -67,6 +67,11 @@ class ShownCar(NamedTuple):
     channels: Channels
 
 
+def segment_under(road: Road, car: Channels) -> int:
+    """Return the circuit's segment that a car is on, which tells the levels of a crossing apart."""
+    return int(car["lap_distance"] / road.length * len(road.nodes)) if len(road.nodes) else -1
+
+
 class Scene(NamedTuple):
     road: Road
     cars: Sequence[ShownCar]  # the views follow the first

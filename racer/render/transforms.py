@@ -27,7 +27,7 @@ def placement(
 
 def looking_along(direction: Numbers) -> Numbers:
     """Return the view matrix of an upright camera at the origin, which looks down its own -z."""
-    x, y, z = (direction / np.linalg.norm(direction)).tolist()
+    x, y, z = (direction / math.hypot(*direction.tolist())).tolist()
     level = math.hypot(x, y)
     return np.array([
         [y / level, -x / level, 0.0, 0.0],

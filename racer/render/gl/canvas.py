@@ -31,8 +31,8 @@ class GlCanvas:
         self._samples = min(4, context.max_samples) if smooth else 0
         self._noise = noise_texture(context, 1 if software else 8)
         self._shared = context.buffer(reserve=96, dynamic=True)
-        self._sky_shader, self._quad_shader = program(context, "sky"), program(context, "layer")
-        self._sky = context.vertex_array(self._sky_shader, [])
+        self._quad_shader = program(context, "layer")
+        self._sky = context.vertex_array(program(context, "sky"), [])
         self._quad = context.vertex_array(self._quad_shader, [])
         self._cars = Cars(context)
         self._world: World | None = None
@@ -70,7 +70,6 @@ class GlCanvas:
         self._deep.clear()
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._world.draw(frame)
-        self._sky_shader["unprojection"].write(frame.unprojection())
         self._sky.render(vertices=3)
         self._cars.draw(frame, scene, self._deep)
         if self._samples:

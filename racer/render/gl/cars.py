@@ -1,6 +1,7 @@
 """Drawing cars and their shadows."""
 
 import functools
+import math
 
 import moderngl
 import numpy as np
@@ -15,7 +16,7 @@ from racer.render.gl.programs import (
     mesh_buffers,
     program,
 )
-from racer.render.scene import CarLook, Scene, ShownCar
+from racer.render.scene import CarLook, Scene, ShownCar, segment_under
 from racer.render.shapes.bodies import car_meshes
 from racer.render.shapes.mesh import grid_triangles
 from racer.render.transforms import Numbers, body_placement, looking_along, wheel_placements
@@ -87,9 +88,10 @@ class Cars:
         self._from_sun.use()
         self._from_sun.clear()
         self._context.enable_only(moderngl.NOTHING)
-        self._outline["to_sun"].write(columns(to_sun))
+        matrix = columns(to_sun)
+        self._outline["to_sun"].write(matrix)
         _render(self._outline, parts, arrays)
-        return columns(to_sun)
+        return matrix
 
     def _draw_shadow(
         self,
@@ -101,14 +103,16 @@ class Cars:
         target: moderngl.Framebuffer,
     ) -> None:
         now, offsets = car.channels, _radius(car.look) * _DRAPE
-        node = road.pose_at(now["lap_distance"]).node if road.length else -1
-        height = now["z"] - float(road.survey(now["x"], now["y"], node)["height"])
-        x, y = (now["x"], now["y"]) - height * SUN[:2] / SUN[2]
-        ground = road.survey(x + offsets[:, None], y + offsets, node)
-        points = np.stack([ground["x"], ground["y"], ground["height"]], -1) - frame.eye
-        self._drape.write(points.astype("f4"))
+        node = segment_under(road, now)
+        ground = road.survey(now["x"] + offsets[:, None], now["y"] + offsets, node)
+        height = now["z"] - ground["height"][len(offsets) // 2, len(offsets) // 2]
+        if height > offsets[-1] / 3:  # in flight, the shadow falls to one side
+            east, north = height * SUN[:2] / SUN[2]
+            ground = road.survey(ground["x"] - east, ground["y"] - north, node)
+        points = np.array([ground["x"].ravel(), ground["y"].ravel(), ground["height"].ravel()])
+        self._drape.write((points.T - frame.eye).astype("f4").tobytes())
         self._shadow["to_sun"].write(to_sun)
-        self._shadow["to_body"].write(columns(np.linalg.inv(body)))
+        self._shadow["model"].write(columns(body))
         self._shadow["footprint"].value = (*car.look.ends, car.look.body.width / 2)
         self._silhouette.use(SILHOUETTE_UNIT)
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
@@ -120,7 +124,7 @@ class Cars:
 def _radius(look: CarLook) -> float:
     """Return the radius [m] of a ball about the centre of mass that holds the car."""
     body = look.body
-    return 1.05 * float(np.linalg.norm([max(map(abs, look.ends)), body.width / 2, body.height / 2]))
+    return 1.05 * math.hypot(max(map(abs, look.ends)), body.width / 2, body.height / 2)
 
 
 def _render(shader: Shader, parts: Parts, arrays: Arrays) -> None:

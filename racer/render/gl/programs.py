@@ -59,16 +59,13 @@ class Frame:
         lens = perspective(viewpoint.field_of_view, aspect, _NEAR, 3 * SIGHT)
         self._matrix = lens @ looking_along(viewpoint.direction)
         sides = self._matrix[3, :3] + np.outer((1, -1), self._matrix[0, :3])
-        self._inward = unit(sides).T
+        self._inward = sides.T / math.hypot(*sides[0].tolist())
         self.heading = math.atan2(viewpoint.direction[1], viewpoint.direction[0])
 
     def shared_values(self) -> bytes:
         """Return the uniform block `Frame` of common.glsl."""
         x, y = (math.fmod(part, _PATTERN_PERIOD) for part in self.eye[:2])
         return columns(self._matrix) + np.array([*SUN, SIGHT, x, y, 0, 0], "f4").tobytes()
-
-    def unprojection(self) -> bytes:
-        return columns(np.linalg.inv(self._matrix))
 
     def distances(self, centres: Numbers, radius: float, slack: float = 0.0) -> Numbers:
         """Return how far off each ball's centre is [m], or infinity if it is out of view.

@@ -67,8 +67,6 @@ class World:
                 box = patch.x[0] - x, patch.y[0] - y, patch.x[1] - x, patch.y[1] - y
                 shader["patch_box"].value, shader["patch_edge"].value = box, patch.edge
                 shader["patch_grip"].value = patch.friction / surface.friction
-            else:
-                shader["patch_edge"].value = shader["patch_grip"].value = 1.0
             if self._ribbon:
                 corner = self._shade_corner - eye[:2]
                 shader["shade_area"].value = (*corner, 1 / self._shade_side)
@@ -88,17 +86,19 @@ class _LandGrid:
         self._array = context.vertex_array(shader, [(self._vertices, *_LAND_LAYOUT)], self._corners)
 
     def draw(self, frame: Frame, finer: tuple[float, float] | None) -> None:
-        centre = ground.grid_centre(self._spacing, *frame.eye[:2].tolist())
+        x, y, z = frame.eye.tolist()
+        centre = ground.grid_centre(self._spacing, x, y)
         if centre != self.centre:
             self.centre = centre
             self._origin, vertices = ground.land(self._road, self._spacing, centre)
             self._vertices.write(vertices)
         if finer:
-            i, j = (round((a - b) / self._spacing) for a, b in zip(finer, centre, strict=True))
+            i = round((finer[0] - centre[0]) / self._spacing)
+            j = round((finer[1] - centre[1]) / self._spacing)
             if (i, j) != self._hole:
                 self._hole = i, j
                 self._corners.write(ground.land_triangles(self._hole))
-        self._shader["origin"].value = (self._origin - frame.eye).tolist()
+        self._shader["origin"].value = centre[0] - x, centre[1] - y, self._origin[2] - z
         self._array.render(vertices=len(ground.land_triangles(self._hole)))
 
 

@@ -43,7 +43,10 @@ class Hud:
         taken: list[pygame.Rect] = []
         for panel in (*self._always, *PAGES[page].panels, *self._on_top):
             if box := panel.place(size[0] / scale, size[1] / scale, readout):
-                area = pygame.Rect([round(scale * part) for part in box])
+                x, y, width, height = box
+                area = pygame.Rect(
+                    round(scale * x), round(scale * y), round(scale * width), round(scale * height)
+                )
                 if panel in self._on_top or (window.contains(area) and area.collidelist(taken) < 0):
                     taken.append(area)
                     sheet = self._drawn(panel, readout, area.size, scale)
