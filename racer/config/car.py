@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from racer.config.aero import Aero
 from racer.config.schema import File, Section, about, about_list, rises
 from racer.physics.layout import MOST_DAMPER_KNOTS, MOST_GEARS, MOST_TORQUE_POINTS
 
@@ -15,7 +16,6 @@ Damper = (
 )
 Inertia = Annotated[float, Meta(ge=1, le=1e7)]
 Ratio = Annotated[float, Meta(ge=0.05, le=50)]
-Offset = Annotated[float, Meta(ge=-20, le=20)]
 Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$", description='Paint, as "#rrggbb"')]
 
 
@@ -32,6 +32,9 @@ class Body(Section, kw_only=True, frozen=True):
     width: Annotated[float, about("Overall [m]", 0.4, 4)]
     height: Annotated[float, about("Of the roof above the road [m]", 0.3, 5)]
     ride_height: Annotated[float, about("Of the floor above the road, at rest [m]", 0.01, 1)] = 0.14
+    style: Annotated[
+        Literal["roadster", "hatch", "formula", "gt", "rally"], about("The shape that is drawn")
+    ] = "roadster"
     color: Colour = "#c8281e"
 
     def faults(self) -> Iterator[tuple[str, str]]:
@@ -142,8 +145,20 @@ class Engine(Section, kw_only=True, frozen=True):
             yield "limit_rpm", "must be at least 2.5 times idle_rpm"
 
 
+class Motor(Section, kw_only=True, frozen=True):
+    """An electric motor: full torque up to its power, with no clutch to work and no idle."""
+
+    torque: Annotated[float, about("[N m]", 1, 20_000)]
+    power: Annotated[float, about("[W]", 100, 5e6)]
+    limit_rpm: Annotated[float, about("Its top speed", 500, 50_000)]
+    inertia: Annotated[float, about("Of the rotor [kg m²]", 0.002, 20)] = 0.04
+    friction: Annotated[float, about("[N m]", 0.01, 2000)] = 1.5
+
+
 class Transmission(Section, kw_only=True, frozen=True):
-    drive: Annotated[Literal["front", "rear"], about("The driven axle")] = "rear"
+    drive: Annotated[Literal["front", "rear", "all"], about("The driven wheels")] = "rear"
+    front_share: Annotated[float, about("all: of the drive torque", 0.05, 0.95)] = 0.4
+    center_differential: Differential = Differential()
     gears: Annotated[
         tuple[Ratio, ...], about_list("Forward ratios, first gear first", 1, MOST_GEARS)
     ]
@@ -183,31 +198,31 @@ class AidTargets(Section, frozen=True):
     traction_slip: Annotated[float, about("Where traction control starts to cut", 0.01, 2)] = 0.08
 
 
-class Aero(Section, frozen=True):
-    cd: Annotated[float, about("Drag coefficient", 0, 10)] = 0.35
-    area: Annotated[float, about("Frontal area [m²]", 0, 50)] = 2.0
-    linear: Annotated[float, about("Drag in proportion to airspeed [N s/m]", 0, 1e4)] = 0
-    pressure_center: Annotated[
-        tuple[Offset, Offset, Offset], about("Forward, left and up from the centre of mass [m]")
-    ] = (0, 0, 0)
-
-
 class Car(File, kw_only=True, frozen=True):
     body: Body
     front: Axle
     rear: Axle
     steering: Steering = Steering()
-    engine: Engine
+    engine: Engine | None = None
+    motor: Motor | None = None  # takes the engine's place
     transmission: Transmission
     brakes: Brakes
     aids: AidTargets = AidTargets()
     aero: Aero = Aero()
 
+    @property
+    def limit_rpm(self) -> float:
+        return next(unit.limit_rpm for unit in (self.motor, self.engine) if unit)
+
     def faults(self) -> Iterator[tuple[str, str]]:
         if 2 * (self.front.wheel_mass + self.rear.wheel_mass) > 0.6 * self.body.mass:
             yield "body.mass", "is the whole car's, and the four wheels may be at most 0.6 of it"
-        engine = self.engine
+        engine = None if self.motor else self.engine
+        if not (self.engine or self.motor):
+            yield "engine", "the car needs an [engine] or a [motor]"
+        if self.motor and len(self.transmission.gears) > 1:
+            yield "transmission.gears", "a motor has one ratio"
         for key in ("launch_rpm", "upshift_rpm"):
             rpm = getattr(self.transmission, key)
-            if rpm and not 1.5 * engine.idle_rpm <= rpm < engine.limit_rpm:
+            if engine and rpm and not 1.5 * engine.idle_rpm <= rpm < engine.limit_rpm:
                 yield f"transmission.{key}", "must be from 1.5 times idle_rpm to below limit_rpm"

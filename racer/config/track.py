@@ -11,6 +11,8 @@ from racer.physics.road import MOST_HARMONICS
 LONGEST_TRACK = 300_000  # m
 MOST_TRACK_POINTS = 1_000_000
 
+MOST_CONES = 1000
+
 Grade = Annotated[float, about("", -2, 2)]
 Place = Annotated[float, about("", -1e7, 1e7)]
 Width = Annotated[float, about("", 2, 100)]
@@ -63,6 +65,10 @@ class Circuit(Section, kw_only=True, frozen=True):
     grass_grip: Annotated[float, about("Against asphalt", 0.01, 2)] = 0.55
     grass_drag: Annotated[float, about("Added to the rolling resistance", 0, 1)] = 0.05
 
+    sectors: Annotated[
+        tuple[float, float], about("Where sectors 1 and 2 end, as shares of the lap")
+    ] = (0.333, 0.667)
+
     @property
     def loop(self) -> tuple[tuple[float, ...], ...]:
         """Return the points, ending with the first again whether or not the file repeats it."""
@@ -71,6 +77,8 @@ class Circuit(Section, kw_only=True, frozen=True):
 
     def faults(self) -> Iterator[tuple[str, str]]:
         gaps = [math.dist(a[:2], b[:2]) for a, b in itertools.pairwise(self.loop)]
+        if not 0.01 <= self.sectors[0] <= self.sectors[1] - 0.01 <= 0.98:
+            yield "sectors", "must be two rising shares of the lap, such as [0.3, 0.7]"
         if min(gaps) < 0.01:
             yield "points", f"point {gaps.index(min(gaps)) + 1} and the next are in the same place"
         if sum(gaps) > LONGEST_TRACK:
@@ -82,3 +90,6 @@ class Circuit(Section, kw_only=True, frozen=True):
 class Track(File, kw_only=True, frozen=True):
     road: RoadSurface = RoadSurface()
     circuit: Circuit | None = None
+    cones: Annotated[
+        tuple[tuple[Place, Place], ...], about_list("[x, y] of each [m]", 0, MOST_CONES)
+    ] = ()

@@ -53,13 +53,39 @@ CAR_CHANNELS = (
     Channel("lap", "1", "Number of the lap under way; 0 before the start line"),
     Channel("lap_time", "s", "Time in this lap; 0 before the start line"),
     Channel("lap_distance", "m", "Distance along the centre line from the start line"),
-    Channel("lap_fault", "1", "This lap: 0 valid, 1 left the track, 2 recovered"),
+    Channel(
+        "lap_fault", "1", "This lap: 0 valid, 1 left the track, 2 recovered, 3 cut, 4 backwards"
+    ),
     Channel("last_lap_time", "s", "Time of the last whole lap; 0 before there is one"),
     Channel("last_lap_fault", "1", "As lap_fault, for the last whole lap"),
     Channel("best_lap_time", "s", "Best valid lap since the reset; 0 before there is one"),
-    Channel("drag", "N", "Size of the air's drag"),
+    Channel("sector", "1", "The sector under way, 1 to 3; 0 before the start line"),
+    Channel("sector_1_time", "s", "The latest time for sector 1; 0 before there is one"),
+    Channel("sector_2_time", "s", "The latest time for sector 2; 0 before there is one"),
+    Channel("sector_3_time", "s", "The latest time for sector 3; 0 before there is one"),
+    Channel("cones_hit", "1", "Cones that the body has touched since the reset"),
+    Channel("path_offset", "m", "The computer driver's distance from its path, positive left"),
+    Channel("drag", "N", "Size of the air's drag, with that of the wings"),
+    Channel("downforce", "N", "Force of the wings, body axes, down"),
+    Channel(
+        "drag_gravity_ratio", "1", "Drag over weight: far below 1 it is minor; 0 without gravity"
+    ),
     Channel("dynamic_pressure", "Pa", "Half the air's density times airspeed squared"),
+    Channel("energy_in", "J", "Work of the engine and the wind since the reset"),
     Channel("energy_stored", "J", "Kinetic, gravitational (from z = 0) and elastic energy"),
+    Channel("energy_lost", "J", "The sum of the lost_ channels"),
+    Channel("energy_error", "J", "In, less lost, less the change in stored; ideally 0"),
+    Channel("work_engine", "J", "Work of combustion, the starter or the motor"),
+    Channel("work_wind", "J", "The air's force on the car times the wind's velocity"),
+    Channel("lost_tire_slip", "J", "Lost in tire slip, with what the treads hold elastically"),
+    Channel("lost_rolling", "J", "Lost in rolling resistance"),
+    Channel("lost_dampers", "J", "Lost in dampers, stops and the tires' vertical damping"),
+    Channel("lost_brakes", "J", "Lost in the brakes"),
+    Channel("lost_clutch", "J", "Lost in clutch slip"),
+    Channel("lost_differentials", "J", "Lost in the differentials' locks"),
+    Channel("lost_engine_friction", "J", "Lost in the friction of the engine and the gears"),
+    Channel("lost_drag", "J", "Lost to the air"),
+    Channel("lost_impacts", "J", "Lost where the body meets the ground"),
 )
 
 WHEEL_CHANNELS = (

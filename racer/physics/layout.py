@@ -7,6 +7,8 @@ centre of the sprung mass. Wheels run front left, front right, rear left, rear r
 
 from racer.physics.fields import integers, numbers, record, vectors, wheel_vectors, wheels
 from racer.physics.registry import METHODS, MODELS
+from racer.physics.road import SECTORS
+from racer.physics.vehicle.aero import SHAPE
 
 LINKAGE_POINTS = 33
 MOST_DAMPER_KNOTS = 8
@@ -64,7 +66,7 @@ LINKAGE = record(
 LOCK = record(numbers("preload", "power_ramp", "coast_ramp", "compliance"))
 
 SPEC = record(
-    integers("wheels"),
+    integers("wheels", "decision_steps"),  # between the computer driver's decisions
     numbers("step", "step_rate", "gravity", "grip", "air_density"),
     vectors("wind"),
     # Body
@@ -89,32 +91,45 @@ SPEC = record(
     # Engine; speeds in rad/s
     numbers("engine_inertia", "engine_friction", "engine_friction_slope", "driveline_loss"),
     numbers("idle_speed", "stall_speed", "limit_speed", "starter_torque"),
-    integers("torque_points"),
+    integers("electric", "torque_points"),
     numbers("torque_speed", "torque_value", shape=(MOST_TORQUE_POINTS,)),
     # Transmission
     numbers("clutch_torque", "launch_speed", "upshift_speed", "shift_time"),
     integers("gears"),
     numbers("ratio", shape=(MOST_GEARS + 2,)),  # by gear + 1, with the final drive
     wheels("drive_share"),
-    [("front_lock", LOCK), ("rear_lock", LOCK)],
+    [("front_lock", LOCK), ("rear_lock", LOCK), ("centre_lock", LOCK)],
     # Brakes and aids
     wheels("brake_torque", "handbrake_torque"),
     integers("abs", "traction_control", "auto_shift", "auto_clutch"),
     numbers("abs_slip", "traction_slip"),
     # Air
-    numbers("drag_area", "linear_drag"),
-    vectors("pressure_centre"),
-    [("tire", TIRE)],
+    numbers("cd", "linear_drag", "wing_drag_area", "wing_lift_area"),  # the wings' Σ Cd A, Σ Cl A
+    vectors("linear_body", "pressure_centre", "wing_drag_moment", "wing_lift_moment"),  # per Pa
+    [("shape", SHAPE), ("tire", TIRE)],
 )
 
 LAP = record(
-    integers("number", "fault", "last_fault", "node"),
-    numbers("station", "progress"),  # m along the centre line; the same, unwrapped, from the line
-    numbers("start_time", "last_time", "best_time"),
+    integers("number", "fault", "last_fault", "node", "sector"),
+    numbers("station", "progress"),  # m along the centre line; the same, negative behind the line
+    numbers("start_time", "last_time", "best_time", "sector_start_time"),
+    numbers("sector_time", shape=(SECTORS,)),
+)
+
+# Energy [J] since the reset: two terms that go in, and the rest that are lost.
+WHEEL_LOSSES = ("tire_slip", "rolling", "dampers", "brakes")
+CAR_LOSSES = ("clutch", "differentials", "engine_friction", "drag", "impacts")
+LEDGER = record(numbers("engine", "wind", "stored_at_start", *CAR_LOSSES), wheels(*WHEEL_LOSSES))
+
+# The computer driver's last decision, and its memory.
+DRIVER = record(
+    integers("node"),
+    numbers("steer", "throttle", "brake", "clutch", "gear"),
+    numbers("clock", "offset", "steer_trim", "speed_trim", "pedal_cap"),
 )
 
 STATE = record(
-    integers("tick", "turns"),  # whole turns of yaw
+    integers("tick", "turns", "cones_hit"),  # whole turns of yaw
     vectors("position", "velocity"),  # of the sprung mass, in the world
     numbers("attitude", shape=(4,)),  # quaternion w, x, y, z: body to world
     vectors("angular_velocity", "angular_acceleration"),  # body axes
@@ -123,11 +138,12 @@ STATE = record(
     wheels("omega", "spin_angle"),  # against the wheel carrier
     numbers("distance", "steer_angle"),
     integers("node", shape=(4,)),  # each wheel's last segment of the circuit
-    [("tread", TREAD), ("lap", LAP)],
+    [("tread", TREAD), ("lap", LAP), ("ledger", LEDGER), ("driver", DRIVER)],
     integers("gear", "engine_running"),
     numbers("engine_speed", "shift_timer", "clutch_bite", "traction_cut"),
     # Last step's friction impulses [N m s], from which the next solve starts.
-    numbers("clutch_impulse", "engine_impulse", "front_lock_impulse", "rear_lock_impulse"),
+    numbers("clutch_impulse", "engine_impulse"),
+    numbers("front_lock_impulse", "rear_lock_impulse", "centre_lock_impulse"),
     wheels("brake_impulse"),
     numbers("sphere_hold", shape=(BODY_SPHERES, 3)),  # static friction [N], in the world
 )
@@ -138,7 +154,13 @@ WORK = record(
     vectors("velocity"),  # body axes, as are all the vectors below
     vectors("force", "moment"),  # on the body, from all but the tires
     vectors("outside_force"),  # all but gravity
-    numbers("drag", "dynamic_pressure"),
+    numbers("drag", "downforce", "dynamic_pressure"),
+    # For the ledger. Mid-step velocities; of the hull's force, the part that is not elastic.
+    vectors(
+        "mid_velocity", "mid_turning", "air_force", "air_moment", "impact_force", "impact_moment"
+    ),
+    wheels("mid_rate", "mid_spin"),
+    numbers("engine_speed_before", "wind_power", "hull_energy"),
     wheels("bottom_x", "bottom_y", "x_slope", "y_slope", "sin_lean", "tan_toe"),
     wheels("motion_ratio", "spring_force"),
     wheels("world_x", "world_y", "world_z"),  # of the bottom of each wheel

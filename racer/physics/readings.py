@@ -16,6 +16,7 @@ from racer.physics.vectors import (
     dot,
     length,
     load,
+    of_wheel,
     rotation_of,
     scale,
     to_body,
@@ -68,7 +69,11 @@ def _read_driving(spec: Record, state: Record, work: Record, out: Record) -> Non
     kingpins = (work.mz[0] + work.mz[1]) - spec.caster_trail * (work.fy[0] + work.fy[1])
     out.steering_torque = kingpins / spec.steering_ratio
     out.drag, out.dynamic_pressure = work.drag, work.dynamic_pressure
-    lap = state.lap
+    out.downforce = work.downforce
+    out.drag_gravity_ratio = work.drag / (spec.mass * spec.gravity) if spec.gravity else 0.0
+    out.cones_hit, out.path_offset, lap = state.cones_hit, state.driver.offset, state.lap
+    out.sector = lap.sector + 1 if lap.number else 0
+    out.sector_1_time, out.sector_2_time, out.sector_3_time = load(lap.sector_time)
     out.lap, out.lap_distance, out.lap_fault = lap.number, lap.station, lap.fault
     out.lap_time = out.t - lap.start_time if lap.number else 0.0
     out.last_lap_time, out.last_lap_fault = lap.last_time, lap.last_fault
@@ -119,11 +124,36 @@ def _read_energy(spec: Record, state: Record, work: Record, out: Record) -> None
         twist, stop = travel - state.travel[i ^ 1], stop_depth(spec, i, travel)
         deflection = max(0.0, work.deflection[i])
         twice += dot(moving, scale(moving, spec.wheel_mass[i]))
-        twice += spec.wheel_inertia[i] * state.omega[i] * state.omega[i]
+        spin = state.omega[i] + dot(turning, of_wheel(work.axle, i))
+        twice += spec.wheel_inertia[i] * spin * spin
         twice += 0.5 * spec.roll_bar[i] * twist * twist + spec.stop_stiffness[i] * stop * stop
         twice += spec.tire.vertical_stiffness[i] * deflection * deflection
         twice += 2.0 * _spring_energy(spec, i, travel)
-    out.energy_stored = 0.5 * twice + spec.mass * spec.gravity * out.z
+    out.energy_stored = 0.5 * twice + spec.mass * spec.gravity * out.z + work.hull_energy
+
+    ledger = state.ledger
+    out.work_engine, out.work_wind, out.energy_in = (
+        ledger.engine,
+        ledger.wind,
+        ledger.engine + ledger.wind,
+    )
+    out.lost_tire_slip, out.lost_rolling = total(ledger.tire_slip), total(ledger.rolling)
+    out.lost_dampers, out.lost_brakes = total(ledger.dampers), total(ledger.brakes)
+    out.lost_clutch, out.lost_differentials = ledger.clutch, ledger.differentials
+    out.lost_engine_friction, out.lost_drag, out.lost_impacts = (
+        ledger.engine_friction,
+        ledger.drag,
+        ledger.impacts,
+    )
+    lost = (
+        out.lost_tire_slip + out.lost_rolling + out.lost_dampers + out.lost_brakes + ledger.clutch
+    )
+    out.energy_lost = (
+        lost + ledger.differentials + ledger.engine_friction + ledger.drag + ledger.impacts
+    )
+    out.energy_error = (
+        out.energy_in - out.energy_lost - (out.energy_stored - ledger.stored_at_start)
+    )
 
 
 @outline

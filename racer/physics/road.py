@@ -14,6 +14,7 @@ from racer.physics.maths import clamp, cos, exp, sin, smoothstep
 SURFACES = ("asphalt", "kerb", "grass")
 ASPHALT, KERB, GRASS = range(len(SURFACES))
 MOST_HARMONICS = 16
+SECTORS = 3
 KERB_WIDTH = 1.0  # m, outside the road's edge
 KERB_HEIGHT = 0.025  # m, at its middle
 _EDGE_BLEND = 0.2  # m; about a tire's width, over which one surface becomes the next
@@ -26,6 +27,7 @@ ROAD = record(
     numbers("patch_x", "patch_y", shape=(2,)),
     numbers("surface_grip", "surface_drag", shape=(len(SURFACES),)),
     numbers("spacing", "length"),  # m, along the centre line seen from above
+    numbers("sector_end", shape=(SECTORS,)),  # m past the start line; the last is the length
     numbers("grid_x", "grid_y", "cell_size"),  # the centre of cells[0, 0]; cells are [y, x]
 )
 NODE = record(

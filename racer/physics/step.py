@@ -7,13 +7,16 @@ from racer.physics.vectors import Vector, add_scaled, dot, load, rotation_of, st
 from racer.physics.vehicle.aero import meet_air
 from racer.physics.vehicle.aids import apply_brakes, control_traction
 from racer.physics.vehicle.body import move_body
+from racer.physics.vehicle.cones import knock_cones
 from racer.physics.vehicle.contact import find_road, touch_road
 from racer.physics.vehicle.controls import read_controls
 from racer.physics.vehicle.driveline import spin_driveline
+from racer.physics.vehicle.driver import drive, take_controls
 from racer.physics.vehicle.engine import run_engine
 from racer.physics.vehicle.gearbox import shift_gears
 from racer.physics.vehicle.hull import touch_ground
 from racer.physics.vehicle.laps import time_lap
+from racer.physics.vehicle.ledger import keep_ledger
 from racer.physics.vehicle.linkage import place_wheels
 from racer.physics.vehicle.suspension import gather_tire_loads, press_struts
 
@@ -37,6 +40,7 @@ def _step(car: Record, road: Record, nodes: Array, cells: Array, rings: Array) -
     meet_air(spec, state, work)
     touch_ground(spec, state, work, road, nodes, cells)
     move_body(spec, state, work)
+    keep_ledger(spec, state, work)
     state.tick += 1
     time_lap(spec, state, work, road, nodes, cells)
 
@@ -62,6 +66,9 @@ def advance(
     roads: Array,
     nodes: Array,
     cells: Array,
+    cones: Array,
+    pilots: Array,
+    path: Array,
     controls: Array,
     elapsed: int,
     steps: int,
@@ -72,7 +79,8 @@ def advance(
     """Step cars[0], and fill `rows` with readings: now, then every so many steps, then at the end.
 
     `controls` is a table whose clock already stands at `elapsed` steps; each step takes the
-    values at its end. An empty table keeps the controls as they are.
+    values at its end. An empty table keeps the controls as they are. If there is a pilot,
+    the computer driver takes over some of them, along `path`.
     """
     car, road = cars[0], roads[0]
     place, velocity = load(car.state.position), load(car.state.velocity)
@@ -82,10 +90,16 @@ def advance(
         if len(controls):
             time = (elapsed + done) / car.spec.step_rate
             control_row = read_controls(controls, control_row, time, car.work)
+        if len(pilots):
+            if done:
+                drive(car.spec, car.state, car.work, pilots[0], path)
+            take_controls(car.state, car.work, pilots[0])
         if done:
             _step(car, road, nodes, cells, rings)
             if settling:
                 _hold_on_treadmill(car.state, place, velocity, up, car.spec.step)
+            elif len(cones):
+                knock_cones(car.spec, car.state, cones)
         if written < len(rows) and (done == written * every or done == steps):
             take_readings(car.spec, car.state, car.work, car.patch, rows[written])
             written += 1

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from racer.config.track import Circuit, RoadSurface, Track
 from racer.formats.cache import Arrays, remembered
 from racer.physics.road import CELL, NODE, ROAD, ROAD_POINT, survey_road
+from racer.physics.vehicle.cones import CONE
 
 START_BEFORE_LINE = 12.0  # m
 
@@ -40,6 +41,11 @@ class Road:
             road["grid_x"], road["grid_y"], road["cell_size"] = sampled["grid"]
             road["surface_grip"] = 1, circuit.kerb_grip, circuit.grass_grip
             road["surface_drag"] = 0, 0, circuit.grass_drag
+            road["sector_end"] = road["length"] * np.array([*circuit.sectors, 1])
+        self.cones = np.zeros(len(track.cones), CONE)  # all standing
+        if track.cones:
+            self.cones["x"], self.cones["y"] = np.transpose(track.cones)
+            self.cones["z"] = self.survey(self.cones["x"], self.cones["y"])["height"]
 
     @property
     def length(self) -> float:
@@ -63,7 +69,7 @@ class Road:
         """
         points = np.zeros(np.broadcast(x, y, node).shape, ROAD_POINT)
         points["x"], points["y"] = x, y
-        points["node"] = np.clip(node, -1, len(self.nodes) - 1)
+        points["node"] = np.minimum(node, len(self.nodes) - 1)
         survey_road(self.table, self.nodes, self.cells, points.reshape(-1))
         return points
 

@@ -12,7 +12,9 @@ from racer.config.settings import AUTO, find_method
 from racer.config.setup import Setup
 from racer.physics.layout import SPEC
 from racer.physics.tire.parts import SlipMethod
+from racer.physics.vehicle.driver import DECISION_TIME
 from racer.roads.road import Road
+from racer.sim.aero import build_aero
 from racer.sim.chassis import SIDES, build_chassis, by_wheel, corner_masses
 from racer.sim.powertrain import build_powertrain
 from racer.tires.tire import Tire, choose_method
@@ -66,7 +68,7 @@ def build(setup: Setup, before: Build | None = None) -> Build:
         spec[key] = getattr(settings.environment, key)
     for key in settings.aids.__struct_fields__:
         spec[key] = getattr(settings.aids, key)
-    spec["drag_area"], spec["linear_drag"] = car.aero.cd * car.aero.area, car.aero.linear
+    spec["decision_steps"] = round(DECISION_TIME / settings.physics.step)
     loads = corner_masses(car) * STANDARD_GRAVITY
     for tire, wheels in zip(tires, (slice(0, 2), slice(2, 4)), strict=True):
         tire.set.mount(spec["tire"], wheels, loads[wheels.start], method, raw=False)
@@ -77,7 +79,7 @@ def build(setup: Setup, before: Build | None = None) -> Build:
             _warn_of_misfit(tire, loads[wheels.start], setup.own_radii[wheels.start // 2], car)
     wheel_inertia = by_wheel(car.front.wheel_inertia, car.rear.wheel_inertia)
     spec["tire"]["spin_mass"] = wheel_inertia / spec["tire"]["radius"] ** 2
-    build_chassis(spec, setup)
+    build_aero(spec, car, build_chassis(spec, setup))
     build_powertrain(spec, car)
     _check_step(spec, car.name)
 

@@ -29,8 +29,11 @@ def corner_masses(car: Car) -> Numbers:
     return car.body.mass * by_wheel(car.body.front_share, 1 - car.body.front_share) / 2
 
 
-def build_chassis(spec: Any, setup: Setup) -> None:
-    """Fill in a SPEC record whose tires and gravity are already there."""
+def build_chassis(spec: Any, setup: Setup) -> Numbers:
+    """Fill in a SPEC record whose tires and gravity are already there.
+
+    Returns the sprung mass's centre, from the whole car's.
+    """
     car, body = setup.car, setup.car.body
     loads = corner_masses(car) * spec["gravity"]
     wheel_mass = by_wheel(car.front.wheel_mass, car.rear.wheel_mass)
@@ -48,7 +51,6 @@ def build_chassis(spec: Any, setup: Setup) -> None:
     )
     spec["hub_x"], spec["hub_y"], spec["hub_z"] = (hubs - sprung_centre).T
     spec["wheel_mass"] = wheel_mass
-    spec["pressure_centre"] = car.aero.pressure_center - sprung_centre
     _place_hull(spec, car, road_z=-body.cg_height - sprung_centre[2])
 
     x, y = spec["hub_x"], spec["hub_y"]
@@ -62,6 +64,7 @@ def build_chassis(spec: Any, setup: Setup) -> None:
     spec["steering_lock"], spec["steering_ratio"] = math.radians(steering.lock_deg), steering.ratio
     spec["caster_trail"], spec["steered"] = steering.caster_trail, by_wheel(1, 0)
     spec["ackermann"] = spec["steered"] * steering.ackermann * y / body.wheelbase
+    return sprung_centre
 
 
 def _share_inertia(spec: Any, car: Car, places: Numbers, masses: Numbers) -> None:

@@ -1,8 +1,8 @@
-"""What the driver does: one set of controls, or a table of them against time."""
+"""What the driver does: one set of controls, a table of them against time, or a plan."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,14 @@ class Controls:
         gear = AUTOMATIC if self.gear is None else self.gear
         row = 0, self.steer, self.throttle, self.brake, self.clutch, self.handbrake, gear
         return np.array([row], float)
+
+
+class Plan(NamedTuple):
+    """What the computer driver follows, with a table for the controls that it does not work."""
+
+    pilot: NDArray[np.void]  # one PILOT record
+    path: NDArray[np.void]  # WAYPOINT records
+    table: ControlTable
 
 
 def _row_error(row: int, problem: str) -> InputError:

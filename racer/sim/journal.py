@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from racer.sim.build import Build
-from racer.sim.controls import ControlTable
+from racer.sim.controls import ControlTable, Plan
 from racer.sim.kernel import KernelCar
 
 
 class Driving(NamedTuple):
-    """From this step on, the controls follow a table whose clock starts here."""
+    """From this step on, the controls follow a table or a plan, whose clock starts here."""
 
     step: int
-    table: ControlTable
+    controls: ControlTable | Plan
 
 
 class Change(NamedTuple):

@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.physics.channels import CHANNELS, READINGS
-from racer.physics.layout import CAR, CONTROL_NAMES
+from racer.physics.layout import AUTOMATIC, CAR, CONTROL_NAMES
 from racer.physics.models.bristles import RING
 from racer.physics.step import advance
+from racer.physics.vehicle.driver import PILOT, WAYPOINT
 from racer.roads.road import Road
-from racer.sim.controls import ControlTable
+from racer.sim.controls import ControlTable, Plan
 
 KEEP_CONTROLS: ControlTable = np.zeros((0, 1 + len(CONTROL_NAMES)))
-_NO_ROWS = np.zeros(0, READINGS)
+_NO_ROWS, _NO_PILOT, _NO_PATH = np.zeros(0, READINGS), np.zeros(0, PILOT), np.zeros(0, WAYPOINT)
 
 
 def new_rows(count: int) -> NDArray[np.void]:
@@ -32,6 +33,7 @@ class KernelCar:
     def __init__(self, spec: NDArray[np.void], road: Road) -> None:
         self._cars = np.zeros(1, CAR)
         self.rings = np.zeros(0, RING)  # four, while the tires have bristles
+        self.road, self.cones = road, road.cones.copy()
         self.refit(spec, road)
 
     @property
@@ -53,7 +55,7 @@ class KernelCar:
     def copy(self) -> "KernelCar":
         twin = object.__new__(KernelCar)
         twin._cars, twin.road = self._cars.view("u1").copy().view(CAR), self.road
-        twin.rings = self.rings.copy()
+        twin.rings, twin.cones = self.rings.copy(), self.cones.copy()
         return twin
 
     def refit(self, spec: NDArray[np.void], road: Road) -> None:
@@ -63,11 +65,13 @@ class KernelCar:
             self.rings = np.zeros(4 * new["bristles"].any(), RING)
             for key in ("deflection_x", "deflection_y", "phase", "seeded"):
                 self.state["tread"][key] = 0
+        if road.track.cones != self.road.track.cones:
+            self.cones = road.cones.copy()
         self._cars["spec"], self.road = spec, road
 
     def advance(
         self,
-        controls: ControlTable,
+        controls: ControlTable | Plan,
         steps: int,
         elapsed: int = 0,
         rows: NDArray[np.void] = _NO_ROWS,
@@ -76,8 +80,17 @@ class KernelCar:
     ) -> None:
         """See `racer.physics.step.advance`."""
         road = self.road
-        ground = road.table, road.nodes, road.cells
-        advance(self._cars, self.rings, *ground, controls, elapsed, steps, rows, every, settling)
+        ground = road.table, road.nodes, road.cells, self.cones
+        if isinstance(controls, Plan) and elapsed == 0:  # the computer driver finds its place
+            driver = self.state["driver"]
+            driver["node"], driver["gear"], driver["clock"], driver["pedal_cap"] = (
+                -1,
+                AUTOMATIC,
+                0,
+                1,
+            )
+        driving = controls if isinstance(controls, Plan) else (_NO_PILOT, _NO_PATH, controls)
+        advance(self._cars, self.rings, *ground, *driving, elapsed, steps, rows, every, settling)
 
     def read(self) -> NDArray[np.float64]:
         """Return every channel, now."""
@@ -97,7 +110,7 @@ class KernelCar:
         """Return views of all that moves, by name."""
         used = self.spec["tire"]["bristles"].max()
         deflections = {f"bristles.{axis}": self.rings[axis][:, :used] for axis in ("ux", "uy")}
-        return named_values(self._cars["state"]) | deflections
+        return named_values(self._cars["state"]) | deflections | {"cones.hit": self.cones["hit"]}
 
     def state_hash(self) -> str:
         """Hash the state's values by name, so that the hash outlives a change of layout."""

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.physics.layout import AUTOMATIC
+from racer.physics.road import SECTORS
 from racer.physics.vehicle.gearbox import WHEELSPIN_SHARE
+from racer.physics.vehicle.laps import RECOVERED
 from racer.roads.road import Pose, Road
 from racer.sim.build import Build
 from racer.sim.controls import Controls
@@ -18,7 +20,7 @@ Numbers = NDArray[np.float64]
 
 _SETTLING_TIME = 3.0  # s on the treadmill
 _NEUTRAL = Controls(gear=0).as_table()
-_X, _Y, _YAW = (CHANNEL_PLACES[name] for name in ("x", "y", "yaw"))
+_X, _Y, _YAW, _STORED = (CHANNEL_PLACES[name] for name in ("x", "y", "yaw", "energy_stored"))
 
 
 def _ground_point(spec: Any) -> Numbers:
@@ -104,6 +106,8 @@ def placed(build: Build, pose: Pose, speed: float = 0.0, height: float = 0.0) ->
     if height:
         car.refresh()
     _restart_laps(car)
+    state["ledger"] = 0
+    state["ledger"]["stored_at_start"] = car.read()[_STORED]
     return car
 
 
@@ -112,9 +116,32 @@ def _restart_laps(car: KernelCar) -> None:
     lap = car.state["lap"]
     station, node = lap["station"], lap["node"]
     car.state["lap"] = 0
-    lap["node"] = node
+    lap["node"], lap["sector"] = node, SECTORS - 1
     if car.road.length:
-        lap["station"], lap["progress"] = station, station - car.road.length
+        lap["station"] = lap["progress"] = station
+
+
+def _carry_ledger(old: KernelCar, new: KernelCar) -> None:
+    """Keep the ledger going, leaving out the jump in stored energy that a change by hand makes."""
+    new.state["ledger"] = old.state["ledger"]
+    new.state["ledger"]["stored_at_start"] += new.read()[_STORED] - old.read()[_STORED]
+
+
+def recovered(old: KernelCar, build: Build, pose: Pose) -> KernelCar:
+    """Return the car upright and still at a pose, with its clock, lap and counts going on."""
+    car = placed(build, pose)
+    car.state["tick"], car.state["cones_hit"], car.cones = (
+        old.state["tick"],
+        old.state["cones_hit"],
+        old.cones.copy(),
+    )
+    if np.isfinite(old.read()).all():
+        node = car.state["lap"]["node"]
+        car.state["distance"], car.state["lap"] = old.state["distance"], old.state["lap"]
+        car.state["lap"]["node"] = node
+        car.state["lap"]["fault"] = RECOVERED if build.road.length else 0
+        _carry_ledger(old, car)
+    return car
 
 
 def _ground_height(road: Road, state: Any) -> float:
@@ -141,4 +168,5 @@ def refitted(old: KernelCar, build: Build) -> KernelCar:
             old.road, old.state
         )
     car.refresh()
+    _carry_ledger(old, car)
     return car

@@ -1,25 +1,26 @@
 """One car on one track."""
 
+import copy
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError, number, quoted
 from racer.config.setup import Setup
+from racer.config.track import Track
 from racer.formats.sources import Sources
 from racer.physics.channels import CHANNEL_NAMES, WHEELS
 from racer.physics.layout import CONTROL_NAMES
-from racer.physics.vehicle.laps import RECOVERED
 from racer.roads.road import Pose, Road
 from racer.sim import placing
 from racer.sim.build import Build, build
 from racer.sim.contact import read_patch
-from racer.sim.controls import Controls, ControlTable, control_table
+from racer.sim.controls import Controls, Plan, control_table
 from racer.sim.journal import Change, Driving, Entry
 from racer.sim.kernel import KernelCar, as_numbers, new_rows
 from racer.telemetry.contact_patch import ContactPatch
@@ -79,6 +80,11 @@ class Simulation:
         return self.build.road
 
     @property
+    def cones(self) -> NDArray[np.void]:
+        """Return each cone's x, y and z [m], and the time at which it was `hit`, or 0."""
+        return self._car.cones.copy()
+
+    @property
     def steps(self) -> int:
         """Return the number of steps since the reset."""
         return self._steps
@@ -116,7 +122,6 @@ class Simulation:
 
     def recover(self) -> None:
         """Stand the car upright and still on the track nearby. The clock and the lap go on."""
-        old = self._car.state
         pose = Pose(self["x"], self["y"], self["yaw"])
         if not np.isfinite(pose).all():
             pose = self.road.start
@@ -124,14 +129,17 @@ class Simulation:
             on_line = self.road.pose_at(self["lap_distance"])
             turns = round((pose.yaw - on_line.yaw) / math.tau)
             pose = on_line._replace(yaw=on_line.yaw + math.tau * turns)
-        car = placing.placed(self.build, pose)
-        car.state["tick"] = old["tick"]
-        if np.isfinite(old["distance"]):
-            node = car.state["lap"]["node"]
-            car.state["distance"], car.state["lap"] = old["distance"], old["lap"]
-            car.state["lap"]["node"] = node
-            car.state["lap"]["fault"] = RECOVERED if self.road.length else 0
-        self._replace(car)
+        self._replace(placing.recovered(self._car, self.build, pose))
+
+    def twin(self, track: Track | None = None) -> "Simulation":
+        """Return a separate simulation of this setup, at rest, on another track if given."""
+        other = copy.copy(self)
+        if track:
+            other.build = replace(
+                self.build, setup=replace(self.setup, track=track), road=Road(track)
+            )
+        other.reset()
+        return other
 
     def apply(self, changes: Mapping[str, Any]) -> None:
         """Change any settings, by dotted key, while moving. On an error nothing changes."""
@@ -143,18 +151,18 @@ class Simulation:
         self.sources, self.build = sources, rebuilt
         self._replace(car)
 
-    def step(self, controls: Controls | None = None, steps: int = 1) -> None:
-        """Hold the controls, or none, for some steps."""
+    def step(self, controls: Controls | Plan | None = None, steps: int = 1) -> None:
+        """Hold the controls, or none, for some steps; or let the computer driver go on."""
         if not isinstance(steps, int | np.integer) or not 0 <= steps <= self._most_steps:
             most = self._most_steps
             raise InputError(f"steps must be a whole number from 0 to {most}, not {quoted(steps)}")
-        table = self._held(Controls() if controls is None else controls)
+        self._begin(Controls() if controls is None else controls)
         for done in range(0, steps, _STEPS_A_CALL):
-            self._advance(table, min(_STEPS_A_CALL, steps - done))
+            self._advance(min(_STEPS_A_CALL, steps - done))
 
     def run(
         self,
-        controls: Controls | Mapping[str, Any] | Driver | None = None,
+        controls: Controls | Plan | Mapping[str, Any] | Driver | None = None,
         duration: float | None = None,
         rate: float | None = None,
         control_rate: float = 100.0,
@@ -163,20 +171,18 @@ class Simulation:
 
         Args:
             controls: Controls to hold; columns such as {"t": [...], "steer": [...]}, with t from
-                0, linear between rows; or a function of the simulation that returns Controls.
+                0, linear between rows; a function of the simulation that returns Controls; or the
+                computer driver's Plan.
             duration: [s]. Columns run to their last time unless it is given.
             rate: Rows a second, rounded to whole steps; the setting telemetry.rate unless given.
             control_rate: Calls of a function a second, likewise.
         """
-        table = None
-        if isinstance(controls, Mapping):
-            columns = (
-                {n: controls[n] for n in ("t", *CONTROL_NAMES)}
-                if isinstance(controls, Log)
-                else controls
-            )
-            table = control_table(columns, len(self.setup.car.transmission.gears))
-            duration = table[-1, 0] if duration is None else duration
+        source: Any = Controls() if controls is None else controls
+        if isinstance(source, Log):
+            source = {name: source[name] for name in ("t", *CONTROL_NAMES)}
+        if isinstance(source, Mapping):
+            source = control_table(source, len(self.setup.car.transmission.gears))
+            duration = source[-1, 0] if duration is None else duration
         if duration is None:
             raise InputError("give a duration [s]")
         if number("duration", duration, 0) > LONGEST_RUN:
@@ -186,16 +192,15 @@ class Simulation:
             "rate", self.setup.settings.telemetry.rate if rate is None else rate
         )
         rows = _room_for(math.ceil(steps / every) + 1)
-        if callable(controls):
-            self._follow(
-                controls, self._steps_between("control_rate", control_rate), steps, rows, every
-            )
+        if callable(source):
+            interval = self._steps_between("control_rate", control_rate)
+            self._follow(source, interval, steps, rows, every)
         else:
-            if table is None:
-                table = self._held(Controls() if controls is None else controls)
+            if isinstance(controls, Mapping):
+                self._journal.append(Driving(self._steps, source))
             else:
-                self._journal.append(Driving(self._steps, table))
-            self._play(table, steps, rows, every)
+                self._begin(source)
+            self._play(steps, rows, every)
         return Log(as_numbers(rows))
 
     def __getitem__(self, channel: str) -> float:
@@ -250,26 +255,35 @@ class Simulation:
             self._readings = self._car.read()
         return self._readings
 
-    def _held(self, controls: object) -> ControlTable:
-        """Return the table for controls that are held from now on, and journal it if it is new."""
+    def _begin(self, controls: object) -> None:
+        """Journal held controls or a plan, unless they only go on from the last step."""
+        last = self._journal[-1]
+        before = last.controls if isinstance(last, Driving) else None
+        if isinstance(controls, Plan):
+            if controls is not before:
+                self._journal.append(Driving(self._steps, controls))
+            return
         if not isinstance(controls, Controls):
             raise InputError(f"expected racer.Controls, not {quoted(controls)}")
         if (controls.gear or 0) > (top := len(self.setup.car.transmission.gears)):
             raise InputError(f"gear must be from -1 to {top}, not {controls.gear}")
-        table, last = controls.as_table(), self._journal[-1]
-        if not (isinstance(last, Driving) and last.table.tobytes() == table.tobytes()):
+        table = controls.as_table()
+        if not (isinstance(before, np.ndarray) and before.tobytes() == table.tobytes()):
             self._journal.append(Driving(self._steps, table))
-        return table
 
-    def _advance(self, table: ControlTable, steps: int, *logging: Any) -> None:
-        self._readings = None
-        self._steps += int(steps)
-        self._car.advance(table, int(steps), *logging)
+    def _advance(self, steps: int, *logging: Any) -> None:
+        driving = cast(Driving, self._journal[-1])
+        elapsed, self._steps, self._readings = (
+            self._steps - driving.step,
+            self._steps + int(steps),
+            None,
+        )
+        self._car.advance(driving.controls, int(steps), elapsed, *logging)
 
-    def _play(self, table: ControlTable, steps: int, rows: NDArray[np.void], every: int) -> None:
+    def _play(self, steps: int, rows: NDArray[np.void], every: int) -> None:
         stride = every * max(1, _STEPS_A_CALL // every)
         for done in range(0, max(steps, 1), stride):
-            self._advance(table, min(stride, steps - done), done, rows[done // every :], every)
+            self._advance(min(stride, steps - done), rows[done // every :], every)
 
     def _follow(
         self, driver: Driver, interval: int, steps: int, rows: NDArray[np.void], every: int
@@ -278,9 +292,9 @@ class Simulation:
         numbers[0] = self._read()
         while done < steps:
             if done % interval == 0:
-                table = self._held(driver(self))
+                self._begin(driver(self))
             stride = min(interval - done % interval, every - done % every, steps - done)
-            self._advance(table, stride)
+            self._advance(stride)
             done += stride
             if done % every == 0 or done == steps:
                 numbers[math.ceil(done / every)] = self._read()

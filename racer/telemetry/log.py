@@ -1,7 +1,7 @@
 """Rows of channels from a drive."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,11 @@ class Log(Mapping[str, Numbers]):
 
     def __init__(self, rows: Numbers) -> None:
         self.rows = rows  # by time, then in the order of CHANNELS
+
+    @classmethod
+    def joined(cls, logs: Sequence["Log"]) -> "Log":
+        """Join the logs of runs that follow on, each starting with the row that ended the last."""
+        return cls(np.vstack([logs[0].rows, *(log.rows[1:] for log in logs[1:])]))
 
     def __getitem__(self, channel: str) -> Numbers:
         if channel not in CHANNEL_PLACES:

@@ -85,18 +85,19 @@ class TireSet:
         for name, value in self.coefficients.items():
             table["set"][name][wheels] = value
 
+    def peak_slips(self, load: float, share: float = 1 - 1e-9) -> tuple[float, float]:
+        """Return the κ and tan α at which the pure forces first reach a share of their peaks."""
+        rig, sweep = Rig(self, uncombined.METHOD), np.linspace(0, 1, 2001)[1:]
+        kappa, t = (np.outer((1, -1), limit * sweep) for limit in _PEAK_WITHIN)
+        points = rig.measure(load, kappa, t)
+        swings = [abs(points[f][0] - points[f][1]) for f in ("fx", "fy")]  # so that offsets cancel
+        x, y = (np.argmax(swing >= share * swing.max()) for swing in swings)
+        return float(kappa[0, x]), float(t[0, y])
+
     def optimal_slips(self, load: float) -> tuple[float, float]:
         """Return the file's optimal κ and tan α, or else those of the peaks at this load."""
-        rig, shares = Rig(self, uncombined.METHOD), np.linspace(0, 1, 2001)[1:]
-        kappa, t = (np.outer((1, -1), limit * shares) for limit in _PEAK_WITHIN)
-        points = rig.measure(load, kappa, t)
-        peaks = []
-        for slips, force in ((kappa, points["fx"]), (t, points["fy"])):
-            swing = abs(force[0] - force[1])  # both ways, so that offsets cancel
-            peaks.append(float(slips[0, np.argmax(swing >= (1 - 1e-9) * swing.max())]))
-        angle = self.tire.optimal_slip_angle_deg
-        best_t = math.tan(math.radians(angle)) if angle else peaks[1]
-        return self.tire.optimal_slip_ratio or peaks[0], best_t
+        (kappa, t), angle = self.peak_slips(load), self.tire.optimal_slip_angle_deg
+        return self.tire.optimal_slip_ratio or kappa, math.tan(math.radians(angle)) if angle else t
 
 
 class Rig:

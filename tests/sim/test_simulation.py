@@ -100,7 +100,7 @@ def test_the_journal_alone_reproduces_a_drive(sim):
         if isinstance(entry, Change):
             car = entry.car.copy()
         else:
-            car.advance(entry.table, end - entry.step)
+            car.advance(entry.controls, end - entry.step)
     assert car.state_hash() == sim.state_hash()
 
 

@@ -29,6 +29,7 @@ from racer.physics.vectors import (
     set_wheel,
     store,
     subtract,
+    to_body,
     to_world,
     total,
     total_vector,
@@ -120,11 +121,15 @@ def move_body(spec: Record, state: Record, work: Record) -> None:
         )
         wheel = (work.travel_force[i] - state.strut_force[i]) / spec.wheel_mass[i]
         state.mount_acceleration[i] = mount
+        work.mid_rate[i] = state.travel_rate[i] + 0.5 * h * (wheel - mount)
         state.travel_rate[i] += h * (wheel - mount)
         state.travel[i] += h * state.travel_rate[i]
         state.spin_angle[i] += h * state.omega[i]
 
-    falling = add(to_world(rotation_of(state.attitude), linear), (0.0, 0.0, -spec.gravity))
+    axes = rotation_of(state.attitude)
+    falling = add(to_world(axes, linear), (0.0, 0.0, -spec.gravity))
+    store(work.mid_velocity, add_scaled(load(work.velocity), to_body(axes, falling), 0.5 * h))
+    store(work.mid_turning, add_scaled(turning, angular, 0.5 * h))
     velocity, turning = (
         add_scaled(load(state.velocity), falling, h),
         add_scaled(turning, angular, h),

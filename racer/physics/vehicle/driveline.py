@@ -76,7 +76,8 @@ def spin_driveline(spec: Record, state: Record, work: Record) -> None:
     inertia, holding = _four(spec.wheel_inertia), _four(work.holding_torque)
     front_mobility, rear_mobility = 1.0 / inertia[0], 1.0 / inertia[2]
     gearing = _times(_four(spec.drive_share), (ratio, ratio, ratio, ratio))
-    response = _times(gearing, (front_mobility, front_mobility, rear_mobility, rear_mobility))
+    mobility = front_mobility, front_mobility, rear_mobility, rear_mobility
+    response = _times(gearing, mobility)
     engine_mobility = 1.0 / spec.engine_inertia
     clutch_inertia = 1.0 / (engine_mobility + _dot(gearing, response))
 
@@ -97,13 +98,27 @@ def spin_driveline(spec: Record, state: Record, work: Record) -> None:
     spin = _push(spin, (-front_mobility, front_mobility, 0.0, 0.0), front)
     spin = _push(spin, (0.0, 0.0, -rear_mobility, rear_mobility), rear)
 
+    # The centre lock passes half its impulse to each wheel: from the front axle to the rear.
+    centre, most_centre = (
+        state.centre_lock_impulse,
+        _lock_limit(spec.centre_lock, clutch * abs(ratio), h),
+    )
+    between_axles = _times((-0.5, -0.5, 0.5, 0.5), mobility)
+    soft_centre = spec.centre_lock.compliance * spec.step_rate
+    spin = _push(spin, between_axles, centre)
+
     for _ in range(_PASSES):
         engine, friction = _rub(engine, spec.engine_inertia, friction, most_friction)
         slip = engine - _dot(gearing, spin)
         held = clamp(clutch + slip * clutch_inertia, -most_clutch, most_clutch)
         engine -= (held - clutch) * engine_mobility
-        w0, w1, w2, w3 = _push(spin, response, held - clutch)
-        clutch = held
+        spin, clutch = _push(spin, response, held - clutch), held
+        if most_centre > 0.0 or centre != 0.0:
+            slip = _dot((0.5, 0.5, -0.5, -0.5), spin) - soft_centre * centre
+            change = slip / (0.5 * (front_mobility + rear_mobility) + soft_centre)
+            held = clamp(centre + change, -most_centre, most_centre)
+            spin, centre = _push(spin, between_axles, held - centre), held
+        w0, w1, w2, w3 = spin
         w0, w1, front = _lock_axle(w0, w1, inertia[0], front, most_front, soft_front)
         w2, w3, rear = _lock_axle(w2, w3, inertia[2], rear, most_rear, soft_rear)
         # Brakes come last, so that a wheel they hold ends the step exactly still.
@@ -115,6 +130,7 @@ def spin_driveline(spec: Record, state: Record, work: Record) -> None:
 
     state.engine_speed, state.clutch_impulse, state.engine_impulse = engine, clutch, friction
     state.front_lock_impulse, state.rear_lock_impulse = front, rear
+    state.centre_lock_impulse = centre
     state.omega[0], state.omega[1], state.omega[2], state.omega[3] = spin
     held_by = state.brake_impulse
     held_by[0], held_by[1], held_by[2], held_by[3] = b0, b1, b2, b3

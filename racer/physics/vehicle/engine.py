@@ -1,4 +1,4 @@
-"""The engine: torque curve, idle control, limiter, stall and restart."""
+"""The engine: torque curve, idle control, limiter, stall and restart. A motor has no idle."""
 
 from racer.physics.compile import Record, leaf, stage
 from racer.physics.maths import clamp
@@ -14,7 +14,7 @@ def engine_friction(spec: Record, speed: float) -> float:
 
 
 @leaf
-def _full_torque(spec: Record, speed: float) -> float:
+def full_torque(spec: Record, speed: float) -> float:
     """Return the flywheel torque at full throttle: linear between points, held beyond."""
     point = 0
     while point < spec.torque_points - 2 and spec.torque_speed[point + 1] < speed:
@@ -27,8 +27,8 @@ def _full_torque(spec: Record, speed: float) -> float:
 @stage
 def run_engine(spec: Record, state: Record, work: Record) -> None:
     """Write the torque of combustion or the starter. Friction is left to the driveline."""
-    speed = state.engine_speed
-    if speed < spec.stall_speed:
+    speed = work.engine_speed_before = state.engine_speed
+    if speed < spec.stall_speed and not spec.electric:
         state.engine_running = 0
     elif speed > 1.2 * spec.stall_speed:
         state.engine_running = 1
@@ -38,12 +38,12 @@ def run_engine(spec: Record, state: Record, work: Record) -> None:
         work.engine_torque = spec.starter_torque if work.clutch_capacity == 0.0 else 0.0
         return
     friction = engine_friction(spec, speed)
-    burn = _full_torque(spec, speed) + friction
+    burn = full_torque(spec, speed) + friction
     throttle = work.throttle * (1.0 - state.traction_cut)
     if spec.auto_clutch and state.shift_timer > 0.0 and state.gear != 0:
         wanted = shaft_speed(spec, state) * spec.ratio[state.gear + 1]
         throttle = (wanted - speed) / _GOVERNOR_BAND
-    idling = friction / burn + (spec.idle_speed - speed) / _GOVERNOR_BAND
+    idling = 0.0 if spec.electric else friction / burn + (spec.idle_speed - speed) / _GOVERNOR_BAND
     limiter = (spec.limit_speed - speed) / _LIMITER_BAND
     work.throttle_applied = clamp(min(max(throttle, idling), limiter), 0.0, 1.0)
     work.engine_torque = work.throttle_applied * burn

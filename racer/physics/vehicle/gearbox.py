@@ -17,7 +17,7 @@ def shaft_speed(spec: Record, state: Record) -> float:
 
 
 @leaf
-def _automatic_gear(spec: Record, state: Record, work: Record) -> int:
+def automatic_gear(spec: Record, state: Record, work: Record) -> int:
     gear, forward = state.gear, work.velocity[0]
     if gear == -1:
         return 1 if forward > -1.0 else -1
@@ -35,13 +35,25 @@ def _automatic_gear(spec: Record, state: Record, work: Record) -> int:
     return gear - 1 if gear > 1 and rolling * spec.ratio[gear] < DOWNSHIFT_SHARE else gear
 
 
+@leaf
+def automatic_clutch(spec: Record, state: Record, work: Record) -> float:
+    """Return how far to close: as a centrifugal clutch, until the wheels can keep the engine up."""
+    if spec.electric:
+        return 1.0
+    idle, geared = spec.idle_speed, shaft_speed(spec, state) * spec.ratio[state.gear + 1]
+    launch = 1.6 * idle + work.throttle * (spec.launch_speed - 1.6 * idle)
+    by_engine = clamp((state.engine_speed - 1.1 * idle) / (launch - 1.1 * idle), 0.0, 1.0)
+    by_wheels = clamp((geared - max(1.1 * idle, work.throttle * launch)) / (0.2 * idle), 0.0, 1.0)
+    return state.clutch_bite * max(by_engine * by_engine, by_wheels)
+
+
 @stage
 def shift_gears(spec: Record, state: Record, work: Record) -> None:
     """Take the gear, and write the most torque that the clutch can carry in this step."""
     state.shift_timer = max(0.0, state.shift_timer - spec.step)
     gear = min(max(int(work.gear), -1), spec.gears)
     if work.gear == AUTOMATIC:
-        gear = _automatic_gear(spec, state, work) if spec.auto_shift else state.gear
+        gear = automatic_gear(spec, state, work) if spec.auto_shift else state.gear
     if gear != state.gear:
         state.gear, state.shift_timer = gear, spec.shift_time
     meshed = gear != 0 and state.shift_timer == 0.0
@@ -49,12 +61,5 @@ def shift_gears(spec: Record, state: Record, work: Record) -> None:
 
     closed = 1.0 - work.clutch if meshed else 0.0
     if spec.auto_clutch:
-        # Like a centrifugal clutch when moving off; shut once the wheels can keep the engine up.
-        idle, geared = spec.idle_speed, shaft_speed(spec, state) * spec.ratio[gear + 1]
-        launch = 1.6 * idle + work.throttle * (spec.launch_speed - 1.6 * idle)
-        by_engine = clamp((state.engine_speed - 1.1 * idle) / (launch - 1.1 * idle), 0.0, 1.0)
-        by_wheels = clamp(
-            (geared - max(1.1 * idle, work.throttle * launch)) / (0.2 * idle), 0.0, 1.0
-        )
-        closed = min(closed, state.clutch_bite * max(by_engine * by_engine, by_wheels))
+        closed = min(closed, automatic_clutch(spec, state, work))
     work.clutch_capacity = closed * spec.clutch_torque

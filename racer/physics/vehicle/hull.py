@@ -54,6 +54,9 @@ def touch_ground(
     spec: Record, state: Record, work: Record, road: Record, nodes: Array, cells: Array
 ) -> None:
     """Add each sphere's push, δ^1.5 (k + d δ̇), and its friction to the body's loads."""
+    work.hull_energy, dissipating, about = 0.0, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
+    store(work.impact_force, dissipating)
+    store(work.impact_moment, about)
     if min(_clearance(spec, work, 0), _clearance(spec, work, 3)) > _CLEAR:
         return
     axes, turning = rotation_of(state.attitude), load(state.angular_velocity)
@@ -80,3 +83,9 @@ def touch_ground(
         force = to_body(axes, add_scaled(friction, normal, push))
         store(work.force, add(load(work.force), force))
         store(work.moment, add(load(work.moment), cross(point, force)))
+        elastic = spec.sphere_stiffness * depth * math.sqrt(depth)
+        force = add_scaled(force, to_body(axes, normal), -elastic)
+        dissipating, about = add(dissipating, force), add(about, cross(point, force))
+        work.hull_energy += 0.4 * elastic * depth
+    store(work.impact_force, dissipating)
+    store(work.impact_moment, about)

@@ -20,7 +20,7 @@ _PEDALS = (  # channel, letter, x, colour
 
 
 def _full_scale(readout: Readout) -> int:
-    return 1000 * math.ceil(readout.car.engine.limit_rpm / 1000 + 0.01)
+    return 1000 * math.ceil(readout.car.limit_rpm / 1000 + 0.01)
 
 
 class Dashboard(Panel):
@@ -28,13 +28,13 @@ class Dashboard(Panel):
         return Box((width - WIDTH) / 2, height - _HEIGHT - MARGIN, WIDTH, _HEIGHT)
 
     def backdrop_key(self, readout: Readout) -> Hashable:
-        return readout.car.engine.limit_rpm
+        return readout.car.limit_rpm
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
         most = _full_scale(readout)
         pen.fill(style.WELL, *_REVS)
-        red = _REVS.width * _RED_LINE * readout.car.engine.limit_rpm / most
+        red = _REVS.width * _RED_LINE * readout.car.limit_rpm / most
         pen.fill(style.ALERT, _REVS.x + red, _REVS.y - 3, _REVS.width - red, 2)
         for rpm in range(0, most + 1, 1000 * math.ceil(most / 12_000)):
             x = _REVS.x + _REVS.width * rpm / most
@@ -49,7 +49,7 @@ class Dashboard(Panel):
 
     def draw(self, pen: Pen, readout: Readout) -> None:
         now, gear = readout.channels, round(readout.channels["gear_engaged"])
-        screaming = now["rpm"] > _RED_LINE * readout.car.engine.limit_rpm
+        screaming = now["rpm"] > _RED_LINE * readout.car.limit_rpm
         revs = _REVS.width * min(max(now["rpm"] / _full_scale(readout), 0), 1)
         pen.fill(style.ALERT if screaming else style.TEXT, _REVS.x, _REVS.y, revs, _REVS.height)
         pen.text(f"{3.6 * now['speed']:.0f}", 88, 62, 42, align="right")

@@ -1,0 +1,125 @@
+"""The computer driver's plan for a circuit: a racing line, a speed profile, and practice."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.config.errors import InputError
+from racer.formats.cache import Arrays, remembered
+from racer.physics.vehicle.driver import PILOT, WAYPOINT
+from racer.sim import paths
+from racer.sim.controls import Plan
+from racer.sim.piloting import Abilities, Pilot, measure_abilities, run_until
+from racer.sim.simulation import Simulation
+from racer.telemetry.log import Log
+
+Numbers = NDArray[np.float64]
+
+_CORNERING_SHARE = 0.93  # of the measured grip, that the plan uses
+_BRAKING_SHARE = 0.88
+_FASTEST = 120.0  # m/s
+_RUN_UP = 250.0  # m before the line, for a flying lap
+_PRACTICE_LAPS = 12
+_WIDE, _SIDEWAYS = 0.8, 0.3  # m off the line, and rad of sideslip, that count as a mistake
+_EASING, _EASED_BEFORE, _EASED_AFTER = 0.94, 90, 30  # of the grip; m round a mistake
+
+
+def lap_plan(sim: Simulation) -> Plan:
+    """Return the plan for lapping the simulation's circuit. It takes seconds, and is then kept."""
+    if not sim.road.length:
+        raise InputError(
+            f"the computer driver needs a circuit, and {sim.setup.track.name} is not one"
+        )
+
+    def practise() -> Arrays:
+        return dict(_practised(sim.twin())._asdict())
+
+    setup = sim.setup
+    settings = setup.settings
+    inputs = setup.car, setup.track, settings.physics, settings.environment, settings.aids
+    kept = remembered("sim", (inputs, sim.build.spec.tobytes()), practise)
+    return Plan(kept["pilot"].view(PILOT), kept["path"].view(WAYPOINT), kept["table"])
+
+
+def flying_lap(sim: Simulation, plan: Plan, give_up: bool = False) -> Log:
+    """Start on the line's run-up at its planned speed, and drive until one lap is done."""
+    start = plan.path[-round(min(_RUN_UP, sim.road.length / 2) / plan.pilot["spacing"][0])]
+    speed = min(float(start["speed"]), math.sqrt(2 / max(abs(start["curvature"]), 1e-9)), 20)
+    sim.reset(speed, (start["x"], start["y"]), math.atan2(start["tangent_y"], start["tangent_x"]))
+
+    def done(log: Log) -> bool:
+        return log["lap"][-1] > 1 or (give_up and abs(log["path_offset"]).max() > 6)
+
+    return run_until(
+        sim,
+        plan,
+        done,
+        3 * (plan.pilot["spacing"] / plan.path["speed"]).sum() + 60 + sim.road.length / 5,
+    )
+
+
+def _practised(sim: Simulation) -> Plan:
+    """Drive the plan, and ease off before each place where the car ran wide, until none is left."""
+    from scipy.spatial import KDTree
+
+    line, abilities = paths.racing_line(sim.road, sim.setup.car.body.width), measure_abilities(sim)
+    pilot, courage = Pilot(sim.build), np.ones(len(line))
+    finder = KDTree(np.column_stack([line["x"], line["y"]]))
+    for _ in range(_PRACTICE_LAPS):
+        speed, line["effort"] = _speed_profile(sim, line, abilities, courage)
+        plan = pilot.plan(line, speed, closed=True)
+        log = flying_lap(sim, plan, give_up=True)
+        wrong = (abs(log["path_offset"]) > _WIDE) | (abs(log["sideslip"]) > _SIDEWAYS)
+        begins = np.flatnonzero(wrong & ~np.roll(wrong, 1) & (log["t"] > 2))
+        if not len(begins):
+            break
+        _, places = finder.query(np.column_stack([log["x"], log["y"]])[begins])
+        eased = np.unique(np.add.outer(places, np.arange(-_EASED_BEFORE, _EASED_AFTER)) % len(line))
+        crashed = log["lap"][-1] < 2
+        courage[eased] *= _EASING ** (1 + crashed)
+        courage *= 0.98 if crashed else 1
+    return plan
+
+
+def _speed_profile(
+    sim: Simulation, line: paths.Path, abilities: Abilities, courage: Numbers
+) -> tuple[Numbers, Numbers]:
+    """Return the speed [m/s] and the effort [m/s²] at each waypoint."""
+    from scipy.ndimage import gaussian_filter1d
+
+    ds, gravity = paths.spacing_of(line), max(sim.setup.settings.environment.gravity, 0.1)
+    ground = sim.road.survey(line["x"], line["y"])
+    climb = ground["slope_x"] * line["tangent_x"] + ground["slope_y"] * line["tangent_y"]
+    bank = ground["slope_x"] * line["tangent_y"] - ground["slope_y"] * line["tangent_x"]  # right up
+    curvature, grip = line["curvature"], ground["grip"] * courage
+    dip = gaussian_filter1d(climb, 6, order=1, mode="wrap") / ds
+    # Banking and dips press the car down in proportion to v², as wings do; crests lift it.
+    pressing = (dip + curvature * bank) / gravity
+    base, by_air = abilities.cornering
+    at_rest, with_speed = (
+        _CORNERING_SHARE * grip * part for part in (base, by_air + base * pressing)
+    )
+    helping = gravity * bank * np.sign(curvature)
+    squared = np.maximum(at_rest + helping, 0.1 * at_rest) / np.maximum(
+        abs(curvature) - with_speed, 1e-9
+    )
+    squared = np.minimum(squared, _FASTEST**2).tolist()
+
+    def spare(n: int, v2: float) -> float:
+        """Return the share of the friction ellipse that cornering leaves."""
+        used = (v2 * abs(curvature[n]) - helping[n]) / max(at_rest[n] + with_speed[n] * v2, 1e-3)
+        return (
+            math.sqrt(max(1 - used * used, 0.01)) * grip[n] * min(max(1 + pressing[n] * v2, 0.2), 1)
+        )
+
+    count, slowest = len(line), int(np.argmin(squared))
+    for n in ((slowest - k) % count for k in range(count)):
+        v2 = squared[n]
+        braking = _BRAKING_SHARE * (abilities.braking[0] + abilities.braking[1] * v2) * spare(n, v2)
+        squared[n - 1] = min(squared[n - 1], v2 + 2 * ds * max(braking + gravity * climb[n], 0.05))
+    for n in ((slowest + k) % count for k in range(count)):
+        v2, after = squared[n], (n + 1) % count
+        squared[after] = min(squared[after], v2 + 2 * ds * 1.2 * abilities.traction * spare(n, v2))
+    profile = np.array(squared)
+    return np.sqrt(profile), (np.roll(profile, -1) - profile) / (2 * ds) + gravity * climb
