@@ -13,6 +13,7 @@ from racer.config.tire import TireFile
 from racer.config.track import Track
 from racer.formats import library
 from racer.formats.controls import read_controls
+from racer.formats.ini import convert_ini
 from racer.formats.sources import Sources
 from racer.formats.toml import read_toml
 from racer.physics.layout import MOST_GEARS
@@ -37,6 +38,11 @@ def _kind(path: Path, seen: tuple[Path, ...] = ()) -> library.Kind:
     """Tell what a file describes from its keys, or else from what it extends."""
     if path.suffix.lower() == ".tir":
         return library.TIRE
+    if path.is_dir():
+        return library.CAR
+    if path.suffix.lower() == ".ini":
+        noun = convert_ini(path).noun
+        return next(kind for kind in _SCHEMAS if kind.noun == noun)
     values = read_toml(path).values
     own_keys = {key.lower() for key in values} - set(File.__struct_fields__)
     matches = {kind: len(own_keys & set(s.__struct_fields__)) for kind, s in _SCHEMAS.items()}
@@ -45,7 +51,7 @@ def _kind(path: Path, seen: tuple[Path, ...] = ()) -> library.Kind:
         for kind in _SCHEMAS:
             if base in kind.bundled():
                 return kind
-        if (parent := path.parent / base).is_file() and not any(matches.values()):
+        if (parent := path.parent / base).exists() and not any(matches.values()):
             return _kind(parent, (*seen, path.resolve()))
     if values and not any(matches.values()):
         raise InputError(f"{path}: has none of the keys of a settings, car, tire or track file")

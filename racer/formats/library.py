@@ -1,11 +1,14 @@
 """Finding settings, cars, tires and tracks by name or path, and following `extends`."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from racer.config.document import Document
-from racer.config.errors import DEEPEST_NESTING, InputError, hint, quoted
+from racer.config.errors import DEEPEST_NESTING, InputError, hint, quoted, warn
 from racer.folders import BUNDLED
+from racer.formats.ini import convert_ini
+from racer.formats.ini.curve import find_beside
 from racer.formats.tir import read_tir
 from racer.formats.toml import read_toml
 
@@ -29,6 +32,9 @@ CAR = Kind("car", BUNDLED / "cars", (("front", "tire"), ("rear", "tire")))
 TIRE = Kind("tire", BUNDLED / "cars" / "tires")
 TRACK = Kind("track", BUNDLED / "tracks")
 
+_SUFFIXES = (".toml", ".tir", ".ini")
+_AXLE_OF_INI = re.compile(r"(.*\.(?i:ini))#(front|rear)", re.DOTALL)  # a tire of a Racer car
+
 
 def _is_name(reference: str) -> bool:
     return not any(mark in reference for mark in "./\\")
@@ -42,22 +48,48 @@ def anchored(reference: str, folder: Path) -> str:
     return str((path.expanduser() if reference.startswith("~/") else folder / path).absolute())
 
 
+def is_read_from(reference: str, named: str) -> bool:
+    """Say whether a reference is the named one, or a tire of the Racer car that is named."""
+    tire = _AXLE_OF_INI.fullmatch(reference)
+    if tire and Path(named).absolute() in (Path(tire[1]), Path(tire[1]).parent):
+        return True
+    return reference == named
+
+
 def find(kind: Kind, reference: str) -> Path:
     """Return the file that a bundled name or a path stands for."""
     bundled = kind.bundled()
     if reference in bundled:
         return bundled[reference]
-    path = Path(reference)
+    tire = _AXLE_OF_INI.fullmatch(reference) if kind is TIRE else None
+    path = Path(tire[1] if tire else reference)
     try:
         if path.exists():
-            return path
-        siblings = [p.name for p in path.parent.glob("*") if p.suffix.lower() in (".toml", ".tir")]
+            return (find_beside(path, "car.ini") if kind in (CAR, TIRE) else None) or path
+        siblings = [p.name for p in path.parent.glob("*") if p.suffix.lower() in _SUFFIXES]
     except (OSError, ValueError):
         siblings = []
     if _is_name(reference):
         advice = hint(reference, [*bundled, *siblings])
         raise InputError(f"there is no {kind.noun} {quoted(reference)}. {advice}")
     raise InputError(f"{path}: there is no such file. {hint(path.name, siblings)}".rstrip())
+
+
+def _load_ini(kind: Kind, path: Path, reference: str) -> Document:
+    conversion = convert_ini(path)
+    if kind is TIRE and conversion.tires:
+        tire = _AXLE_OF_INI.fullmatch(reference)
+        return conversion.tires[tire[2] if tire else "front"]
+    if conversion.noun != kind.noun:
+        raise InputError(f"{path}: is a Racer {conversion.noun}, not a {kind.noun}")
+    for doubt in conversion.doubts:
+        warn(doubt)
+    flaws = ", and it has flaws" if conversion.warnings else ""
+    warn(
+        f"{path}: parts of this Racer {kind.noun} are ignored or assumed{flaws}. "
+        "`racer import` on it gives the whole list"
+    )
+    return conversion.document
 
 
 def load(kind: Kind, reference: str, chain: tuple[Path, ...] = ()) -> Document:
@@ -71,6 +103,8 @@ def load(kind: Kind, reference: str, chain: tuple[Path, ...] = ()) -> Document:
         if kind is not TIRE:
             raise InputError(f"{path}: is a tire file, not a {kind.noun}")
         return read_tir(path)
+    if path.suffix.lower() == ".ini":
+        return _load_ini(kind, path, reference)
     values = dict(read_toml(path).values)
     base_keys = ("tir", "extends") if kind is TIRE else ("extends",)
     bases = {key: values.pop(key) for key in base_keys if key in values}

@@ -63,7 +63,9 @@ class Sources:
             key, value = _key(name, origin), _plain(given)
             if key in _REFERENCES and isinstance(value, str):
                 value = library.anchored(value, Path.cwd())
-                files = {place: file for place, file in files.items() if place[1] != value}
+                files = {
+                    at: file for at, file in files.items() if not library.is_read_from(at[1], value)
+                }
             if key[0] in _FILES:
                 kept.pop(key, None)  # so that it comes after any change to its table
                 kept[key] = (value, origin)
