@@ -11,6 +11,8 @@ _HOMES = {
     "Log": "racer.telemetry.log",
     "Simulation": "racer.sim.simulation",
     "Tire": "racer.tires.tire",
+    "drag": "racer.lab.drag",
+    "run": "racer.lab.runs",
 }
 __all__ = list(_HOMES)
 

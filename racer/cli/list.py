@@ -6,6 +6,7 @@ from typing import Any
 from racer.cli.options import add_json_option
 from racer.cli.printing import print_json, print_table
 from racer.formats.library import CAR, TIRE, TRACK, Kind, load
+from racer.lab.maneuvers import MANEUVERS
 from racer.physics.registry import METHODS, MODELS
 
 
@@ -26,6 +27,7 @@ def execute(arguments: argparse.Namespace) -> int:
         "methods": [
             {"number": m.number, "name": m.name, "description": m.summary} for m in METHODS
         ],
+        "maneuvers": [{"name": m.name, "description": m.summary} for m in MANEUVERS.values()],
     }
     if arguments.json:
         print_json(lists)

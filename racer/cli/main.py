@@ -13,9 +13,10 @@ from racer.config.errors import InputError, InputWarning, hint, quoted
 # Only the module of the command that is asked for gets imported.
 COMMANDS = {
     "drive": "Open the game (the default)",
-    "run": "Drive without a window, from a controls CSV",
+    "run": "Run a maneuver or a controls CSV, without a window",
+    "aero": "Show a car's drag and downforce against speed",
     "tire": "Evaluate, plot or fit a tire",
-    "list": "Show the cars, tracks, tires, models and methods",
+    "list": "Show the cars, tracks, tires, models, methods and maneuvers",
     "check": "Validate settings, car, tire, track and controls files",
     "init": "Copy the settings, a car, a tire or a track out to edit",
 }

@@ -1,7 +1,7 @@
 """The options that every command that simulates takes."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +39,11 @@ def assignments(texts: Iterable[str]) -> dict[str, Any]:
     return dict(map(parse_assignment, texts))
 
 
-def read_sources(arguments: argparse.Namespace, with_user_settings: bool = False) -> Sources:
+def read_sources(
+    arguments: argparse.Namespace,
+    with_user_settings: bool = False,
+    under_flags: Mapping[str, Any] | None = None,
+) -> Sources:
     """Lay the settings files and then the flags over the defaults."""
     usual = [config_folder() / "racer.toml"] if with_user_settings else []
     usual += [] if arguments.config else [Path("racer.toml")]
@@ -47,6 +51,7 @@ def read_sources(arguments: argparse.Namespace, with_user_settings: bool = False
     sources = Sources.read(
         [*files, Path(arguments.config).absolute()] if arguments.config else files
     )
+    sources = sources.changed(under_flags or {})
     for key in ("car", "track", "tire", "tire_model", "method"):
         if (value := getattr(arguments, key)) is not None:
             sources = sources.changed({key: value}, "--" + key.replace("_", "-"))

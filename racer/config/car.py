@@ -195,6 +195,9 @@ class Brakes(Section, kw_only=True, frozen=True):
 
 class AidTargets(Section, frozen=True):
     abs_slip: Annotated[float, about("The slip ratio that ABS allows", 0.01, 0.9)] = 0.11
+    abs_rear_share: Annotated[
+        float, about("Of that slip, at the rear; less keeps the tail in line", 0.1, 1)
+    ] = 0.5
     traction_slip: Annotated[float, about("Where traction control starts to cut", 0.01, 2)] = 0.08
 
 

@@ -102,7 +102,8 @@ SPEC = record(
     # Brakes and aids
     wheels("brake_torque", "handbrake_torque"),
     integers("abs", "traction_control", "auto_shift", "auto_clutch"),
-    numbers("abs_slip", "traction_slip"),
+    wheels("abs_slip"),
+    numbers("traction_slip"),
     # Air
     numbers("cd", "linear_drag", "wing_drag_area", "wing_lift_area"),  # the wings' Σ Cd A, Σ Cl A
     vectors("linear_body", "pressure_centre", "wing_drag_moment", "wing_lift_moment"),  # per Pa

@@ -62,6 +62,15 @@ class Road:
         x, y, tangent_x, tangent_y = self.nodes[["x", "y", "tangent_x", "tangent_y"]][index].item()
         return Pose(x, y, math.atan2(tangent_y, tangent_x), index)
 
+    def edges(self) -> list[NDArray[np.float64]]:
+        """Return (x, y) along the left and the right edge of a circuit's asphalt, closed."""
+        nodes = np.concatenate([self.nodes, self.nodes[:1]])
+        centre, left = (
+            np.array([nodes["x"], nodes["y"]]),
+            np.array([-nodes["tangent_y"], nodes["tangent_x"]]),
+        )
+        return [centre + left * nodes["edge"][:, 0], centre - left * nodes["edge"][:, 1]]
+
     def survey(self, x: ArrayLike, y: ArrayLike, node: ArrayLike = -1) -> NDArray[np.void]:
         """Return the ground as the wheels feel it, in ROAD_POINT records. Arguments broadcast.
 

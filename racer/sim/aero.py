@@ -26,12 +26,22 @@ def shape_record(
     return record
 
 
-def build_aero(spec: Any, car: Car, sprung_centre: NDArray[np.float64]) -> None:
+def shape_arguments(car: Car) -> dict[str, Any]:
+    """Return a car's shape for `shape_record`, with the body's sizes where it states none."""
     aero, body = car.aero, car.body
+    return {
+        "shape": aero.shape,
+        "size": aero.size or (body.length, body.width, body.height - body.ride_height),
+        "radius": aero.radius or body.width / 2,
+        "length": aero.length or body.length,
+        "axis": aero.axis,
+    }
+
+
+def build_aero(spec: Any, car: Car, sprung_centre: NDArray[np.float64]) -> None:
+    aero = car.aero
     if aero.area == "shape":
-        size = aero.size or (body.length, body.width, body.height - body.ride_height)
-        radius, length = aero.radius or body.width / 2, aero.length or body.length
-        spec["shape"] = shape_record(aero.shape, size, radius, length, aero.axis)
+        spec["shape"] = shape_record(**shape_arguments(car))
         spec["shape"]["axis_in_world"] = aero.axis_frame == "world"
     else:
         spec["shape"]["fixed"] = aero.area

@@ -16,13 +16,14 @@ from racer.telemetry.log import Log
 
 Numbers = NDArray[np.float64]
 
-_CORNERING_SHARE = 0.93  # of the measured grip, that the plan uses
+_CORNERING_SHARE = 0.99  # of the measured grip, that the plan uses
 _BRAKING_SHARE = 0.88
+_BRAKING_ROUNDNESS = 1.3  # braking unloads the rear, which cornering needs most
 _FASTEST = 120.0  # m/s
 _RUN_UP = 250.0  # m before the line, for a flying lap
-_PRACTICE_LAPS = 12
-_WIDE, _SIDEWAYS = 0.8, 0.3  # m off the line, and rad of sideslip, that count as a mistake
-_EASING, _EASED_BEFORE, _EASED_AFTER = 0.94, 90, 30  # of the grip; m round a mistake
+_PRACTICE_LAPS = 16
+_WIDE, _SIDEWAYS = 0.9, 0.3  # m off the line, and rad of sideslip, that count as a mistake
+_EASING, _EASED_BEFORE, _EASED_AFTER = 0.96, 90, 30  # of the grip; m round a mistake
 
 
 def lap_plan(sim: Simulation) -> Plan:
@@ -106,20 +107,25 @@ def _speed_profile(
     )
     squared = np.minimum(squared, _FASTEST**2).tolist()
 
-    def spare(n: int, v2: float) -> float:
-        """Return the share of the friction ellipse that cornering leaves."""
+    def spare(n: int, v2: float, roundness: float) -> float:
+        """Return the grip that cornering leaves: roundness 2 is an ellipse, 1 a diamond."""
         used = (v2 * abs(curvature[n]) - helping[n]) / max(at_rest[n] + with_speed[n] * v2, 1e-3)
-        return (
-            math.sqrt(max(1 - used * used, 0.01)) * grip[n] * min(max(1 + pressing[n] * v2, 0.2), 1)
-        )
+        left = max(1 - abs(used) ** roundness, 0.0) ** (1 / roundness)
+        return max(left, 0.05) * grip[n] * min(max(1 + pressing[n] * v2, 0.2), 1)
 
     count, slowest = len(line), int(np.argmin(squared))
     for n in ((slowest - k) % count for k in range(count)):
         v2 = squared[n]
-        braking = _BRAKING_SHARE * (abilities.braking[0] + abilities.braking[1] * v2) * spare(n, v2)
+        braking = (
+            _BRAKING_SHARE
+            * (abilities.braking[0] + abilities.braking[1] * v2)
+            * spare(n, v2, _BRAKING_ROUNDNESS)
+        )
         squared[n - 1] = min(squared[n - 1], v2 + 2 * ds * max(braking + gravity * climb[n], 0.05))
     for n in ((slowest + k) % count for k in range(count)):
         v2, after = squared[n], (n + 1) % count
-        squared[after] = min(squared[after], v2 + 2 * ds * 1.2 * abilities.traction * spare(n, v2))
+        squared[after] = min(
+            squared[after], v2 + 2 * ds * 1.2 * abilities.traction * spare(n, v2, 2)
+        )
     profile = np.array(squared)
     return np.sqrt(profile), (np.roll(profile, -1) - profile) / (2 * ds) + gravity * climb

@@ -82,16 +82,21 @@ def smoothed(values: NDArray[np.float64], seconds: float) -> NDArray[np.float64]
 
 
 def circle_faster(
-    sim: Simulation, radius: float, jerk: float, speed: float | None = None, longest: float = 400.0
+    sim: Simulation,
+    radius: float,
+    jerk: float,
+    speed: float | None = None,
+    longest: float = 400.0,
+    gear: int | None = None,
 ) -> tuple[Log, int]:
     """Circle at a lateral acceleration that rises by `jerk` [m/s³], until the car can do no more.
 
     Returns the log, and how many of its rows came before the car left the circle.
     """
     first = float(np.sqrt(0.4 * radius)) if speed is None else speed
-    sim.reset(first)
+    sim.reset(first, gear=gear)
     path = paths.circle(sim.road.start, radius)
-    plan = Pilot(sim.build).plan(path, first, closed=True, speed_ramp=jerk * radius)
+    plan = Pilot(sim.build).plan(path, first, {"gear": gear}, closed=True, speed_ramp=jerk * radius)
 
     def done(log: Log) -> bool:
         wanted = first**2 / radius + jerk * log["t"][-1]

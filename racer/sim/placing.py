@@ -71,7 +71,7 @@ def _stand(car: KernelCar, pose: Pose) -> None:
     state["node"], state["lap"]["node"] = ground["node"], ground["node"][0]
 
 
-def _fitting_gear(spec: Any, spin: float) -> int:
+def fitting_gear(spec: Any, spin: float) -> int:
     """Return the gear that the automatic gearbox would take at this wheel spin [rad/s]."""
     if spin < 0:
         return -1
@@ -79,7 +79,9 @@ def _fitting_gear(spec: Any, spin: float) -> int:
     return int(np.argmax(fits)) + 1 if fits.any() else int(spec["gears"])
 
 
-def placed(build: Build, pose: Pose, speed: float = 0.0, height: float = 0.0) -> KernelCar:
+def placed(
+    build: Build, pose: Pose, speed: float = 0.0, height: float = 0.0, gear: int | None = None
+) -> KernelCar:
     """Return a car that has settled at a pose, rolling straight, and is then raised by `height`."""
     car = KernelCar(build.spec, build.road)
     spec, state = car.spec, car.state
@@ -90,7 +92,7 @@ def placed(build: Build, pose: Pose, speed: float = 0.0, height: float = 0.0) ->
     car.advance(_NEUTRAL, round(_SETTLING_TIME * spec["step_rate"]), settling=True)
 
     spin = float((state["omega"] * spec["drive_share"]).sum()) if speed else 0.0
-    gear = _fitting_gear(spec, spin)
+    gear = fitting_gear(spec, spin) if gear is None else gear
     geared = spin * spec["ratio"][gear + 1]
     if spec["auto_clutch"] or geared >= spec["idle_speed"]:  # otherwise it would stall
         state["gear"], state["clutch_bite"] = gear, 1

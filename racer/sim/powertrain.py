@@ -58,7 +58,8 @@ def build_powertrain(spec: Any, car: Car) -> None:
 
     spec["brake_torque"] = brakes.torque * by_wheel(brakes.front_share, 1 - brakes.front_share) / 2
     spec["handbrake_torque"] = by_wheel(0, brakes.handbrake_torque / 2)
-    spec["abs_slip"], spec["traction_slip"] = car.aids.abs_slip, car.aids.traction_slip
+    spec["abs_slip"] = car.aids.abs_slip * by_wheel(1, car.aids.abs_rear_share)
+    spec["traction_slip"] = car.aids.traction_slip
 
 
 def _lock(differential: Differential) -> tuple[float, float, float, float]:

@@ -100,8 +100,9 @@ class Simulation:
         position: tuple[float, float] | None = None,
         yaw: float | None = None,
         height: float = 0.0,
+        gear: int | None = None,
     ) -> None:
-        """Start again: settled, rolling straight at `speed` [m/s], in a fitting gear.
+        """Start again: settled, rolling straight at `speed` [m/s], in `gear` or a fitting one.
 
         The car stands at the track's start unless given a `position` (x, y) [m] of its centre of
         mass or a `yaw` [rad]. `height` [m] raises it for a drop.
@@ -115,7 +116,8 @@ class Simulation:
         if yaw is not None:
             pose = pose._replace(yaw=number("yaw", yaw, -1e6, 1e6))
         speed, height = number("speed", speed, -200, 200), number("height", height, 0, 1e5)
-        car = placing.placed(self.build, pose, speed, height)
+        self._check(Controls(gear=gear))
+        car = placing.placed(self.build, pose, speed, height, None if gear is None else int(gear))
         self._journal: list[Entry] = []
         self._steps = 0
         self._replace(car)
@@ -263,13 +265,16 @@ class Simulation:
             if controls is not before:
                 self._journal.append(Driving(self._steps, controls))
             return
+        table = self._check(controls).as_table()
+        if not (isinstance(before, np.ndarray) and before.tobytes() == table.tobytes()):
+            self._journal.append(Driving(self._steps, table))
+
+    def _check(self, controls: object) -> Controls:
         if not isinstance(controls, Controls):
             raise InputError(f"expected racer.Controls, not {quoted(controls)}")
         if (controls.gear or 0) > (top := len(self.setup.car.transmission.gears)):
             raise InputError(f"gear must be from -1 to {top}, not {controls.gear}")
-        table = controls.as_table()
-        if not (isinstance(before, np.ndarray) and before.tobytes() == table.tobytes()):
-            self._journal.append(Driving(self._steps, table))
+        return controls
 
     def _advance(self, steps: int, *logging: Any) -> None:
         driving = cast(Driving, self._journal[-1])

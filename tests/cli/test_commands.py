@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from racer.folders import config_folder
+from racer.lab.maneuvers import MANEUVERS
 from racer.physics.registry import METHODS, MODELS
 from tests.support import run_python
 
@@ -124,3 +125,21 @@ def test_what_init_copies_out_passes_check_and_is_never_overwritten(racer):
 def test_a_name_stays_text_in_the_terminal(racer):
     out = racer("run", "in.csv", "--set", 'car.name="[bold]:smile:\\u001b[31m"').out
     assert "[bold]:smile:" in out and "\x1b" not in out
+
+
+@pytest.mark.parametrize("name", MANEUVERS)
+def test_every_maneuver_gives_metrics_a_log_and_a_plot(racer, name):
+    quicker = ["--speed", 15] if name == "lane_change" else []
+    result = racer("run", name, *quicker, "--out", "log.csv", "--plot", "plot.svg", "--json").json
+    assert result["setup"]["track"] == ("Club" if name == "lap" else "Flat")
+    assert pd.read_csv("log.csv").t[0] == 0
+    assert all(metric in Path("plot.svg").read_text("utf-8") for metric in result["metrics"])
+
+
+def test_aero_tabulates_drag_and_downforce(racer):
+    flags = "--car", "gt", "--speeds", "0,50", "--set", "environment.air_density=1.2"
+    still, fast = racer("aero", *flags, "--plot", "aero.png", "--json").json["rows"]
+    assert still["valid"] and still["drag"] == 0 and Path("aero.png").exists()
+    assert fast["downforce"] == pytest.approx(1500 * (0.63 + 0.9 + 0.55 * 1.9))
+    assert fast["drag_gravity_ratio"] == pytest.approx(fast["drag"] / (1330 * 9.81))
+    assert "3862" in racer("aero", *flags).out

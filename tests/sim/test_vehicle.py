@@ -236,3 +236,84 @@ def test_a_tire_that_does_not_suit_the_car_is_pointed_out():
     messages = " ".join(str(warning.message) for warning in caught)
     assert "made for a load of 35000 N" in messages and "78% more" in messages
     assert sum(sim[f"fz_{wheel}"] for wheel in WHEELS) == pytest.approx(MASS * G, rel=1e-3)
+
+
+@pytest.mark.parametrize(("drive", "front_share"), [("front", 1), ("rear", 0), ("all", 0.3)])
+def test_the_drive_goes_where_the_layout_says(drive, front_share):
+    layout = {"car.transmission.drive": drive, "car.transmission.front_share": 0.3}
+    sim = flat(
+        15, layout | {"tire.rolling_resistance": 0, "tire.rolling_resistance_rise": [0, 0, 0]}
+    )
+    sim.step(Controls(throttle=0.6, gear=4), 2500)
+    spin_up = 0.95 * sim["ax"] / 0.303**2
+    front, rear = sim["fx_fl"] + spin_up, sim["fx_rl"] + spin_up
+    assert front / (front + rear) == pytest.approx(front_share, abs=0.005)
+
+
+def test_a_viscous_differential_passes_torque_in_proportion_to_the_speed_difference():
+    sim = flat(
+        6,
+        {
+            "car.rear.differential": {"type": "viscous", "viscosity": 25},
+            "tire.rolling_resistance": 0,
+        },
+    )
+    sim.run(cruise(6, lambda t: 0.4), 5)
+    passed = 0.303 * (sim["fx_rl"] - sim["fx_rr"]) / 2
+    assert passed == pytest.approx(25 * (sim["omega_rr"] - sim["omega_rl"]), rel=0.02)
+
+
+def test_a_clutch_pack_holds_its_preload_plus_its_ramp():
+    sim = flat(
+        6,
+        {
+            "tire.rolling_resistance": 0,
+            "tire.rolling_resistance_rise": [0, 0, 0],
+            "track.road.friction": 2,
+        },
+    )
+    sim.step(Controls(steer=0.5, throttle=0.5, gear=3), 1200)
+    inner, outer = (0.303 * sim[f"fx_{wheel}"] + 0.95 * sim["ax"] / 0.303 for wheel in ("rl", "rr"))
+    assert inner - outer == pytest.approx(30 + 0.2 * (inner + outer), rel=0.03)
+
+
+def test_a_motor_gives_its_torque_from_rest_and_then_its_power():
+    settings = NO_AIR | {
+        "car.motor.torque": 120,
+        "car.motor.power": 30e3,
+        "car.transmission.efficiency": 1,
+    }
+    log = flat(0, settings, car="formula").run(Controls(throttle=1), 5)
+    mass, rolling = 270 + (4 * 0.22 + 0.04 * 16) / 0.257**2, 0.018 * 270 * G
+    assert log["rpm"][0] == 0 and log["ax"][100] == pytest.approx(
+        (480 / 0.257 - rolling) / mass, rel=0.015
+    )
+    assert log["ax"][400] == pytest.approx(
+        (30e3 / log["omega_rl"][400] / 0.257 - rolling) / mass, rel=0.015
+    )
+    assert flat(car="formula").run(Controls(throttle=0.3, gear=-1), 2)["vx"][-1] < -4
+
+
+def test_linkage_tables_and_plain_gains_describe_the_same_corner():
+    travel = np.linspace(-0.06, 0.06, 5)
+    table = {"travel": travel, "camber_deg": -22 * travel, "toe_deg": -3 * travel}
+    table |= {
+        "shift_outward": 2 * 0.06 / 1.495 * travel,
+        "shift_forward": math.tan(math.radians(4)) * travel,
+    }
+    gains = ("camber_gain_deg_per_m", "toe_gain_deg_per_m", "roll_center_height", "anti_pitch_deg")
+    tabled = {"car.front.linkage": table} | {f"car.front.{gain}": 0 for gain in gains}
+    plain, curved = (flat(25, s).run(Controls(steer=0.05, brake=0.3), 2) for s in ({}, tabled))
+    assert curved.rows == pytest.approx(plain.rows, rel=1e-6, abs=1e-6)
+    assert plain["wheel_lean_fr"][100] == pytest.approx(
+        math.radians(-0.8 - 22 * plain["travel_fr"][100]), abs=2e-5
+    )
+
+
+def test_full_anti_dive_takes_braking_out_of_the_front_springs():
+    def dive(angle):
+        sim = flat(30, NO_AIR | {"car.brakes.front_share": 1, "car.front.anti_pitch_deg": angle})
+        sim.step(Controls(brake=0.4, gear=0), 2500)
+        return sim["travel_fl"]
+
+    assert abs(dive(math.degrees(math.atan(HEIGHT / WHEELBASE)))) < 0.1 * dive(0)

@@ -18,7 +18,7 @@ def apply_brakes(spec: Record, state: Record, work: Record) -> None:
         speed, travel = abs(work.forward_speed[i]), sign(work.forward_speed[i])
         radius, brake = work.rolling_radius[i], work.brake * spec.brake_torque[i]
         # ABS allows what the road returns, plus what would slow the wheel to the wanted slip.
-        surplus = travel * state.omega[i] - (1.0 - spec.abs_slip) * speed / radius
+        surplus = travel * state.omega[i] - (1.0 - spec.abs_slip[i]) * speed / radius
         allowed = spec.wheel_inertia[i] * surplus / _ABS_RESPONSE - travel * radius * work.fx[i]
         regulating = (spec.abs != 0) & (speed > _ABS_LEAST_SPEED)
         work.brake_released[i] = brake - clamp(allowed, 0.0, brake) if regulating else 0.0

@@ -34,10 +34,10 @@ def time_lap(
     surface, fault = work.surface, NO_FAULT
     if lap.progress < -_ROCKING:  # the next crossing ends this lap, so the one after it can count
         lap.progress, lap.sector, fault = lap.progress + road.length, SECTORS - 1, BACKWARDS
-    elif min(min(surface[0], surface[1]), min(surface[2], surface[3])) == GRASS:
-        fault = OFF_TRACK
-    elif moved > _LONGEST_STRIDE:
+    if abs(moved) > _LONGEST_STRIDE:
         fault = SHORTCUT
+    if min(min(surface[0], surface[1]), min(surface[2], surface[3])) == GRASS:
+        fault = OFF_TRACK
     lap.fault = lap.fault if lap.fault else fault
 
     past_line = lap.progress - road.sector_end[lap.sector]
