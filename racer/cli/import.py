@@ -1,0 +1,71 @@
+"""racer import"""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from racer.cli.options import add_json_option
+from racer.cli.printing import plain, print_json
+from racer.config.errors import InputError, warn
+from racer.config.schema import describe
+from racer.config.tire import describe_tire
+from racer.formats import library
+from racer.formats.conversion import Conversion, write_conversion
+from racer.formats.ini import convert_ini
+
+_CONVERTERS: dict[str, Callable[[Path], Conversion]] = {".ini": convert_ini}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        type=Path,
+        help="a Racer car.ini or its folder, racer.ini or debug.ini",
+    )
+    parser.add_argument(
+        "--out", metavar="FILE.toml", type=Path, help="unless given, nothing is written"
+    )
+    parser.add_argument("--force", action="store_true", help="replace files that are there")
+    add_json_option(parser)
+
+
+def _convert(path: Path) -> Conversion:
+    """Return a conversion whose values have passed their schemas."""
+    path = library.find(library.CAR, str(path.absolute()))
+    if path.suffix.lower() not in _CONVERTERS:
+        raise InputError(f"{path}: only files ending in {', '.join(_CONVERTERS)} are imported")
+    conversion = _CONVERTERS[path.suffix.lower()](path)
+    describe(conversion.document, conversion.schema)
+    for tire in conversion.tires.values():
+        describe_tire(tire)
+    return conversion
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    conversion = _convert(arguments.file)
+    written = write_conversion(conversion, arguments.out, arguments.force) if arguments.out else []
+    warnings = [*conversion.doubts, *conversion.warnings]
+    if arguments.json:
+        print_json({
+            "kind": conversion.noun,
+            "files": list(map(str, written)),
+            "ignored": conversion.ignored,
+            "assumed": conversion.assumed,
+            "warnings": warnings,
+        })  # fmt: skip
+    else:
+        for title, lines in (("Ignored", conversion.ignored), ("Assumed", conversion.assumed)):
+            if lines:
+                print(f"{title}:", *(f"  - {plain(line)}" for line in lines), "", sep="\n")
+        if written:
+            flag = (
+                "--config" if conversion.noun == library.SETTINGS.noun else f"--{conversion.noun}"
+            )
+            files = ", ".join(map(str, written))
+            print(plain(f"Wrote {files}. Use it with: racer {flag} {arguments.out}"))
+        else:
+            print(f"Nothing was written. Add --out FILE.toml to keep the {conversion.noun}.")
+    for warning in warnings:
+        warn(warning)
+    return 0
