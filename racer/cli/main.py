@@ -18,6 +18,7 @@ COMMANDS = {
     "tire": "Evaluate, plot or fit a tire",
     "list": "Show the cars, tracks, tires, models, methods and maneuvers",
     "check": "Validate settings, car, tire, track and controls files",
+    "import": "Turn a Racer car.ini or racer.ini into our TOML",
     "init": "Copy the settings, a car, a tire or a track out to edit",
 }
 
