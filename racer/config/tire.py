@@ -24,6 +24,9 @@ class TireDescription(File, kw_only=True, frozen=True):
     max_load: (
         Annotated[float, about("Greater loads give this one's forces [N]", 10, 1e8)] | None
     ) = None
+    max_camber_deg: (
+        Annotated[float, about("Greater cambers give this one's forces", 0, 20)] | None
+    ) = None
     side: Annotated[
         Literal["left", "right"], about("The side that the sets describe; the other is mirrored")
     ] = "left"

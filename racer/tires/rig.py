@@ -57,6 +57,9 @@ class TireSet:
         table["rolls"] = method is NATIVE and self.model.roll is not None
         table["bristles"][wheels] = table["rolls"] * self.model.bristles(self.coefficients)
         peak_load = self.model.peak_load(self.coefficients, tire.nominal_load)
+        camber_limit = (
+            GREATEST_CAMBER if tire.max_camber_deg is None else math.radians(tire.max_camber_deg)
+        )
         load_limit = min(tire.max_load or math.inf, max(peak_load, 0.1 * tire.nominal_load))
         values = {
             "side": 1.0,
@@ -67,7 +70,7 @@ class TireSet:
             "vertical_stiffness": tire.vertical_stiffness,
             "vertical_damping": tire.vertical_damping,
             "load_limit": 1e12 if raw else min(load_limit, 20 * self.rated_load),
-            "sin_camber_limit": 1.0 if raw else math.sin(GREATEST_CAMBER),
+            "sin_camber_limit": 1.0 if raw else math.sin(camber_limit),
             "offset_fade": 1.0 if raw else 1 / (_OFFSET_FADE * tire.nominal_load),
             "squash": tire.nominal_load / tire.vertical_stiffness,
             "rolling": tire.rolling_resistance,
