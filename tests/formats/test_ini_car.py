@@ -184,6 +184,13 @@ def test_the_camber_warning_agrees_with_the_tire_model(tmp_path, a112):
     assert bool(convert_ini(path).warnings) == pushes_away == (a112 < 0)
 
 
+@pytest.mark.parametrize(("a112", "felt"), [(12, 6), (-12, 1)])
+def test_only_reversed_camber_thrust_is_held(tmp_path, a112, felt):
+    tire = racer.Tire.load(write_car(tmp_path, edited(("a112=12", f"a112={a112}"))))
+    assert tire.forces(3000, 0, 0, math.radians(6)).fy == pytest.approx(-a112 * 3 * felt)
+    assert tire.forces(3000, 0, 0, math.radians(6), raw=True).fy == pytest.approx(-a112 * 3 * 6)
+
+
 @pytest.mark.parametrize(
     ("folder", "mass", "height", "drive", "front_brakes", "flaw"),
     [

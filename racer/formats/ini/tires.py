@@ -41,6 +41,12 @@ def _coefficients(axle: Axle) -> dict[str, float]:
     return given
 
 
+def _camber_thrust(c: Mapping[str, float], load: float) -> float:
+    """Return the side force toward the lean [N/deg], at a load in kN."""
+    cornering = c["a3"] * math.sin(2 * math.atan(load / c["a4"]))
+    return cornering * c["a8"] + (c["a111"] * load + c["a112"]) * load
+
+
 def _flaws(c: Mapping[str, float], static_load: float) -> Iterator[str]:
     """Say where a set stops being a tire, for a static load in kN."""
     highest = _HIGH_LOAD * static_load
@@ -56,13 +62,8 @@ def _flaws(c: Mapping[str, float], static_load: float) -> Iterator[str]:
                 f"its {direction} peak turns negative above {zero:.1f} kN. Forces stop changing "
                 f"with load from {_MODEL.peak_load(c, 1000 * static_load) / 1000:.1f} kN"
             )
-    cornering = c["a3"] * math.sin(2 * math.atan(static_load / c["a4"]))
-    thrust = cornering * c["a8"] + (c["a111"] * static_load + c["a112"]) * static_load
-    if thrust < 0:
-        yield (
-            f"its camber thrust has the wrong sign: {-thrust:.0f} N a degree, away from the lean. "
-            "It is kept"
-        )
+    if (thrust := _camber_thrust(c, static_load)) < 0:
+        yield f"its camber thrust has the wrong sign: {-thrust:.0f} N a degree, away from the lean"
 
 
 def convert_tire(importer: Importer, corner: Corner, car_name: str) -> Document:
@@ -97,6 +98,15 @@ def convert_tire(importer: Importer, corner: Corner, car_name: str) -> Document:
     coefficients = _coefficients(axle)
     for name, value in coefficients.items():
         tire.put(f"{_MODEL.name}.{name}", value, axle.key(f"wheel{{}}.pacejka.{name}"))
-    flaws = _flaws({**_MODEL.defaults, **coefficients}, corner.load / 1000)
-    importer.warnings += [f"the {axle.name} tire: {flaw}" for flaw in flaws]
+    whole_set, load = {**_MODEL.defaults, **coefficients}, corner.load / 1000
+    importer.warnings += [f"the {axle.name} tire: {flaw}" for flaw in _flaws(whole_set, load)]
+    # Racer 0.5 never leans a tire with the body, so such terms do no harm there. Here, roll
+    # would add grip to the outer tire, and that more roll, until the car threw itself over.
+    if _camber_thrust(whole_set, 2 * load) < 0:
+        static = min(abs(axle.given("wheel{}.camber") or 0.0), 20.0)
+        tire.put("max_camber_deg", static)
+        importer.assume(
+            f"the {axle.name} tire feels no more than its static camber, {static:g}°, so that "
+            "its reversed thrust cannot roll the car over"
+        )
     return tire.document()
