@@ -15,6 +15,9 @@ _PICTURE_KINDS = (".png", ".jpg", ".jpeg", ".bmp")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--view", choices=("3d", "plan"), help="the plan view needs no OpenGL")
     parser.add_argument(
+        "--driver", choices=("human", "ai"), default="human", help="ai: the computer laps a circuit"
+    )
+    parser.add_argument(
         "--frames", type=int, metavar="N", help="quit after N frames, each of 1/60 s"
     )
     parser.add_argument(
@@ -44,7 +47,7 @@ def execute(arguments: argparse.Namespace) -> int:
     from racer.game import play  # while the probe runs
 
     try:
-        game = play.start(sources, probe)
+        game = play.start(sources, probe, computer_drives=arguments.driver == "ai")
     finally:
         if probe:
             probe.cancel()

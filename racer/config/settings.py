@@ -90,7 +90,8 @@ class Graphics(Section, frozen=True):
     width: Annotated[int, about("Of the window [pixels]", 640, 7680)] = 1280
     height: Annotated[int, about("Of the window [pixels]", 360, 4320)] = 720
     overlays: Annotated[
-        Literal["all", "tires", "traces", "none"], about("The overlay page to start on")
+        Literal["all", "tires", "traces", "patches", "curves", "energy", "none"],
+        about("The overlay page to start on"),
     ] = "all"
     antialiasing: Annotated[
         bool | Literal["auto"], about("Smooth edges in 3D; auto does so on a graphics card")

@@ -107,6 +107,7 @@ ACTIONS = {
     "recover": Action(pygame.K_r, "R", "Recover to the track", lambda game: game.recover()),
     "restart": Action(pygame.K_BACKSPACE, "Backspace", "Restart", lambda game: game.restart()),
     "pause": Action(pygame.K_p, "P", "Pause", partial(_flip, "paused")),
+    "computer": Action(pygame.K_c, "C", "Computer driver on or off", lambda game: game.hand_over()),
     "method": Action(pygame.K_m, "M", "Next combined-slip method", _next_method),
     "model": Action(pygame.K_t, "T", "Next tire model", _next_model),
     **{
@@ -122,6 +123,9 @@ ACTIONS_BY_KEY = {action.key: name for name, action in ACTIONS.items()}
 KEY_LIST = (*HELD_KEY_LIST, *((action.label, action.meaning) for action in ACTIONS.values()))
 HINTS = (
     ("Arrows", "drive"),
-    *((ACTIONS[name].label, name) for name in ("recover", "method", "model", "overlays", "view")),
+    *(
+        (ACTIONS[name].label, name)
+        for name in ("recover", "method", "model", "overlays", "computer", "view")
+    ),
     (ACTIONS["keys"].label, "all keys"),
 )

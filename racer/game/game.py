@@ -8,6 +8,7 @@ import pygame
 
 from racer.config.errors import InputError, InputWarning
 from racer.game import actions
+from racer.game.autopilot import Autopilot
 from racer.game.driver import Driver, Inputs
 from racer.game.keyboard import Keyboard
 from racer.game.notices import NoticeBoard
@@ -20,7 +21,7 @@ from racer.render.overlays.hud import Hud
 from racer.render.overlays.panel import Readout
 from racer.render.plan import PlanView
 from racer.render.scene import CarLook, Layer, Scene, ShownCar
-from racer.sim.controls import Controls
+from racer.sim.controls import Controls, Plan
 from racer.sim.simulation import Simulation
 
 
@@ -33,7 +34,7 @@ class Game:
         self.running, self.paused, self.listing_keys = True, False, False
         self.notices = NoticeBoard()
         self.keyboard, self.pads = Keyboard(), Pads(settings.controls, self.notices.post)
-        self.driver = Driver()
+        self.driver, self.autopilot = Driver(), Autopilot(sim)
         self.stepper = Stepper(sim, self._drive, self._recover_from_blow_up)
         self.swap: ModelSwap | None = None  # one that is under way
         self.camera: Camera = ChaseCamera()
@@ -52,13 +53,17 @@ class Game:
             self._handle(event)
         if self.swap and self.swap.advance():
             self.swap = None
+        try:
+            self.autopilot.advance()
+        except InputError as error:
+            self.notices.post(str(error), "driver")
         if not self.paused:
             self.stepper.advance(seconds)
 
     def draw(self) -> None:
         sim, size = self.sim, self.window.follow_size()
         channels = self.stepper.shown()
-        scene = Scene(sim.road, [ShownCar(CarLook.of(sim.setup), channels)])
+        scene = Scene(sim.road, [ShownCar(CarLook.of(sim.setup), channels)], sim.cones)
         readout = Readout(
             channels,
             self.stepper.history,
@@ -66,6 +71,11 @@ class Game:
             sim.build.summary,
             aids={aid.badge: actions.aid_is_on(self, aid) for aid in actions.AIDS},
             timed=sim.road.length > 0,
+            cones=len(sim.road.cones),
+            driver=self.autopilot.status,
+            tires=sim.build.tires,
+            method=sim.build.method,
+            contact_patch=sim.contact_patch,
             paused=self.paused,
             notices=self.notices.shown,
             hints=actions.HINTS,
@@ -92,6 +102,18 @@ class Game:
         self.stepper.jump()
         return True
 
+    def hand_over(self) -> None:
+        """Give the car to the computer, or take it back."""
+        if self.autopilot.wanted:
+            if self.autopilot.plan:
+                self.driver = Driver()
+            self.autopilot.wanted = False
+            return
+        try:
+            self.autopilot.engage()
+        except InputError as error:
+            self.notices.post(str(error), "driver")
+
     def recover(self) -> None:
         self.sim.recover()
         self._start_afresh()
@@ -110,9 +132,12 @@ class Game:
         self.recover()
         self.notices.post("The physics stopped being finite, so the car was recovered")
 
-    def _drive(self, sim: Simulation) -> Controls:
+    def _drive(self, sim: Simulation) -> Controls | Plan:
+        keys = self.keyboard.read()  # always, or a tap would be kept until the car is handed back
+        if plan := self.autopilot.plan:
+            return plan
         pad, wheel = self.pads.read() if self._focused else (Inputs(), 0.0)
-        return self.driver.controls(sim, self.keyboard.read(), pad, wheel)
+        return self.driver.controls(sim, keys, pad, wheel)
 
     def _handle(self, event: pygame.Event) -> None:
         self.keyboard.handle(event)

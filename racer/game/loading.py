@@ -1,4 +1,4 @@
-"""Loading the kernels: quickly from the cache, or behind a responsive window the first time."""
+"""Loading kernels and plans: quickly from the cache, or at first behind a responsive window."""
 
 import contextlib
 import gc
@@ -7,8 +7,9 @@ import math
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from typing import Any
 
 import pygame
 
@@ -25,6 +26,9 @@ _BLAS = "scipy.linalg.cython_blas"
 _FRAME = 0.1  # s; the compiler needs the processor more than the bar does
 # What each stage is called, and the seconds that it typically takes, which only shape the bar.
 _STAGES = (("Compiling the road", 2), ("Compiling the tires", 16), ("Compiling the car", 22))
+_PLANNING = 6  # s, likewise
+_COMPILING_NOTE = "This happens once, and takes under a minute. Later starts are quick."
+_PLANNING_NOTE = "This happens once for each car, tire and track."
 
 
 def kernels_are_cached() -> bool:
@@ -79,14 +83,34 @@ class _Compiler(threading.Thread):
 
 def compile_with_progress(window: Window, sources: Sources, build: Build) -> Simulation | None:
     """Return the simulation, or None if the user gave up while the compiler was still running."""
-    compiler, start = _Compiler(sources, build), time.monotonic()
+    compiler = _Compiler(sources, build)
     compiler.start()
-    while compiler.is_alive():
+    done = _wait_for(compiler.result, window, compiler.progress, _COMPILING_NOTE)
+    return compiler.result.result() if done else None
+
+
+def wait_for_plan(window: Window, planning: Future[Any]) -> bool:
+    """Say whether the computer driver's plan was finished before the user gave up."""
+    start = time.monotonic()
+
+    def progress() -> tuple[str, float]:
+        share = math.tanh((time.monotonic() - start) / _PLANNING)
+        return "The computer driver is practising", share
+
+    wait([planning], _FRAME)  # one from the cache needs no bar
+    return _wait_for(planning, window, progress, _PLANNING_NOTE)
+
+
+def _wait_for(
+    work: Future[Any], window: Window, progress: Callable[[], tuple[str, float]], note: str
+) -> bool:
+    start = time.monotonic()
+    while not work.done():
         for event in pygame.event.get((pygame.QUIT, pygame.KEYDOWN)):
             if event.type == pygame.QUIT or event.key == pygame.K_ESCAPE:
-                return None
-        layer = progress_layer(window.follow_size(), *compiler.progress(), time.monotonic() - start)
+                return False
+        layer = progress_layer(window.follow_size(), *progress(), time.monotonic() - start, note)
         window.canvas.draw_layers([layer])
         window.show()
-        compiler.join(_FRAME)
-    return compiler.result.result()
+        wait([work], _FRAME)
+    return True

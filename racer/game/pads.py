@@ -20,6 +20,7 @@ GAMEPAD_BUTTONS = {
     pygame.CONTROLLER_BUTTON_RIGHTSHOULDER: "shift_up",
     pygame.CONTROLLER_BUTTON_LEFTSHOULDER: "shift_down",
     pygame.CONTROLLER_BUTTON_Y: "recover",
+    pygame.CONTROLLER_BUTTON_B: "computer",
     pygame.CONTROLLER_BUTTON_BACK: "restart",
     pygame.CONTROLLER_BUTTON_START: "pause",
     pygame.CONTROLLER_BUTTON_DPAD_UP: "method",

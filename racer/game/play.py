@@ -10,8 +10,9 @@ import pygame
 from racer.config.errors import InputError
 from racer.formats.sources import Sources
 from racer.formats.text import replacing
+from racer.game.autopilot import require_circuit
 from racer.game.game import Game
-from racer.game.loading import compile_with_progress, in_a_hurry, kernels_are_cached
+from racer.game.loading import compile_with_progress, in_a_hurry, kernels_are_cached, wait_for_plan
 from racer.game.probe import GlProbe
 from racer.game.window import Window
 from racer.sim.build import build
@@ -21,14 +22,18 @@ SCRIPTED_FRAME = 1 / 60  # s
 NO_PAD = "No gamepad or joystick was found. One can be plugged in at any time"
 
 
-def start(sources: Sources, probe: GlProbe | None) -> Game:
+def start(sources: Sources, probe: GlProbe | None, computer_drives: bool = False) -> Game:
     """Open the window, but only once the setup has proved good."""
     if kernels_are_cached():
         with in_a_hurry():
             sim = Simulation(config=sources)
+            if computer_drives:
+                require_circuit(sim.build)
             window = Window(sim.setup.settings.graphics, probe)
     else:
         checked = build(sources.resolve())
+        if computer_drives:
+            require_circuit(checked)
         window = Window(checked.setup.settings.graphics, probe)
         _say("Compiling the physics, once. It takes under a minute")
         if (compiled := compile_with_progress(window, sources, checked)) is None:
@@ -42,6 +47,11 @@ def start(sources: Sources, probe: GlProbe | None) -> Game:
         game.notices.post(window.missing[-1])
     if not game.pads:
         _say(NO_PAD)
+    if computer_drives:
+        game.autopilot.engage()
+        if planning := game.autopilot.planning:
+            game.running = wait_for_plan(window, planning)
+        game.autopilot.advance()
     return game
 
 

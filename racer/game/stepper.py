@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from racer.physics.channels import WHEELS
 from racer.render.overlays.history import History
-from racer.sim.controls import Controls
-from racer.sim.simulation import Driver, Simulation
+from racer.sim.controls import Controls, Plan
+from racer.sim.simulation import Simulation
 
 CONTROL_INTERVAL = 10  # steps between calls of the driver
 LONGEST_CATCH_UP = 0.25  # s in one frame; after a longer stall the rest is dropped
@@ -19,10 +19,15 @@ _WRAPPING = ("roll", *(f"spin_angle_{wheel}" for wheel in WHEELS))
 class Stepper:
     """`on_blow_up` is called if the state stops being finite, and must replace it."""
 
-    def __init__(self, sim: Simulation, driver: Driver, on_blow_up: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        sim: Simulation,
+        driver: Callable[[Simulation], Controls | Plan],
+        on_blow_up: Callable[[], None],
+    ) -> None:
         self._sim, self._driver, self._on_blow_up = sim, driver, on_blow_up
         self.history = History()
-        self._controls = Controls()
+        self._controls: Controls | Plan = Controls()
         self._owed = 0.0  # steps
         self.jump()
 

@@ -59,10 +59,10 @@ class ChaseCamera:
         level = math.cos(dip)
         ahead = np.array([level * math.cos(heading), level * math.sin(heading), -math.sin(dip)])
         centre = np.array([now["x"], now["y"], now["z"]])
-        eye = centre - (1.15 * length + 2.1) * ahead
-        eye[2] += height + 0.55
+        eye = centre - (1.45 * length + 0.9) * ahead
+        eye[2] += 1.3 * height + 0.15
         node = segment_under(scene.road, now)
         eye[2] = max(eye[2], float(scene.road.survey(eye[0], eye[1], node)["height"]) + _CLEARANCE)
         target = centre + 1.5 * length * ahead
-        target[2] -= 0.25 * height
+        target[2] -= 0.55 * height
         return Viewpoint(eye, target - eye, math.radians(50 + 9 * pace))

@@ -9,9 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from racer.physics.channels import WHEELS
 from racer.physics.road import KERB_WIDTH
+from racer.physics.vehicle.cones import CONE_HEIGHT
 from racer.render.cameras import Lag
+from racer.render.overhead import PIXELS_A_METRE, seen_from_above
 from racer.render.scene import Scene, ShownCar, Size
-from racer.render.scenery import CROWN_RADIUS, TREES, scenery
+from racer.render.scenery import CROWN_RADIUS, TREES, cone_placings, scenery
+from racer.render.shapes.props import CONE_BASE, CONE_ORANGE
 from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
@@ -21,17 +24,14 @@ GRASS, ASPHALT, PAINT = (92, 128, 62), (78, 80, 86), (226, 226, 220)
 KERB_RED, ICE, COATING = (196, 52, 44), (132, 170, 202), (128, 72, 62)
 _GRID, _MAJOR_GRID, _CREST, _DARK = (128, 130, 134), (214, 182, 76), (96, 99, 106), (24, 25, 28)
 _CROWNS = {"conifer": ((40, 80, 50), (56, 102, 62)), "broadleaf": ((70, 108, 46), (104, 146, 64))}
-_TREE_SHADOW, _SEAT, _WINDSCREEN = (68, 98, 52), (158, 112, 72), (150, 182, 202)
-
-_MOWN = (102, 138, 70)
+_TREE_SHADOW, _MOWN, _BRAKE_LIGHT = (68, 98, 52), (102, 138, 70), (255, 150, 110)
 
 _CAR_DOWN = 0.66  # share of the height from the top to the car
 _SPAN = 34.0, 60.0  # m from top to bottom at rest, and more at 50 m/s
 _STRIDE = 2  # nodes to a drawn segment, and to a kerb's stripe
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-# Half of a body from above: shares of its length from the tail, and of its half width.
-_OUTLINE = ((0, 0.45), (0.02, 0.76), (0.08, 0.93), (0.2, 1), (0.45, 0.95), (0.78, 0.99),
-            (0.9, 0.88), (0.97, 0.62), (1, 0.25))  # fmt: skip
+_CONE_ZOOM = 1.6  # at their true size cones would be specks
+_FALLEN_CONE = np.array([(0, -CONE_BASE / 2), (1.3 * CONE_HEIGHT, 0), (0, CONE_BASE / 2)])
 
 
 class _Map:
@@ -40,7 +40,7 @@ class _Map:
     def __init__(self, surface: pygame.Surface, car: Numbers, heading: float, span: float) -> None:
         width, height = surface.get_size()
         self.surface, self.scale = surface, height / span  # pixels a metre
-        cos, sin = math.cos(heading), math.sin(heading)
+        self.heading, cos, sin = heading, math.cos(heading), math.sin(heading)
         self.centre = car + (_CAR_DOWN - 0.5) * span * np.array([cos, sin])
         self.radius = math.hypot(width, height) / 2 / self.scale
         self._turn = self.scale * np.array([[sin, -cos], [-cos, -sin]])
@@ -93,6 +93,8 @@ class PlanView:
         else:
             _draw_patch(plan, road)
             _draw_grid(plan, road)
+        if len(road.cones):
+            _draw_cones(plan, scene)
         for car in reversed(scene.cars):
             _draw_car(plan, car)
         return self._surface
@@ -180,22 +182,25 @@ def _draw_grid(plan: _Map, road: Road) -> None:
                 pygame.draw.aaline(plan.surface, PAINT, line[1], end, 2)
 
 
+def _draw_cones(plan: _Map, scene: Scene) -> None:
+    standing, fallen = (rows[plan.near(rows[:, 0], rows[:, 1], 1)] for rows in cone_placings(scene))
+    radius = max(_CONE_ZOOM * CONE_BASE / 2 * plan.scale, 3)
+    for centre in plan.pixels(standing[:, :2]):
+        pygame.draw.aacircle(plan.surface, CONE_ORANGE, centre, radius)
+        pygame.draw.circle(plan.surface, PAINT, centre, 0.4 * radius)
+    for x, y, _, _, yaw, _ in fallen.tolist():
+        plan.shape(CONE_ORANGE, _CONE_ZOOM * _FALLEN_CONE @ _axes(yaw) + (x, y))
+
+
 def _draw_car(plan: _Map, car: ShownCar) -> None:
     look, now = car
-    (tail, nose), half_width = look.ends, look.body.width / 2
     axes, place = _axes(now["yaw"]), np.array([now["x"], now["y"]])
-
-    def part(colour: Colour, half: ArrayLike) -> None:
-        shares = np.vstack([half, np.flip(half, 0) * (1, -1)])
-        plan.shape(colour, (shares * (nose - tail, half_width) + (tail, 0)) @ axes + place)
-
-    part(look.paint, _OUTLINE)
-    part(_DARK, ((0.24, 0.6), (0.28, 0.74), (0.56, 0.76)))
-    part(_SEAT, ((0.29, 0.58), (0.44, 0.6)))
-    part(_DARK, ((0.28, 0.08), (0.45, 0.08)))
-    part(_WINDSCREEN, ((0.53, 0.1), (0.51, 0.68), (0.6, 0.78), (0.65, 0.2)))
+    turn, zoom = math.degrees(now["yaw"] - plan.heading) % 360, plan.scale / PIXELS_A_METRE
+    body = pygame.transform.rotozoom(seen_from_above(look), turn, zoom)
+    plan.surface.blit(body, body.get_rect(center=plan.pixels(place)))
     if now["brake"] > 0.05:
-        part((255, 150, 110), ((-0.01, 0.5), (0.03, 0.75)))
+        lights = _SQUARE * (0.07, 0.3 * look.body.width) + (look.ends[0], 0)
+        plan.shape(_BRAKE_LIGHT, lights @ axes + place)
     for name, wheel in zip(WHEELS, look.wheels, strict=True):
         tread = _SQUARE * (wheel.radius, wheel.width / 2) @ _axes(now[f"wheel_angle_{name}"])
         plan.shape(_DARK, (tread + wheel[:2]) @ axes + place)

@@ -4,8 +4,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import pygame
+from numpy.typing import NDArray
 
+from racer.config.aero import Wing
 from racer.config.car import Body
 from racer.config.setup import Setup
 from racer.roads.road import Road
@@ -32,6 +35,7 @@ class CarLook:
 
     body: Body
     wheels: tuple[WheelPlace, ...]  # in the order of WHEELS
+    wings: tuple[Wing, ...] = ()
 
     @classmethod
     def of(cls, setup: Setup) -> "CarLook":
@@ -45,7 +49,7 @@ class CarLook:
             for x, track, tire in axles
             for side in (1, -1)
         )
-        return cls(body, wheels)
+        return cls(body, wheels, car.aero.wings)
 
     @property
     def ends(self) -> tuple[float, float]:
@@ -75,6 +79,7 @@ def segment_under(road: Road, car: Channels) -> int:
 class Scene(NamedTuple):
     road: Road
     cars: Sequence[ShownCar]  # the views follow the first
+    cones: NDArray[np.void] | None = None  # as `Simulation.cones`; unless given, all stand
 
 
 class Layer(NamedTuple):

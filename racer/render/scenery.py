@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.render.ground import beside_line
+from racer.render.scene import Scene
 from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
@@ -30,6 +31,17 @@ def scenery(road: Road) -> dict[str, Placings]:
     line = road.pose_at(0)
     start = [line.x, line.y, float(road.survey(line.x, line.y, 0)["height"]), 1, line.yaw, 1]
     return {**_trees(road), "post": _posts(road), "gantry": np.array([start])}
+
+
+def cone_placings(scene: Scene) -> tuple[Placings, Placings]:
+    """Return the cones that stand and those that lie, at the time of the first car."""
+    cones = scene.road.cones if scene.cones is None else scene.cones
+    time = scene.cars[0].channels["t"] if scene.cars else math.inf
+    rows = np.ones((len(cones), 6))
+    rows[:, 0], rows[:, 1], rows[:, 2] = cones["x"], cones["y"], cones["z"]
+    rows[:, 4] = 2400 * cones["hit"] % math.tau  # each falls its own way
+    fallen = (cones["hit"] > 0) & (cones["hit"] <= time)
+    return rows[~fallen], rows[fallen]
 
 
 def _trees(road: Road) -> dict[str, Placings]:

@@ -17,10 +17,11 @@ import moderngl
 from racer.formats.sources import Sources
 from racer.game import play
 from racer.game.probe import GlProbe
+from racer.render.overlays.pages import PAGES
 from tests.game.drivers import KeysOnlyDriver
 from tests.support import ROOT
 
-_WARM_UP, _FRAMES, _WHOLE_FRAMES, _STARTS = 400, 1500, 60, 7
+_WARM_UP, _FRAMES, _WHOLE_FRAMES, _STARTS = 400, 500, 60, 7
 # The command returns as soon as it has shown its one frame and closed the window.
 _FIRST_FRAME = """
 import time
@@ -52,24 +53,30 @@ def frame_times(game, frames, driver):
 
 
 def time_frames(view):
-    """Return Python's share of a frame, in which every draw call is made but draws nothing."""
+    """Print Python's share of a frame, in which every draw call is made but draws nothing."""
     sources = Sources.read().changed({"graphics.view": view, "graphics.vsync": False})
     game = play.start(sources, GlProbe() if view == "3d" else None)
     driver, render = KeysOnlyDriver(game.sim.road), moderngl.VertexArray.render
+    print(f"{view} view, 720p. Python's share of a frame [ms]: median, mean, 99th percentile")
     with mock.patch.object(moderngl.VertexArray, "render", lambda a, *_, **__: render(a, None, 0)):
-        times = frame_times(game, _WARM_UP + _FRAMES, driver)[_WARM_UP:]
+        frame_times(game, _WARM_UP, driver)
+        for page, model in (*((page, "auto") for page in PAGES), ("patches", "brush")):
+            game.page = page
+            game.apply({"tire_model": model})
+            times = frame_times(game, 10 + _FRAMES, driver)[10:]
+            worst = statistics.quantiles(times, n=100)[-1]
+            figures = statistics.median(times), statistics.mean(times), worst
+            name = f"{page}, {game.sim.build.summary['tire_model']}"
+            print(f"  {name:16}", *(f"{figure:5.2f}" for figure in figures))
+    game.page = "all"
+    game.apply({"tire_model": "auto"})
     frame_times(game, 10, driver)
     start = time.perf_counter()
     frame_times(game, _WHOLE_FRAMES, driver)
     whole = 1000 * (time.perf_counter() - start) / _WHOLE_FRAMES
     renderer = game.window.gl.context.info["GL_RENDERER"] if game.window.gl else "no OpenGL"
     game.window.close()
-    print(
-        f"{game.view} view, 720p, all overlays: Python's share {statistics.median(times):.2f} ms "
-        f"(median), {statistics.mean(times):.2f} ms (mean), "
-        f"{statistics.quantiles(times, n=100)[-1]:.2f} ms (99th percentile); "
-        f"whole frame {whole:.1f} ms on {renderer}"
-    )
+    print(f"  a whole frame of page all takes {whole:.1f} ms on {renderer}")
 
 
 def time_start(**environment):

@@ -69,6 +69,7 @@ class GlCanvas:
         self._deep.use()
         self._deep.clear()
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._world.place_cones(scene)
         self._world.draw(frame)
         self._sky.render(vertices=3)
         self._cars.draw(frame, scene, self._deep)

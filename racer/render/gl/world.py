@@ -8,7 +8,8 @@ import numpy as np
 from racer.render import ground
 from racer.render.gl.programs import SHADE_UNIT, Frame, Shader, mesh_buffers, program
 from racer.render.gl.textures import shade_texture
-from racer.render.scenery import Placings, scenery
+from racer.render.scene import Scene
+from racer.render.scenery import Placings, cone_placings, scenery
 from racer.render.shapes import props
 from racer.render.shapes.mesh import Mesh
 from racer.render.transforms import Numbers
@@ -19,6 +20,7 @@ _LAND_LAYOUT = ("3f 2f 4x4", "position", "slope")
 _DETAILED_WITHIN = 130.0  # m; ribbon farther off leaves out nodes
 _FAR_STRIDE = 4
 _PROP_SLACK, _PROP_TURN = 12.0, 0.2  # m and rad of margin, so that props are not chosen each frame
+_CONE_SIGHT = 300.0  # m
 _KERB_STRIPES = 3.0  # m for a red one and a white one
 
 
@@ -32,6 +34,15 @@ class World:
             for spacing in ground.grid_spacings(road)
         ]
         self._props: list[_Props] = []
+        self._cones: list[_Props] = []  # standing, and fallen
+        self._fallen = b""
+        if len(road.cones):
+            shader = program(context, "solid", "INSTANCED")
+            standing, fallen = cone_placings(Scene(road, []))
+            self._cones = [
+                _Props(context, shader, props.cone(), standing, _CONE_SIGHT),
+                _Props(context, shader, props.fallen_cone(), fallen, _CONE_SIGHT),
+            ]
         self._ribbon = None
         if road.length:
             self._programs.append(program(context, "ground", "GRASS", "RIBBON"))
@@ -49,9 +60,17 @@ class World:
                 for kind, (mesh, sight) in kinds.items()
             ]
 
+    def place_cones(self, scene: Scene) -> None:
+        if self._cones:
+            standing, fallen = cone_placings(scene)
+            if fallen.tobytes() != self._fallen:
+                self._fallen = fallen.tobytes()
+                self._cones[0].place(standing)
+                self._cones[1].place(fallen)
+
     def draw(self, frame: Frame) -> None:
         self._describe_surface(frame.eye)
-        for kind in self._props:
+        for kind in (*self._cones, *self._props):
             kind.draw(frame)
         if self._ribbon:
             self._ribbon.draw(frame)
@@ -144,17 +163,21 @@ class _Props:
         placings: Placings,
         sight: float,
     ) -> None:
-        self._shader, self._placings, self._sight = shader, placings, sight
-        self._origin, self._heading, self._count = [math.inf] * 3, 0.0, 0  # when last chosen
-        self._centres = np.ascontiguousarray(placings[:, :3])
+        self._shader, self._sight = shader, sight
         self._radius = 1.5 * float(np.linalg.norm(mesh.vertices[:, :3], axis=1).max())
-        self._shown = context.buffer(reserve=24 * max(len(placings), 1), dynamic=True)
+        self._shown = context.buffer(reserve=24, dynamic=True)
         vertices, corners = mesh_buffers(context, mesh)
         content = [
             (vertices, "3f 3f 3f 2x4", "position", "normal", "colour"),
             (self._shown, "3f 3f/i", "place", "variation"),
         ]
         self._array = context.vertex_array(shader, content, corners)
+        self.place(placings)
+
+    def place(self, placings: Placings) -> None:
+        self._placings, self._centres = placings, np.ascontiguousarray(placings[:, :3])
+        self._origin, self._heading, self._count = [math.inf] * 3, 0.0, 0  # when last chosen
+        self._shown.orphan(24 * max(len(placings), 1))
 
     def draw(self, frame: Frame) -> None:
         eye, turned = frame.eye.tolist(), math.remainder(frame.heading - self._heading, math.tau)

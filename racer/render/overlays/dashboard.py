@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from racer.render.overlays import style
 from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
 
-WIDTH, _HEIGHT = 330, 104
+WIDTH, HEIGHT = 330, 104
 _REVS = Box(14, 12, WIDTH - 28, 9)
 _STEERING = Box(14, 90, 196, 4)
 _RED_LINE = 0.92  # of the rev limit
@@ -25,7 +25,7 @@ def _full_scale(readout: Readout) -> int:
 
 class Dashboard(Panel):
     def place(self, width: float, height: float, readout: Readout) -> Box:
-        return Box((width - WIDTH) / 2, height - _HEIGHT - MARGIN, WIDTH, _HEIGHT)
+        return Box((width - WIDTH) / 2, height - HEIGHT - MARGIN, WIDTH, HEIGHT)
 
     def backdrop_key(self, readout: Readout) -> Hashable:
         return readout.car.limit_rpm

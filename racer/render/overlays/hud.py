@@ -12,6 +12,7 @@ from racer.render.overlays.notices import Notices
 from racer.render.overlays.pages import PAGES
 from racer.render.overlays.panel import Panel, Pen, Readout
 from racer.render.overlays.setup import SetupCard
+from racer.render.overlays.status import Status
 from racer.render.scene import Layer, Size
 
 _LEAST_SCALE = 0.72  # smaller text cannot be read, so panels give way instead
@@ -32,7 +33,7 @@ class _Sheet:
 
 class Hud:
     def __init__(self) -> None:
-        self._always = Dashboard(), SetupCard(), LapTimer(), Hints()
+        self._always = Dashboard(), SetupCard(), LapTimer(), Hints(), Status()
         self._on_top = Notices(), KeyList()
         self._sheets: dict[Panel, _Sheet] = {}
 

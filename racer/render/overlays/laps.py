@@ -1,9 +1,13 @@
 """The lap timer."""
 
+from racer.physics.road import SECTORS
 from racer.physics.vehicle.laps import LAP_FAULTS
 from racer.render.overlays import style
 from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
 from racer.render.overlays.setup import HEIGHT, WIDTH
+from racer.render.scene import Channels
+
+_SECTOR_WIDTH = (WIDTH - 20) / SECTORS
 
 
 def clock_text(seconds: float) -> str:
@@ -12,14 +16,32 @@ def clock_text(seconds: float) -> str:
     return f"{minutes}:{milliseconds / 1000:06.3f}" if seconds else "–"
 
 
+def _draw_sectors(pen: Pen, now: Channels) -> None:
+    """Write this lap's sectors so far, the running one, and dimly the last lap's later ones."""
+    times = [now[f"sector_{sector + 1}_time"] for sector in range(SECTORS)]
+    running = round(now["sector"]) - 1
+    if running >= 0:
+        times[running] = now["lap_time"] - sum(times[:running])
+    for sector, time in enumerate(times):
+        colour = (
+            style.GRIPPING if sector == running else style.TEXT if sector < running else style.MUTED
+        )
+        text = f"{time:.{2 if time < 1000 else 0}f}" if time > 0 else "–"
+        pen.text(text, 3 + (sector + 1) * _SECTOR_WIDTH, 73.5, 14, colour, "right")
+
+
 class LapTimer(Panel):
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
         return Box(width - WIDTH - MARGIN, MARGIN, WIDTH, HEIGHT) if readout.timed else None
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
-        pen.text("Last", 12, 52, style.SMALL, style.MUTED)
-        pen.text("Best", 12, 72, style.SMALL, style.MUTED)
+        pen.text("Last", 12, 50, style.SMALL, style.MUTED)
+        pen.text("Best", 146, 50, style.SMALL, style.MUTED)
+        for sector in range(SECTORS):
+            x = 12 + sector * _SECTOR_WIDTH
+            pen.fill(style.WELL, x, 64, _SECTOR_WIDTH - 4, 19, corner=4)
+            pen.text(f"S{sector + 1}", x + 5, 73.5, 12, style.MUTED)
 
     def draw(self, pen: Pen, readout: Readout) -> None:
         now, right = readout.channels, WIDTH - 12
@@ -30,12 +52,13 @@ class LapTimer(Panel):
         colour = style.SLIDING if fault else style.TEXT
         pen.text(clock_text(now["lap_time"]), right, 23, 28, colour, "right")
         colour = style.SLIDING if last_fault else style.TEXT
-        pen.text(clock_text(now["last_lap_time"]), right, 52, colour=colour, align="right")
-        pen.text(clock_text(now["best_lap_time"]), right, 72, align="right")
+        width = pen.text(clock_text(now["last_lap_time"]), 46, 50, colour=colour)
         if last_fault:
-            pen.text("invalid", 48, 52, style.SMALL, style.SLIDING)
+            pen.fill(colour, 44, 50, width + 4, 1)
+        pen.text(clock_text(now["best_lap_time"]), 180, 50)
+        _draw_sectors(pen, now)
         if fault or last_fault:
             reason = f"Invalid: {fault}" if fault else f"Last lap: {last_fault}"
-            pen.text(reason, 12, 94, style.SMALL, style.SLIDING)
+            pen.text(reason, 12, 96, style.SMALL, style.SLIDING)
         elif not lap:
-            pen.text("Timing starts at the line", 12, 94, style.SMALL, style.MUTED)
+            pen.text("Timing starts at the line", 12, 96, style.SMALL, style.MUTED)

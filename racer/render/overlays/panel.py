@@ -1,16 +1,20 @@
 """What every overlay is made of. Panels are laid out in the pixels of a 720p window."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import pygame
 
 from racer.config.car import Car
+from racer.physics.registry import DEFAULT_METHOD
+from racer.physics.tire.parts import SlipMethod
 from racer.render.overlays import style
 from racer.render.overlays.history import History
 from racer.render.overlays.style import Colour
 from racer.render.scene import Channels
+from racer.telemetry.contact_patch import ContactPatch
+from racer.tires.tire import Tire
 
 MARGIN = 10  # between panels, and to the window's edge
 Point = tuple[float, float]
@@ -33,6 +37,11 @@ class Readout:
     summary: Mapping[str, str]  # car, track, tire, tire_model and method
     aids: Mapping[str, bool]  # by the name to show
     timed: bool = True  # whether the track has laps
+    cones: int = 0  # on the track
+    driver: str = ""  # who has the car, in a few words
+    tires: Sequence[Tire] = ()  # front and rear, for their curves
+    method: SlipMethod = DEFAULT_METHOD
+    contact_patch: Callable[[str], ContactPatch] | None = None  # by wheel; no channel holds it
     paused: bool = False
     notices: Sequence[str] = ()
     hints: Sequence[tuple[str, str]] = ()  # keys and what they do, always on screen

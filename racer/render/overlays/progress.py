@@ -1,4 +1,4 @@
-"""The picture that shows while the physics compiles."""
+"""The picture that shows while the physics compiles, or the computer driver plans."""
 
 import pygame
 
@@ -10,7 +10,7 @@ from racer.render.scene import Layer, Size
 _BAR = 520
 
 
-def progress_layer(size: Size, task: str, share: float, seconds: float) -> Layer:
+def progress_layer(size: Size, task: str, share: float, seconds: float, note: str) -> Layer:
     pen = Pen(pygame.Surface(size, pygame.SRCALPHA), scale_for(size))
     pen.surface.fill(style.BACKING[:3])
     left, y = (pen.width - _BAR) / 2, pen.height / 2
@@ -20,6 +20,5 @@ def progress_layer(size: Size, task: str, share: float, seconds: float) -> Layer
     pen.text(f"{seconds:.0f} s", left + _BAR, y + 20, 18, style.MUTED, "right")
     pen.fill(style.WELL[:3], left, y + 40, _BAR, 10, corner=5)
     pen.fill(style.GRIPPING, left, y + 40, max(_BAR * share, 10), 10, corner=5)
-    note = "This happens once, and takes under a minute. Later starts are quick."
     pen.text(note, left, y + 74, colour=style.MUTED)
     return Layer(pen.surface, (0, 0))

@@ -10,7 +10,7 @@ Colour = tuple[int, ...]
 
 BACKING = (14, 18, 26, 218)
 WELL = (44, 51, 64, 236)  # the empty part of a bar
-RULE = (96, 106, 122)
+RULE, FAINT = (96, 106, 122), (128, 140, 160)
 TEXT, MUTED = (244, 246, 250), (172, 182, 198)
 GRIPPING, SLIDING = (86, 180, 233), (240, 160, 20)
 GOOD, ALERT = (30, 190, 145), (240, 115, 40)
@@ -47,6 +47,15 @@ def shortened(text: str, pixels: int, width: float) -> str:
 def signed(value: float, decimals: int) -> str:
     """Return a number with a true minus sign, and never a negative zero."""
     return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def prefixed(value: float, unit: str) -> str:
+    """Return a value to three figures, as 1.25 kJ. Below 1000 it is in whole units."""
+    prefixes = ["", "k", "M", "G"]
+    while abs(value) >= 999.5 and len(prefixes) > 1:
+        value, prefixes = value / 1000, prefixes[1:]
+    decimals = sum(1 for limit in (99.95, 9.995) if abs(value) < limit) if prefixes[0] else 0
+    return f"{signed(value, decimals)} {prefixes[0]}{unit}"
 
 
 def _one_line(text: str) -> str:

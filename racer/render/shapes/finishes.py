@@ -4,6 +4,7 @@ from racer.render.shapes.mesh import Finish
 
 RUBBER = Finish((36, 36, 39), 0.05)
 TRIM = Finish((24, 25, 28), 0.15)
+CARBON = Finish((44, 46, 52), 0.6)
 ALLOY = Finish((205, 209, 216), 0.7)
 STEEL = Finish((98, 101, 108), 0.4)
 LEATHER = Finish((158, 112, 72), 0.1)

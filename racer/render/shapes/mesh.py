@@ -41,6 +41,12 @@ class Mesh:
         mirrored = math.prod(factors) < 0
         return Mesh(vertices, self.triangles[:, ::-1] if mirrored else self.triangles)
 
+    def raised(self, distance: float) -> "Mesh":
+        """Return the mesh moved out along its normals, to lie over the surface it was cut from."""
+        vertices = self.vertices.copy()
+        vertices[:, :3] += distance * vertices[:, 3:6]
+        return Mesh(vertices, self.triangles)
+
     def both_sides(self) -> "Mesh":
         """Return the mesh with its mirror image in y."""
         return join(self, self.scaled((1, -1, 1)))

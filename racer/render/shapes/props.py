@@ -1,13 +1,18 @@
 """What stands beside a circuit. Each is made at the origin, and reaches a little underground."""
 
+import math
+
 import numpy as np
 
+from racer.physics.vehicle.cones import CONE_HEIGHT
 from racer.render.shapes import finishes
 from racer.render.shapes.mesh import Finish, Mesh, box, join, lathe, pebble
 
 _BARK = Finish((88, 66, 48))
 _NEEDLES = Finish((50, 96, 58))
 _LEAVES = Finish((92, 134, 56))
+CONE_ORANGE = (255, 104, 16)
+CONE_BASE = 0.3  # m across
 
 
 def _trunk(radius: float, height: float) -> Mesh:
@@ -44,6 +49,26 @@ def marker_post() -> Mesh:
         box((0.1, 0.12, 1.2), finishes.WHITE._replace(gloss=0.0)).placed((0, 0, 0.3)),
         box((0.11, 0.13, 0.16), Finish((230, 110, 30))).placed((0, 0, 0.72)),
     )
+
+
+def cone() -> Mesh:
+    def band(top: float, bottom: float, colour: tuple[int, int, int]) -> Mesh:
+        rings = [(0.115 - 0.095 * share, CONE_HEIGHT * share) for share in (top, bottom)]
+        return lathe(rings, Finish(colour), 10)
+
+    return join(
+        lathe([(0, CONE_HEIGHT), (0.02, CONE_HEIGHT)], Finish(CONE_ORANGE), 10),
+        band(1, 0.7, CONE_ORANGE),
+        band(0.7, 0.45, finishes.WHITE.colour),
+        band(0.45, 0, CONE_ORANGE),
+        box((CONE_BASE, CONE_BASE, 0.05), Finish(CONE_ORANGE)).placed((0, 0, 0.01)),
+    )
+
+
+def fallen_cone() -> Mesh:
+    """Return a cone that rests on its tip, toward +x, and on one edge of its base."""
+    tilt = math.atan2(CONE_BASE / 2 - 0.02, CONE_HEIGHT)
+    return cone().placed((0, 0, CONE_BASE / 2), pitch=math.pi / 2 + tilt)
 
 
 def gantry(half_span: float) -> Mesh:

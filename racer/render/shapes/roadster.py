@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 
 from racer.render.scene import CarLook
-from racer.render.shapes import finishes
-from racer.render.shapes.mesh import Finish, Mesh, box, join, lathe, pebble, sheet, tube
+from racer.render.shapes import finishes, fittings
+from racer.render.shapes.mesh import Finish, Mesh, join, pebble, sheet, tube
 from racer.render.shapes.shell import Cockpit, End, Shell
-
-_OVERALLS = Finish((36, 58, 104))
-_HELMET_STRIPE = Finish((30, 90, 170), 0.8)
 
 
 def roadster(look: CarLook) -> tuple[Mesh, Mesh]:
@@ -19,26 +16,27 @@ def roadster(look: CarLook) -> tuple[Mesh, Mesh]:
     body, paint = look.body, Finish(look.paint, gloss=1.0)
     belt = max(0.67 * body.height, 2.6 * max(wheel.radius for wheel in look.wheels))
     belt = max(belt, body.ride_height + 0.2)
-    shell = _shell(look, belt)
-    frame, glass = _windscreen(shell, belt, max(body.height, 1.25 * belt), paint)
+    shell, cockpit = _shell(look, belt)
+    frame, glass = _windscreen(cockpit, belt, max(body.height, 1.25 * belt), paint)
     parts = (
         shell.mesh(paint),
-        _chassis(shell, belt),
+        shell.chassis(belt),
         _tail(shell, belt, paint),
         _nose(shell, belt),
-        _cabin(shell, belt),
+        _cabin(shell, cockpit, belt),
         frame,
     )
     return join(*parts), glass
 
 
-def _shell(look: CarLook, belt: float) -> Shell:
+def _shell(look: CarLook, belt: float) -> tuple[Shell, Cockpit]:
     body, (tail, nose) = look.body, look.ends
     front, rear = look.wheels[0].x, look.wheels[2].x
     length, floor, depth = nose - tail, body.ride_height, belt - body.ride_height
     half = max(body.width / 2, *(wheel.y + 0.55 * wheel.width for wheel in look.wheels))
     door, scuttle = rear + 0.4 * body.wheelbase, rear + 0.68 * body.wheelbase
-    return Shell(
+    cockpit = Cockpit(rear + 0.06 * body.wheelbase, scuttle - 0.03 * body.wheelbase, 0.73 * half)
+    shell = Shell(
         look,
         top=(
             (tail, 1.0 * belt), (rear, 1.05 * belt), (door, 0.97 * belt), (scuttle, 1.03 * belt),
@@ -54,18 +52,10 @@ def _shell(look: CarLook, belt: float) -> Shell:
         ),
         tail=End(0.13 * length, 0.04 * length, 3.2),
         nose=End(0.17 * length, 0.08 * length, 2.6),
-        cockpit=Cockpit(rear + 0.06 * body.wheelbase, scuttle - 0.03 * body.wheelbase, 0.73 * half),
+        cockpit=cockpit,
         haunch=0.045 * belt,
     )  # fmt: skip
-
-
-def _chassis(shell: Shell, belt: float) -> Mesh:
-    """Return the floor, which also stops daylight from showing through the arches."""
-    front, rear = shell.look.wheels[0], shell.look.wheels[2]
-    floor = shell.look.body.ride_height
-    length, height = front.x - rear.x + 2.5 * front.radius, 0.42 * (belt - floor)
-    size = length, max(2 * front.y - 2.2 * front.width, 0.1), height
-    return box(size, finishes.TRIM).placed(((front.x + rear.x) / 2, 0, floor + height / 2))
+    return shell, cockpit
 
 
 def _tail(shell: Shell, belt: float, paint: Finish) -> Mesh:
@@ -78,10 +68,6 @@ def _tail(shell: Shell, belt: float, paint: Finish) -> Mesh:
         centre, size = (y * half, floor + z * depth), (wide * half, high * depth)
         return shell.badge(0, centre, size, *style)
 
-    pipe = lathe([(0, -0.02), (0.036, -0.02)], finishes.TRIM, 12)
-    pipe = join(
-        pipe, lathe([(0.034, -0.02), (0.036, 0), (0.046, 0), (0.046, -0.3)], finishes.ALLOY)
-    )
     across = np.linspace(-1, 1, 17)
     lip = np.column_stack([
         tail + half * (0.075 + 0.13 * across**4), 0.72 * half * across,
@@ -91,7 +77,7 @@ def _tail(shell: Shell, belt: float, paint: Finish) -> Mesh:
         badge(0.6, 0.69, 0.5, 0.21, finishes.TRIM, 3.0),
         badge(0.71, 0.69, 0.19, 0.16, finishes.TAIL_LIGHT, 2.0, 2),
         badge(0.5, 0.69, 0.19, 0.16, finishes.TAIL_LIGHT, 2.0, 2),
-        pipe.placed((tail - 0.005, 0.42 * half, floor + 0.14 * depth), pitch=-math.pi / 2),
+        fittings.exhaust().placed((tail - 0.005, 0.42 * half, floor + 0.14 * depth)),
     )
     return join(
         one_side.both_sides(),
@@ -119,9 +105,9 @@ def _nose(shell: Shell, belt: float) -> Mesh:
     return join(one_side.both_sides(), grille)
 
 
-def _cabin(shell: Shell, belt: float) -> Mesh:
+def _cabin(shell: Shell, cockpit: Cockpit, belt: float) -> Mesh:
     """Return seats, roll hoops, dashboard and driver."""
-    back, front, half = shell.cockpit
+    back, front, half = cockpit
     size = min(belt / 0.82, half / 0.6)  # of a person, against one in a full-sized car
     seat_y = 0.52 * half / size
     arc = np.linspace(0, math.pi, 11)
@@ -132,21 +118,9 @@ def _cabin(shell: Shell, belt: float) -> Mesh:
         pebble((0.55, 0.47, 0.14), finishes.LEATHER, 3.5, 6).placed((0.55, 0, -0.36)),
         tube([(0.04, 0.19, -0.1), *hoop, (0.04, -0.19, -0.1)], 0.024, finishes.ALLOY),
     )
-    ring = [
-        (0, 0.16 * math.cos(2 * a), 0.16 * math.sin(2 * a)) for a in np.linspace(0, math.pi, 17)
-    ]
-    arm = tube(
-        [(0.4, 0.2, 0.03), (0.62, 0.23, -0.09), (0.88, 0.15, 0.0)], 0.045, _OVERALLS, (0, 0, 1)
+    people = join(
+        seat.placed((0, seat_y, 0)).both_sides(), fittings.driver().placed((0, seat_y, 0))
     )
-    driver = join(
-        pebble((0.24, 0.46, 0.52), _OVERALLS, 2.8).placed((0.39, 0, -0.13), pitch=-0.15),
-        pebble((0.27, 0.235, 0.25), finishes.WHITE, rings=8).placed((0.38, 0, 0.25)),
-        pebble((0.278, 0.09, 0.258), _HELMET_STRIPE, rings=8).placed((0.38, 0, 0.25)),
-        pebble((0.19, 0.2, 0.1), finishes.TRIM._replace(gloss=1.0)).placed((0.44, 0, 0.255)),
-        arm.both_sides(),
-        tube(ring, 0.017, finishes.TRIM).placed((0.9, 0, -0.04), pitch=0.3),
-    )
-    people = join(seat.placed((0, seat_y, 0)).both_sides(), driver.placed((0, seat_y, 0)))
     dashboard = pebble((0.3 * size, 1.95 * half, 0.3 * size), finishes.TRIM, 4)
     return join(
         people.scaled((size, size, size)).placed((back, 0, belt)),
@@ -155,9 +129,9 @@ def _cabin(shell: Shell, belt: float) -> Mesh:
     )
 
 
-def _windscreen(shell: Shell, belt: float, roof: float, paint: Finish) -> tuple[Mesh, Mesh]:
+def _windscreen(cockpit: Cockpit, belt: float, roof: float, paint: Finish) -> tuple[Mesh, Mesh]:
     """Return its frame with the mirrors, and its glass."""
-    _, front, half = shell.cockpit
+    _, front, half = cockpit
     height = roof - belt
     across, up = np.meshgrid(np.linspace(-1, 1, 15), np.linspace(0, 1, 6), indexing="ij")
     points = np.stack([
@@ -167,14 +141,9 @@ def _windscreen(shell: Shell, belt: float, roof: float, paint: Finish) -> tuple[
     ], -1)  # fmt: skip
     outline = np.vstack([points[0, :-1], points[:, -1], points[-1, -2::-1]])
     x, y, _ = points[-1, 0]
-    mirror = join(
-        pebble((0.1, 0.19, 0.11), paint, 2.6, 6),
-        pebble((0.02, 0.15, 0.08), finishes.STEEL._replace(gloss=1.0), 3, 6).placed((-0.043, 0, 0)),
-        tube([(0.02, -0.17, -0.13), (0.01, -0.04, -0.02)], 0.018, finishes.TRIM),
-    )
     frame = join(
         tube(outline, 0.024, finishes.TRIM, (1, 0, 0.9)),
-        mirror.placed((x - 0.12, y + 0.2, 1.06 * belt)).both_sides(),
+        fittings.mirror(paint).placed((x - 0.12, y + 0.2, 1.06 * belt)).both_sides(),
         pebble((0.03, 0.2, 0.06), finishes.TRIM, 4, 4).placed((points[7, -1, 0], 0, roof - 0.08)),
     )
     return frame, sheet(points, finishes.GLASS)

@@ -1,4 +1,4 @@
-"""A lofted body shell: rounded sections along a side profile, with wheel arches and a cockpit."""
+"""A lofted body shell: rounded sections along a side profile, with wheel arches and any cockpit."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from racer.render.scene import CarLook
-from racer.render.shapes.mesh import Finish, Mesh, sheet, signed_power
+from racer.render.shapes.finishes import TRIM
+from racer.render.shapes.mesh import Finish, Mesh, box, sheet, signed_power
 from racer.render.transforms import Numbers
 
 Profile = tuple[tuple[float, float], ...]  # (x, value) [m], with x rising
@@ -15,7 +16,7 @@ Profile = tuple[tuple[float, float], ...]  # (x, value) [m], with x rising
 _SQUARENESS = 3.8  # a section is |y / half width|ⁿ + |z / half height|ⁿ = 1
 _ARCH_GAP = 1.17  # an arch's radius over its tire's
 _SMOOTHING = 0.06  # of the length, over which a profile's corners are rounded
-_PROUD = 0.004  # m by which a badge stands off the paint
+_PROUD = 0.006  # m by which a badge stands off the paint
 
 
 class End(NamedTuple):
@@ -40,8 +41,8 @@ class Shell:
     half_width: Profile
     tail: End
     nose: End
-    cockpit: Cockpit
     haunch: float  # m by which the wings rise over the wheels
+    cockpit: Cockpit | None = None
 
     def mesh(self, finish: Finish) -> Mesh:
         x = self._stations()[:, None]
@@ -61,6 +62,19 @@ class Shell:
         reach = (abs(cos) ** _SQUARENESS + abs(sin) ** _SQUARENESS) ** (-1 / _SQUARENESS)
         return self._sculpted(x, half_width * reach * cos, middle + half_height * reach * sin)
 
+    def decal(self, x: tuple[float, float], angles: tuple[float, float], finish: Finish) -> Mesh:
+        """Return a patch on both sides, between two x and two of the angles that `point` takes."""
+        points = self.point(np.linspace(*x, 24), np.linspace(*angles, 6)[:, None])
+        return sheet(points, finish).raised(_PROUD).both_sides()
+
+    def chassis(self, belt: float) -> Mesh:
+        """Return the floor, which also stops daylight from showing through the arches."""
+        front, rear = self.look.wheels[0], self.look.wheels[2]
+        floor = self.look.body.ride_height
+        length, height = front.x - rear.x + 2.5 * front.radius, 0.42 * (belt - floor)
+        size = length, max(2 * front.y - 2.2 * front.width, 0.1), height
+        return box(size, TRIM).placed(((front.x + rear.x) / 2, 0, floor + height / 2))
+
     def cockpit_rim(self) -> Numbers:
         """Return the left edge of the cockpit, from back to front."""
         x = self._cockpit_stations()
@@ -76,7 +90,8 @@ class Shell:
         layer: int = 1,
     ) -> Mesh:
         """Return a round patch at (y, z), laid on the tail (`end` 0) or on the nose (1)."""
-        spread, angle = np.linspace(0, 0.5, 5)[:, None], np.linspace(0, math.tau, 25)
+        rings = 5 + 4 * int(min(2 * size[0], 2))  # a wide one has more curve to follow
+        spread, angle = np.linspace(0, 0.5, rings)[:, None], np.linspace(0, math.tau, 4 * rings + 5)
         angle = angle if end else -angle
         y = centre[0] + size[0] * spread * signed_power(np.cos(angle), 2 / squareness)
         z = centre[1] + size[1] * spread * signed_power(np.sin(angle), 2 / squareness)
@@ -89,9 +104,7 @@ class Shell:
                 abs(y / half_width) ** _SQUARENESS + abs((z - middle) / half_height) ** _SQUARENESS
             )
             inside, outside = np.where(level < 1, x, inside), np.where(level < 1, outside, x)
-        patch = sheet(self._sculpted(outside, y, z), finish)
-        patch.vertices[:, :3] += layer * _PROUD * patch.vertices[:, 3:6]
-        return patch
+        return sheet(self._sculpted(outside, y, z), finish).raised(layer * _PROUD)
 
     def _section(self, x: Numbers) -> tuple[Numbers, Numbers, Numbers]:
         """Return the height of the section's middle, its half height and its half width."""
@@ -132,13 +145,15 @@ class Shell:
         return np.arctan2(sine, _other_axis(sine))
 
     def _cockpit_angle(self, x: Numbers) -> Numbers:
+        if not self.cockpit:
+            return np.full(x.shape, math.pi / 2)
         back, front, half_width = self.cockpit
         along = ((2 * x - back - front) / (front - back)).clip(-1, 1)
         cosine = (half_width * _other_axis(along) / self._section(x)[2]).clip(0, 0.9)
         return np.arctan2(_other_axis(cosine), cosine)
 
     def _cockpit_stations(self) -> Numbers:
-        back, front, _ = self.cockpit
+        back, front, *_ = self.cockpit or (self.look.wheels[2].x, self.look.wheels[0].x)
         along = signed_power(-np.cos(np.linspace(0, math.pi, 17)), 2 / _SQUARENESS)
         return (back + front + (front - back) * along) / 2
 

@@ -5,38 +5,28 @@ import math
 import pygame
 
 from racer.physics.channels import WHEELS
-from racer.render.overlays import setup, style
-from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+from racer.render.overlays import style
+from racer.render.overlays.panel import Box, Panel, Pen, Readout
+from racer.render.overlays.wheels import WIDTH, WheelPanel, psi_colour, usual_force
 
-WIDTH, HEIGHT = setup.WIDTH, 180
 CENTRE, REACH = (70, 88), 58  # of the plot
-FULL_SCALE = 1.9  # the force at REACH, over the mean load of a wheel at rest
 PSI_BAR, PSI_MOST = Box(166, 0, 54, 8), 2.0
 PSI_ROWS = (("psi_x", "ψx", 93), ("psi_y", "ψy", 113), ("psi", "ψ", 133))
 SHARE_BAR = Box(12, 167, WIDTH - 24, 6)
 
-_NAMES = {"fl": "Front left", "fr": "Front right", "rl": "Rear left", "rr": "Rear right"}
 _TRAIL = 30  # rows of history
 _CIRCLE = [(math.cos(math.tau * n / 32), math.sin(math.tau * n / 32)) for n in range(32)]
 ELLIPSE = (52, 62, 80, 240)
 _LEFT, _RIGHT = 142, WIDTH - 12  # of the column of numbers
 
 
-class TirePanel(Panel):
+class TirePanel(WheelPanel):
     """The plot is the tire from above: forward is up, and left is left."""
 
-    def __init__(self, wheel: str) -> None:
-        self._wheel = wheel
-
-    def place(self, width: float, height: float, readout: Readout) -> Box:
-        row, column = divmod(WHEELS.index(self._wheel), 2)
-        x = width - WIDTH - MARGIN if column else MARGIN
-        return Box(x, setup.HEIGHT + MARGIN + 6 + row * (HEIGHT + 6), WIDTH, HEIGHT)
+    tallest = 180
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
-        pen.backing()
-        pen.dot(style.WHEEL_COLOURS[self._wheel], (17, 16), 5)
-        pen.text(_NAMES[self._wheel], 28, 16)
+        super().draw_backdrop(pen, readout)
         for name, y in (("Load", 16), ("Slip κ", 44), ("Angle α", 64)):
             pen.text(name, _LEFT, y, style.SMALL, style.MUTED)
         for _, name, y in PSI_ROWS:
@@ -46,7 +36,7 @@ class TirePanel(Panel):
         pen.fill(style.WELL, *SHARE_BAR)
 
     def draw(self, pen: Pen, readout: Readout) -> None:
-        now, wheel = readout.channels, self._wheel
+        now, wheel = readout.channels, self.wheel
         self._draw_force(pen, readout)
         pen.text(f"{now[f'fz_{wheel}'] / 1000:.2f} kN", _RIGHT, 16, align="right")
         pen.text(style.signed(now[f"kappa_{wheel}"], 3), _RIGHT, 44, align="right")
@@ -55,7 +45,7 @@ class TirePanel(Panel):
         for channel, _, y in PSI_ROWS:
             psi = abs(now[f"{channel}_{wheel}"])
             length = PSI_BAR.width * min(psi / PSI_MOST, 1)
-            pen.fill(_colour_of(psi), PSI_BAR.x, y - 4, length, PSI_BAR.height)
+            pen.fill(psi_colour(psi), PSI_BAR.x, y - 4, length, PSI_BAR.height)
             pen.fill(style.TEXT, PSI_BAR.x + PSI_BAR.width / PSI_MOST - 1, y - 7, 2, 14)
             pen.text(f"{psi:.2f}" if psi < 9.995 else "10", _RIGHT, y, 14, align="right")
         if now[f"fz_{wheel}"] > 0:
@@ -64,11 +54,10 @@ class TirePanel(Panel):
             pen.text("In the air", SHARE_BAR.x, 156, style.SMALL, style.MUTED)
 
     def _draw_force(self, pen: Pen, readout: Readout) -> None:
-        now, wheel, history = readout.channels, self._wheel, readout.history
+        now, wheel, history = readout.channels, self.wheel, readout.history
         peak_x, peak_y = now[f"peak_fx_{wheel}"], now[f"peak_fy_{wheel}"]
         fx, fy = now[f"fx_{wheel}"], now[f"fy_{wheel}"]
-        usual = FULL_SCALE * readout.car.body.mass * 9.81 / 4
-        per_newton = REACH / max(usual, peak_x, peak_y, abs(fx), abs(fy))
+        per_newton = REACH / max(usual_force(readout), peak_x, peak_y, abs(fx), abs(fy))
         x, y = CENTRE
         tip = x - per_newton * fy, y - per_newton * fx
         # From here on in the surface's own pixels.
@@ -89,7 +78,7 @@ class TirePanel(Panel):
             pen.surface.set_clip((left - reach, top - reach, 2 * reach, 2 * reach))
             pygame.draw.aalines(pen.surface, style.MUTED, False, trail)
             pen.surface.set_clip(None)
-        colour = _colour_of(now[f"psi_{wheel}"])
+        colour = psi_colour(now[f"psi_{wheel}"])
         pen.line(colour, CENTRE, tip, 3)
         pen.dot(colour, tip, 4)
 
@@ -100,10 +89,6 @@ class TirePanel(Panel):
         percent = round(100 * sliding)
         pen.text(f"Gripping {100 - percent}%", x, 156, style.SMALL, style.GRIPPING)
         pen.text(f"Sliding {percent}%", _RIGHT, 156, style.SMALL, style.SLIDING, "right")
-
-
-def _colour_of(psi: float) -> style.Colour:
-    return style.SLIDING if psi >= 1 else style.GRIPPING
 
 
 PANELS: tuple[Panel, ...] = tuple(TirePanel(wheel) for wheel in WHEELS)

@@ -1,0 +1,148 @@
+"""For each wheel: Fx against κ and Fy against α as they are now, and where on them the tire is."""
+
+import functools
+import math
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from racer.config.settings import find_method
+from racer.physics.channels import WHEELS
+from racer.physics.registry import DEFAULT_METHOD, NATIVE
+from racer.physics.tire.parts import SlipMethod
+from racer.render.overlays import style, wheels
+from racer.render.overlays.panel import Box, Panel, Pen, Readout, StillPanel
+from racer.render.transforms import Numbers
+from racer.tires.rig import Rig
+from racer.tires.tire import Tire
+
+# The ends of the slip axes. The second is for when the first would not hold the tire's slip.
+KAPPA_SPANS, ALPHA_SPANS = (0.3, 1.0), (math.radians(15), math.radians(75))
+
+_SWEEP = np.sinh(np.linspace(-2.5, 2.5, 41)) / math.sinh(2.5)  # -1 to 1, finer where curves bend
+_LEFT, _TOP, _TITLE, _FOOT = 34, 28, 18, 15  # room round the plots
+
+
+class Curve(NamedTuple):
+    slips: Numbers  # κ, or α [rad]; from one end of the axis to the other
+    forces: Numbers  # N, at the tire's other slip
+    pure_forces: Numbers  # N, with no other slip
+
+
+def has_bristles(tire: Tire, method: SlipMethod) -> bool:
+    return method is NATIVE and tire.set.model.bristles(tire.set.coefficients) > 0
+
+
+@functools.lru_cache(maxsize=4)
+def _rig(tire: Tire, method_number: int) -> Rig:
+    method = find_method(method_number)
+    # Rolling the bristles to a steady state would take a frame for each curve.
+    return Rig(tire.set, DEFAULT_METHOD if has_bristles(tire, method) else method)
+
+
+class CurvePanel(wheels.WheelPanel):
+    def plots(self, pen: Pen) -> list[Box]:
+        each, width = (pen.height - _TOP - 2) / 2, pen.width - _LEFT - 12
+        return [Box(_LEFT, _TOP + n * each + _TITLE, width, each - _TITLE - _FOOT) for n in (0, 1)]
+
+    def curves(self, readout: Readout) -> tuple[Curve, Curve]:
+        """Return Fx against κ and Fy against α, in the signs of the channels."""
+        load, kappa, alpha, gamma, grip = self.read(
+            readout, "fz", "kappa", "alpha", "gamma", "grip"
+        )
+        tire = readout.tires[self.axle]
+        # The car mirrors a tire on the other side from its own, and turns it round in reverse.
+        side = 1 if (tire.description.side == "right") == self.on_right else -1
+        way = -1 if readout.channels["vx"] < -0.1 else 1
+        kappas = _SWEEP * KAPPA_SPANS[abs(kappa) > KAPPA_SPANS[0]]
+        alphas = _SWEEP * ALPHA_SPANS[abs(alpha) > ALPHA_SPANS[0]]
+        slips = np.zeros((2, 4, len(_SWEEP)))  # κ and α of: Fx, pure Fx, Fy, pure Fy
+        slips[0, :2], slips[1, 0], slips[0, 2], slips[1, 2:] = kappas, alpha, kappa, alphas
+        points = _rig(tire, readout.method.number).measure(
+            load, way * slips[0], side * np.tan(slips[1]), side * math.sin(gamma), grip
+        )
+        return Curve(kappas, *way * points["fx"][:2]), Curve(alphas, *side * points["fy"][2:])
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        super().draw_backdrop(pen, readout)
+        for title, plot in zip(("Fx [kN] by κ", "Fy [kN] by α"), self.plots(pen), strict=True):
+            pen.text(title, 12, plot.y - 11, style.SMALL, style.MUTED)
+            pen.fill(style.WELL, *plot)
+            pen.fill(style.RULE, plot.x, plot.y + plot.height / 2, plot.width, 1)
+            pen.fill(style.RULE, plot.x + plot.width / 2, plot.y, 1, plot.height)
+
+    def content_key(self, readout: Readout) -> Hashable:
+        return wheels.beat(readout, WHEELS.index(self.wheel) / 4)
+
+    def draw(self, pen: Pen, readout: Readout) -> None:
+        load, kappa, alpha, fx, fy = self.read(readout, "fz", "kappa", "alpha", "fx", "fy")
+        psi, *peaks = self.read(readout, "psi", "peak_fx", "peak_fy")
+        right = pen.width - 12
+        state = f"Load {load / 1000:.2f} kN" if load > 0 else "In the air"
+        pen.text(state, right, 16, style.SMALL, style.MUTED, "right")
+        if not (load > 0 and readout.tires):
+            return
+        most = 1000 * math.ceil(max(wheels.usual_force(readout), *peaks, abs(fx), abs(fy)) / 1000)
+        along, across = self.curves(readout)
+        angles = (
+            f"{style.signed(math.degrees(alpha), 1)}°",
+            f"{math.degrees(across.slips[-1]):.0f}°",
+        )
+        rows = (
+            (along, kappa, fx, style.signed(kappa, 3), f"{along.slips[-1]:g}"),
+            (across, alpha, fy, *angles),
+        )
+        for plot, (curve, slip, force, at, end) in zip(self.plots(pen), rows, strict=True):
+            _draw_curve(pen, plot, curve, most)
+            _label_axes(pen, plot, end, f"{most // 1000}")
+            x = plot.x + plot.width * (1 + min(max(slip / curve.slips[-1], -1), 1)) / 2
+            pen.dot(wheels.psi_colour(psi), (x, plot.y + plot.height * (1 - force / most) / 2), 4.5)
+            reading = f"{style.signed(force / 1000, 2)} at {at}"
+            pen.text(reading, right, plot.y - 11, style.SMALL, align="right")
+
+
+def _draw_curve(pen: Pen, plot: Box, curve: Curve, most: float) -> None:
+    x, y, width, height = (pen.scale * part for part in plot)
+    xs = (x + (width - 1) * (1 + _SWEEP) / 2).tolist()
+    for forces, colour in ((curve.pure_forces, style.FAINT), (curve.forces, style.TEXT)):
+        ys = (y + height * (1 - (forces / most).clip(-1, 1)) / 2).tolist()
+        pygame.draw.aalines(pen.surface, colour, False, list(zip(xs, ys, strict=True)))
+
+
+def _label_axes(pen: Pen, plot: Box, slip: str, force: str) -> None:
+    bottom = plot.y + plot.height
+    pen.text(force, plot.x - 5, plot.y + 5, 12, style.MUTED, "right")
+    pen.text(f"−{force}", plot.x - 5, bottom - 6, 12, style.MUTED, "right")
+    pen.text(f"−{slip}", plot.x, bottom + 8, 11, style.MUTED)
+    pen.text(slip, plot.x + plot.width, bottom + 8, 11, style.MUTED, "right")
+
+
+class CurveLegend(StillPanel):
+    def place(self, width: float, height: float, readout: Readout) -> Box:
+        return wheels.legend_box(width, height, on_right=False)
+
+    def backdrop_key(self, readout: Readout) -> Hashable:
+        return any(has_bristles(tire, readout.method) for tire in readout.tires)
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        pen.backing()
+        pen.fill(style.TEXT, 12, 17, 22, 2)
+        pen.fill(style.FAINT, 12, 39, 22, 2)
+        pen.dot(style.GRIPPING, (17, 62), 4.5)
+        pen.dot(style.SLIDING, (29, 62), 4.5)
+        meanings = (
+            "At this load, camber and other slip",
+            "With no other slip",
+            "Now; orange from ψ = 1",
+        )
+        for row, meaning in enumerate(meanings):
+            pen.text(meaning, 42, 17 + 22 * row, style.SMALL)
+        if self.backdrop_key(readout):
+            pen.text("Curves: the bristles' closed form, method 8", 12, 84, 12, style.SLIDING)
+        else:
+            pen.text("Curves are the steady state at 20 m/s", 12, 84, style.SMALL, style.MUTED)
+
+
+PANELS: tuple[Panel, ...] = (*map(CurvePanel, WHEELS), CurveLegend())

@@ -1,0 +1,170 @@
+"""For each wheel, its contact patch from above: what grips, what is pressed, and what heats."""
+
+import itertools
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+import pygame
+
+from racer.physics.channels import WHEELS
+from racer.render.overlays import style
+from racer.render.overlays.panel import Box, Panel, Pen, Readout, StillPanel
+from racer.render.overlays.wheels import WIDTH, WheelPanel, beat, legend_box
+from racer.render.transforms import Numbers
+from racer.telemetry.contact_patch import ContactPatch
+
+MOST_PRESSURE = 400e3  # Pa, at the top of its colours
+LOSS_DECADES = 3, 7  # the powers of ten [W/m²] at the two ends of its colours
+DEFLECTION_ZOOM = 3.0  # pixels a millimetre
+
+_MAPS = (("Grip, deflection", 12, 104), ("Pressure", 124, 62), ("Heat", 194, 62))  # x and width
+_MAP_TOP, _FOOT = 50, 44
+_USUAL_REACH = 0.3  # from the middle of a map to its front, in tire radii
+_INK = (14, 18, 26)
+
+
+def _ramp(*stops: style.Colour) -> list[style.Colour]:
+    shares, places = np.linspace(0, 1, 64), np.linspace(0, 1, len(stops))
+    parts = (np.interp(shares, places, part).round().astype(int) for part in np.transpose(stops))
+    return list(zip(*(part.tolist() for part in parts), strict=True))
+
+
+PRESSURES = _ramp((40, 58, 98), (32, 146, 140), (122, 209, 81), (253, 231, 37))
+LOSSES = _ramp((58, 44, 84), (160, 44, 110), (240, 105, 36), (252, 245, 170))
+
+
+def maps(pen: Pen) -> list[Box]:
+    """Return the places of the three maps."""
+    return [Box(x, _MAP_TOP, width, pen.height - _MAP_TOP - _FOOT) for _, x, width in _MAPS]
+
+
+def _shades(ramp: list[style.Colour], shares: Numbers) -> list[style.Colour]:
+    steps = (np.nan_to_num(shares).clip(0, 1) * (len(ramp) - 1)).round().astype(int)
+    return [ramp[step] for step in steps.tolist()]
+
+
+def _paint(pen: Pen, box: Box, edges: Numbers, colours: Sequence[style.Colour]) -> None:
+    """Fill cells, whose rows of `edges` are left, top, right and bottom in shares of the box."""
+    x, y, width, height = (pen.scale * part for part in box)
+    pixels = np.rint(edges * (width, height, width, height) + (x, y, x, y) + 1e-6).astype(int)
+    pixels[:, 2:] -= pixels[:, :2]
+    fill = pen.surface.fill
+    for colour, cell in zip(colours, pixels.tolist(), strict=True):
+        fill(colour, cell)
+
+
+class PatchPanel(WheelPanel):
+    """Forward is up and left is left. Each map is as wide as the tread."""
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        super().draw_backdrop(pen, readout)
+        for (title, _, _), box in zip(_MAPS, maps(pen), strict=True):
+            pen.text(title, box.x, _MAP_TOP - 11, style.SMALL, style.MUTED)
+            pen.fill(style.WELL, *box)
+
+    def content_key(self, readout: Readout) -> Hashable:
+        return beat(readout, WHEELS.index(self.wheel) / 4)
+
+    def draw(self, pen: Pen, readout: Readout) -> None:
+        load, sliding, loss = self.read(readout, "fz", "sliding_share", "power_loss")
+        if not load > 0:
+            pen.text("In the air", WIDTH - 12, 16, style.SMALL, style.MUTED, "right")
+            return
+        if readout.contact_patch:
+            patch = readout.contact_patch(self.wheel)
+            load, loss = patch.total_force[2], patch.power_loss.sum()
+            sliding = patch.force[patch.sliding, 2].sum() / max(load, 1e-9)
+            radius = readout.tires[self.axle].description.radius if readout.tires else 0.0
+            self._draw_elements(pen, patch, _USUAL_REACH * radius)
+        else:
+            self._draw_regions(pen, readout)
+        totals = f"{sliding:.0%} sliding", f"{load / 1000:.2f} kN", style.prefixed(loss, "W")
+        for total, box in zip(totals, maps(pen), strict=True):
+            pen.text(total, box.x, pen.height - _FOOT + 14, 14)
+
+    def _draw_regions(self, pen: Pen, readout: Readout) -> None:
+        """Draw what the channels alone tell: how much of the length grips."""
+        [grips] = self.read(readout, "gripping_length")
+        edges = np.array([(0, 0, 1, grips), (0, grips, 1, 1)])
+        if readout.channels["vx"] < 0:
+            edges[:, 1::2] = 1 - edges[:, :0:-2]
+        _paint(pen, maps(pen)[0], edges, (style.GRIPPING, style.SLIDING))
+        pen.text("From channels only", WIDTH - 12, 16, style.SMALL, style.MUTED, "right")
+
+    def _draw_elements(self, pen: Pen, patch: ContactPatch, usual_reach: float) -> None:
+        pressed = (patch.force[:, 2] > 0) & (patch.patch_area > 0)
+        if not pressed.any():
+            return
+        centres, halves = patch.position[pressed, ::-1], patch.patch_half_dimensions[pressed, ::-1]
+        size = 2 * np.maximum((abs(centres) + halves).max(0), (0, usual_reach))  # across, along
+        edges = 0.5 - np.hstack([centres + halves, centres - halves]) / np.tile(size, 2)
+        pressure, deflection = patch.peak_pressure[pressed], patch.deformation[pressed, 1::-1]
+        heat = np.log10(np.maximum(patch.power_loss[pressed] / patch.patch_area[pressed], 1))
+        coolest, hottest = LOSS_DECADES
+        layers: tuple[list[style.Colour], ...] = (
+            [style.SLIDING if s else style.GRIPPING for s in patch.sliding[pressed].tolist()],
+            _shades(PRESSURES, pressure / MOST_PRESSURE),
+            _shades(LOSSES, (heat - coolest) / (hottest - coolest)),
+        )
+        boxes = maps(pen)
+        for box, colours in zip(boxes, layers, strict=True):
+            _paint(pen, box, edges, colours)
+        _draw_deflections(pen, boxes[0], 0.5 - centres / size, 1000 * deflection)
+
+        kind = f"{len(centres)} bristles touch" if len(patch) > 2 else "Two regions"
+        pen.text(kind, WIDTH - 12, 16, style.SMALL, style.MUTED, "right")
+        peaks = f"{1000 * np.hypot(*deflection.T).max():.1f} mm", f"{pressure.max() / 1000:.0f} kPa"
+        for text, box in zip((f"Up to {peaks[0]}", peaks[1]), boxes, strict=False):
+            pen.text(text, box.x, pen.height - 13, style.SMALL, style.MUTED)
+
+
+def _draw_deflections(pen: Pen, box: Box, roots: Numbers, deflections: Numbers) -> None:
+    """Draw a line from each root (shares of the box) to its tip (left and forward [mm])."""
+    starts = pen.scale * (roots * box[2:] + box[:2])
+    ends = starts - pen.scale * DEFLECTION_ZOOM * deflections
+    surface, thick = pen.surface, max(round(pen.scale), 1)
+    tip = (2 if len(roots) > 2 else 5) * thick
+    surface.set_clip([pen.scale * part for part in box])
+    for start, (x, y) in zip(starts.tolist(), ends.tolist(), strict=True):
+        pygame.draw.line(surface, _INK, start, (x, y), thick)
+        surface.fill(_INK, (x - tip // 2, y - tip // 2, tip, tip))
+    surface.set_clip(None)
+
+
+class GripLegend(StillPanel):
+    def place(self, width: float, height: float, readout: Readout) -> Box:
+        return legend_box(width, height, on_right=False)
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        pen.backing()
+        pen.text("From above, with forward up", 12, 17, style.SMALL, style.MUTED)
+        for x, colour, name in ((12, style.GRIPPING, "Grips"), (100, style.SLIDING, "Slides")):
+            pen.fill(colour, x, 33, 22, 13)
+            pen.text(name, x + 29, 39, style.SMALL)
+        sample = Box(12, 55, 42, 13)
+        pen.fill(style.GRIPPING, *sample)
+        _draw_deflections(pen, sample, np.array([[0.1, 0.5]]), np.array([[-10.0, 0.0]]))
+        pen.text("10 mm of tread deflection", 61, 61, style.SMALL)
+        pen.text("Bristles: model brush, method native", 12, 84, style.SMALL, style.MUTED)
+
+
+class ColourLegend(StillPanel):
+    def place(self, width: float, height: float, readout: Readout) -> Box:
+        return legend_box(width, height, on_right=True)
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        pen.backing()
+        pressures = [f"{kpa:.0f}" for kpa in np.linspace(0, MOST_PRESSURE / 1000, 5)]
+        losses = [f"{10.0 ** (n - 4):g}" for n in range(LOSS_DECADES[0], LOSS_DECADES[1] + 1)]
+        for top, title, ramp, ticks in (
+            (6, "Pressure [kPa]", PRESSURES, pressures),
+            (52, "Heat: power lost in slip [W/cm²]", LOSSES, losses),
+        ):
+            pen.text(title, 12, top + 8, style.SMALL)
+            bar, steps = Box(20, top + 19, WIDTH - 48, 8), np.linspace(0, 1, len(ramp) + 1)
+            _paint(pen, bar, np.array([(a, 0, b, 1) for a, b in itertools.pairwise(steps)]), ramp)
+            for tick, share in zip(ticks, np.linspace(0, 1, len(ticks)), strict=True):
+                pen.text(tick, bar.x + share * bar.width, top + 36, 12, style.MUTED, "centre")
+
+
+PANELS: tuple[Panel, ...] = (*map(PatchPanel, WHEELS), GripLegend(), ColourLegend())

@@ -1,0 +1,63 @@
+"""What the pages with a panel for each wheel share."""
+
+import math
+from collections.abc import Hashable
+
+from racer.physics.channels import WHEELS
+from racer.render.overlays import setup, style
+from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+
+WIDTH, GAP = setup.WIDTH, 6
+TOP = setup.HEIGHT + MARGIN + GAP
+FULL_SCALE = 1.9  # the force at the end of an axis, over the mean load of a wheel at rest
+
+_NAMES = {"fl": "Front left", "fr": "Front right", "rl": "Rear left", "rr": "Rear right"}
+_SHORTEST, _TALLEST, _LEGEND_HEIGHT = 180, 236, 100
+_REDRAWS = 30  # a simulated second
+
+
+def usual_force(readout: Readout) -> float:
+    """Return the force [N] that a plot's axis reaches, unless it has to zoom out."""
+    return FULL_SCALE * readout.car.body.mass * 9.81 / 4
+
+
+def psi_colour(psi: float) -> style.Colour:
+    return style.SLIDING if psi >= 1 else style.GRIPPING
+
+
+def beat(readout: Readout, phase: float) -> Hashable:
+    """Return a content key for a costly panel. Those of different phases (0 to 1) take turns."""
+    time = readout.channels["t"]
+    if readout.paused:
+        return time, *readout.summary.values()
+    return math.floor(_REDRAWS * time + phase)
+
+
+class WheelPanel(Panel):
+    """Placed as its wheel is on the car, and as tall as the window allows."""
+
+    tallest = _TALLEST
+
+    def __init__(self, wheel: str) -> None:
+        self.wheel = wheel
+        self.axle, self.on_right = divmod(WHEELS.index(wheel), 2)
+
+    def place(self, width: float, height: float, readout: Readout) -> Box | None:
+        room = (height - TOP - _LEGEND_HEIGHT - MARGIN) // 2 - GAP
+        tall = min(max(room, _SHORTEST), self.tallest)
+        x = width - WIDTH - MARGIN if self.on_right else MARGIN
+        return Box(x, TOP + self.axle * (tall + GAP), WIDTH, tall)
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        pen.backing()
+        pen.dot(style.WHEEL_COLOURS[self.wheel], (17, 16), 5)
+        pen.text(_NAMES[self.wheel], 28, 16)
+
+    def read(self, readout: Readout, *channels: str) -> list[float]:
+        return [readout.channels[f"{channel}_{self.wheel}"] for channel in channels]
+
+
+def legend_box(width: float, height: float, on_right: bool) -> Box:
+    """Return the place for a legend, under one side's panels."""
+    x = width - WIDTH - MARGIN if on_right else MARGIN
+    return Box(x, height - _LEGEND_HEIGHT - MARGIN, WIDTH, _LEGEND_HEIGHT)
