@@ -17,6 +17,7 @@ from racer.game.stepper import LONGEST_CATCH_UP, Stepper
 from racer.game.swapping import ModelSwap
 from racer.game.window import Window
 from racer.render.cameras import Camera, ChaseCamera
+from racer.render.canvas import PlainCanvas
 from racer.render.overlays.hud import Hud
 from racer.render.overlays.panel import Readout
 from racer.render.plan import PlanView
@@ -84,6 +85,8 @@ class Game:
         layers = self._hud.layers(readout, self.page, size)
         if self.view == "3d" and self.window.gl:
             self.window.gl.draw_scene(scene, self.camera.follow(scene))
+        elif isinstance(self.window.canvas, PlainCanvas):  # which saves copying the picture
+            self._plan.draw_on(self.window.canvas.picture, scene)
         else:
             layers.insert(0, Layer(self._plan.draw(scene, size), (0, 0)))
         self.window.canvas.draw_layers(layers)

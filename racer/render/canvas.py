@@ -14,16 +14,16 @@ class PlainCanvas:
         self.resize(size)
 
     def resize(self, size: Size) -> None:
-        self.size, self._picture = size, pygame.Surface(size, depth=32)
+        self.size, self.picture = size, pygame.Surface(size, depth=32)
 
     def draw_layers(self, layers: Sequence[Layer]) -> None:
         for layer in layers:
-            self._picture.blit(layer.surface, layer.place)
+            self.picture.blit(layer.surface, layer.place)
 
     def show(self) -> None:
         """Copy the picture to the window's surface."""
         if window := pygame.display.get_surface():
-            window.blit(self._picture)
+            window.blit(self.picture)
 
     def image(self) -> pygame.Surface:
-        return self._picture.copy()
+        return self.picture.copy()

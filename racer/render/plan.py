@@ -30,6 +30,7 @@ _CAR_DOWN = 0.66  # share of the height from the top to the car
 _SPAN = 34.0, 60.0  # m from top to bottom at rest, and more at 50 m/s
 _STRIDE = 2  # nodes to a drawn segment, and to a kerb's stripe
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+_CROWN_SHIFTS = np.array([1.0, 0.0, -0.5])[:, None, None]  # m: shadow, crown and sunlit top
 _CONE_ZOOM = 1.6  # at their true size cones would be specks
 _FALLEN_CONE = np.array([(0, -CONE_BASE / 2), (1.3 * CONE_HEIGHT, 0), (0, CONE_BASE / 2)])
 
@@ -60,7 +61,9 @@ class _Map:
         pygame.draw.polygon(self.surface, colour, corners)
         pygame.draw.aalines(self.surface, colour, True, corners)
 
-    def parallels(self, colour: Colour, heading: float, period: float, offset: float = 0) -> None:
+    def parallels(
+        self, colour: Colour, heading: float, period: float, offset: float = 0, smooth: bool = True
+    ) -> None:
         """Draw the lines that cross the direction `heading` at `offset` plus whole periods."""
         normal = np.array([math.cos(heading), math.sin(heading)])
         first = (offset - self.centre @ normal + self.radius) % period - self.radius
@@ -68,7 +71,7 @@ class _Map:
         for start, end in self.pixels(
             middles + np.outer((-1, 1), normal[::-1] * (-1, 1)) * self.radius
         ):
-            pygame.draw.aaline(self.surface, colour, start, end)
+            (pygame.draw.aaline if smooth else pygame.draw.line)(self.surface, colour, start, end)
 
 
 class PlanView:
@@ -79,14 +82,18 @@ class PlanView:
     def draw(self, scene: Scene, size: Size) -> pygame.Surface:
         if self._surface.get_size() != size:
             self._surface = pygame.Surface(size, depth=32)
+        self.draw_on(self._surface, scene)
+        return self._surface
+
+    def draw_on(self, surface: pygame.Surface, scene: Scene) -> None:
         road, now = scene.road, scene.cars[0].channels
         span = _SPAN[0] + _SPAN[1] * self._pace.follow(min(now["speed"] / 50, 1.5), now)
         heading = self._heading.follow(now["yaw"], now)
-        plan = _Map(self._surface, np.array([now["x"], now["y"]]), heading, span)
-        self._surface.fill(GRASS if road.length else ASPHALT)
+        plan = _Map(surface, np.array([now["x"], now["y"]]), heading, span)
+        surface.fill(GRASS if road.length else ASPHALT)
         if road.length:
             for across in (0.0, math.pi / 2):  # something to see moving, far from the road
-                plan.parallels(_MOWN, across, 20)
+                plan.parallels(_MOWN, across, 20, smooth=False)
             _draw_circuit(plan, road)
             _draw_patch(plan, road)
             _draw_trees(plan, road)
@@ -97,7 +104,6 @@ class PlanView:
             _draw_cones(plan, scene)
         for car in reversed(scene.cars):
             _draw_car(plan, car)
-        return self._surface
 
 
 def _draw_circuit(plan: _Map, road: Road) -> None:
@@ -148,10 +154,10 @@ def _draw_trees(plan: _Map, road: Road) -> None:
         trees = scenery(road)[kind]
         trees = trees[plan.near(trees[:, 0], trees[:, 1], 5)]
         radii = (CROWN_RADIUS * plan.scale * trees[:, 3]).tolist()
-        for colour, shift, share in zip(
-            (_TREE_SHADOW, *_CROWNS[kind]), (1.0, 0.0, -0.5), (1.0, 1.0, 0.62), strict=True
-        ):
-            for centre, radius in zip(plan.pixels(trees[:, :2] + shift), radii, strict=True):
+        layers = plan.pixels(trees[:, :2] + _CROWN_SHIFTS)
+        colours = _TREE_SHADOW, *_CROWNS[kind]
+        for colour, centres, share in zip(colours, layers, (1.0, 1.0, 0.62), strict=True):
+            for centre, radius in zip(centres, radii, strict=True):
                 pygame.draw.circle(plan.surface, colour, centre, share * radius)
 
 

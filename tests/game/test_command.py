@@ -67,6 +67,7 @@ def test_a_warm_start_imports_no_heavy_library(tmp_path, x_server):
         ("--car missing.toml", "missing.toml"),
         ("--method 5", "reserved"),
         ("--view side", "--view"),
+        ("--driver ai --track flat", "needs a circuit"),
         ("--frames 0", "--frames"),
         ("--screenshot nowhere/a.png", "no folder"),
         ("--screenshot a.txt", ".png"),

@@ -9,43 +9,17 @@ import pytest
 
 from racer import Controls, Simulation
 from racer.physics.channels import WHEELS
-from racer.render.overlays import style
+from racer.physics.vehicle.laps import LAP_FAULTS
+from racer.render.overlays import style, wheels
 from racer.render.overlays.dashboard import Dashboard
 from racer.render.overlays.history import INTERVAL, SPAN, History
 from racer.render.overlays.hud import Hud
 from racer.render.overlays.laps import LapTimer, clock_text
-from racer.render.overlays.pages import tires, traces
-from racer.render.overlays.panel import Pen, Readout
+from racer.render.overlays.pages import PAGES, tires, traces
+from racer.render.overlays.panel import Readout
 from racer.render.overlays.setup import SetupCard
-
-SCALE = 2
-
-
-class NotingPen(Pen):
-    def __init__(self, box):
-        size = round(SCALE * box.width), round(SCALE * box.height)
-        super().__init__(pygame.Surface(size, pygame.SRCALPHA), SCALE)
-        self.texts = []
-
-    def text(self, text, *place, **options):
-        self.texts.append(text.replace("−", "-"))
-        return super().text(text, *place, **options)
-
-    def where(self, colour):
-        """Return the x and the y of every pixel of a colour."""
-        pixels = pygame.surfarray.array3d(self.surface)
-        return np.array(np.nonzero((pixels == colour[:3]).all(-1))) / SCALE
-
-
-def drawn(panel, readout):
-    pen = NotingPen(panel.place(1280, 720, readout))
-    panel.draw_backdrop(pen, readout)
-    panel.draw(pen, readout)
-    return pen
-
-
-def changed(readout, **channels):
-    return dataclasses.replace(readout, channels=readout.channels | channels)
+from racer.render.overlays.status import Status
+from tests.render.noting import changed, drawn
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +52,7 @@ def test_a_tire_panel_shows_its_own_wheel(readout, wheel):
 def test_a_force_at_the_peak_ends_on_the_ellipse_with_forward_up_and_left_left(readout, fx, fy):
     forces = {"fx_rl": fx, "fy_rl": fy, "peak_fx_rl": 3000, "peak_fy_rl": 2000, "psi_rl": 1.2}
     pen = drawn(tires.TirePanel("rl"), changed(readout, **forces))
-    per_newton = tires.REACH / (tires.FULL_SCALE * readout.car.body.mass * 9.81 / 4)
+    per_newton = tires.REACH / (wheels.FULL_SCALE * readout.car.body.mass * 9.81 / 4)
 
     def in_plot(colour):
         offsets = pen.where(colour).T - tires.CENTRE
@@ -127,9 +101,35 @@ def test_the_dashboard_and_the_setup_card(readout):
 def test_the_lap_timer_says_why_a_lap_is_invalid(readout):
     lap = {"lap": 3, "lap_time": 12.3456, "last_lap_time": 91.2, "best_lap_time": 88.0}
     texts = drawn(LapTimer(), changed(readout, **lap, lap_fault=1)).texts
-    assert texts[2:6] == ["Lap 3", "0:12.346", "1:31.200", "1:28.000"]
+    assert texts[5:9] == ["Lap 3", "0:12.346", "1:31.200", "1:28.000"]
     assert texts[-1] == "Invalid: all four wheels left the track"
     assert clock_text(119.9996) == "2:00.000"
+
+
+@pytest.mark.parametrize("fault", range(1, len(LAP_FAULTS)))
+def test_every_reason_fits_the_lap_timer(readout, fault):
+    pen = drawn(LapTimer(), changed(readout, lap=2, last_lap_fault=fault))
+    assert pen.texts[-1] == f"Last lap: {LAP_FAULTS[fault]}"
+    assert pen.where(style.SLIDING)[0].max() < pen.width - 4
+
+
+def test_the_running_sector_counts_on_from_those_before_it(readout):
+    sectors = {"sector_1_time": 20.5, "sector_2_time": 31.0, "sector_3_time": 25.25}
+    pen = drawn(LapTimer(), changed(readout, lap=2, lap_time=27.75, sector=2, **sectors))
+    assert pen.texts[-3:] == ["20.50", "7.25", "25.25"]
+
+
+def test_the_status_counts_cones_only_where_there_are_any(readout):
+    driven = dataclasses.replace(changed(readout, cones_hit=2), driver="You drive")
+    assert drawn(Status(), driven).texts == ["You drive"]
+    assert "Cones hit 2 of 9" in drawn(Status(), dataclasses.replace(driven, cones=9)).texts
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_page_is_whole_at_720p_and_draws_from_channels_alone(readout, page):
+    shown = dataclasses.replace(readout, driver="You drive")
+    layers = Hud().layers(shown, page, (1280, 720))
+    assert len(layers) == 4 + len(PAGES[page].panels)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_panels_that_are_kept_between_frames_never_go_stale(readout):
     for row in range(4):
         history.add(readout.channels | {"t": row})
         shown = dataclasses.replace(
-            changed(readout, speed=row, fx_fl=100 * row),
+            changed(readout, t=row, speed=row, fx_fl=100 * row),
             history=history,
             summary=readout.summary | {"method": str(row)},
             aids={"ABS": row % 2 == 0},

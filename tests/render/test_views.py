@@ -11,7 +11,7 @@ from racer.render.cameras import ChaseCamera, Viewpoint
 from racer.render.gl.canvas import GlCanvas
 from racer.render.plan import PlanView
 from racer.render.scene import CarLook, Layer, Scene, ShownCar
-from racer.render.shapes.bodies import car_meshes
+from racer.render.shapes.bodies import BODY_SHAPES
 from racer.render.transforms import body_placement, wheel_placements
 from tests.support import lacking
 
@@ -150,17 +150,28 @@ def test_drawn_wheels_stand_on_the_road_and_follow_their_channels():
         assert (after[:3, :3] @ top)[0] == pytest.approx(0.1, abs=0.01)  # the top moves forward
 
 
-@pytest.mark.parametrize(
-    "body", [{}, {"length": 5.2, "width": 2.1, "height": 1.6, "wheelbase": 3.1}]
-)
-def test_the_body_has_the_size_in_the_car_file(body):
-    setup = Simulation(settings={f"car.body.{key}": value for key, value in body.items()}).setup
-    vertices, stated = car_meshes(CarLook.of(setup))["body"].vertices, setup.car.body
-    assert np.isfinite(vertices).all()
-    assert np.ptp(vertices[:, 0]) == pytest.approx(stated.length, rel=0.02)
-    low = vertices[vertices[:, 2] < 0.55 * stated.height]  # below the mirrors
-    assert np.ptp(low[:, 1]) == pytest.approx(stated.width, rel=0.04)
-    assert vertices[:, 2].max() == pytest.approx(stated.height, rel=0.04)
+@pytest.mark.parametrize("style", BODY_SHAPES)
+def test_each_car_is_framed_clear_of_the_panels(picture, style):
+    sim = Simulation(car=style, track="flat", settings={"car.body.color": "#ff0000"})
+    x, y = mostly(picture(scene_of(sim)), 0)
+    assert len(x) > 40
+    assert 0.3 < x.min() / SIZE[0] < x.max() / SIZE[0] < 0.7
+    assert 0.35 < y.min() / SIZE[1] < y.max() / SIZE[1] < 0.78
+
+
+def test_a_cone_stands_where_the_track_says_until_it_is_hit(picture):
+    settings = {"track.cones": [[3, 2.5]], "car.body.color": "#0000ff"}
+    sim = Simulation(track="flat", settings=settings)
+    bare = picture(scene_of(Simulation(track="flat", settings=settings | {"track.cones": []})))
+    hit = sim.cones
+    hit["hit"] = 2.0
+    before, after = (picture(Scene(sim.road, [shown(sim, t=t)], hit)) for t in (1.0, 3.0))
+    assert (before == picture(scene_of(sim))).all()
+    for pixels in (before, after):
+        x, _ = mostly(pixels * (pixels != bare).any(-1, keepdims=True), 0)
+        assert len(x) > 5
+        assert x.max() < SIZE[0] / 2 - 10  # to the left
+    assert (before != after).any(-1).sum() > 15
 
 
 def test_the_camera_stays_above_a_steep_hill_behind_the_car():

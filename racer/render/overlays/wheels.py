@@ -13,7 +13,6 @@ FULL_SCALE = 1.9  # the force at the end of an axis, over the mean load of a whe
 
 _NAMES = {"fl": "Front left", "fr": "Front right", "rl": "Rear left", "rr": "Rear right"}
 _SHORTEST, _TALLEST, _LEGEND_HEIGHT = 180, 236, 100
-_REDRAWS = 30  # a simulated second
 
 
 def usual_force(readout: Readout) -> float:
@@ -25,18 +24,18 @@ def psi_colour(psi: float) -> style.Colour:
     return style.SLIDING if psi >= 1 else style.GRIPPING
 
 
-def beat(readout: Readout, phase: float) -> Hashable:
-    """Return a content key for a costly panel. Those of different phases (0 to 1) take turns."""
-    time = readout.channels["t"]
+def beat(readout: Readout, phase: float, rate: float = 15) -> Hashable:
+    """Return a content key that changes at a rate [Hz]. Different phases (0 to 1) take turns."""
     if readout.paused:
-        return time, *readout.summary.values()
-    return math.floor(_REDRAWS * time + phase)
+        return *readout.channels.values(), *readout.summary.values()
+    return math.floor(rate * readout.channels["t"] + phase)
 
 
 class WheelPanel(Panel):
     """Placed as its wheel is on the car, and as tall as the window allows."""
 
     tallest = _TALLEST
+    redraws = 15  # a simulated second; at 60 frames, one wheel in each
 
     def __init__(self, wheel: str) -> None:
         self.wheel = wheel
@@ -52,6 +51,9 @@ class WheelPanel(Panel):
         pen.backing()
         pen.dot(style.WHEEL_COLOURS[self.wheel], (17, 16), 5)
         pen.text(_NAMES[self.wheel], 28, 16)
+
+    def content_key(self, readout: Readout) -> Hashable:
+        return beat(readout, (WHEELS.index(self.wheel) + 0.5) / 4, self.redraws)
 
     def read(self, readout: Readout, *channels: str) -> list[float]:
         return [readout.channels[f"{channel}_{self.wheel}"] for channel in channels]

@@ -22,6 +22,7 @@ from racer.tires.tire import Tire
 KAPPA_SPANS, ALPHA_SPANS = (0.3, 1.0), (math.radians(15), math.radians(75))
 
 _SWEEP = np.sinh(np.linspace(-2.5, 2.5, 41)) / math.sinh(2.5)  # -1 to 1, finer where curves bend
+_FORCES = [f"{name}_{wheel}" for name in ("fx", "fy", "peak_fx", "peak_fy") for wheel in WHEELS]
 _LEFT, _TOP, _TITLE, _FOOT = 34, 28, 18, 15  # room round the plots
 
 
@@ -73,18 +74,15 @@ class CurvePanel(wheels.WheelPanel):
             pen.fill(style.RULE, plot.x, plot.y + plot.height / 2, plot.width, 1)
             pen.fill(style.RULE, plot.x + plot.width / 2, plot.y, 1, plot.height)
 
-    def content_key(self, readout: Readout) -> Hashable:
-        return wheels.beat(readout, WHEELS.index(self.wheel) / 4)
-
     def draw(self, pen: Pen, readout: Readout) -> None:
         load, kappa, alpha, fx, fy = self.read(readout, "fz", "kappa", "alpha", "fx", "fy")
-        psi, *peaks = self.read(readout, "psi", "peak_fx", "peak_fy")
+        [psi] = self.read(readout, "psi")
         right = pen.width - 12
         state = f"Load {load / 1000:.2f} kN" if load > 0 else "In the air"
         pen.text(state, right, 16, style.SMALL, style.MUTED, "right")
         if not (load > 0 and readout.tires):
             return
-        most = 1000 * math.ceil(max(wheels.usual_force(readout), *peaks, abs(fx), abs(fy)) / 1000)
+        most = _force_span(readout)
         along, across = self.curves(readout)
         angles = (
             f"{style.signed(math.degrees(alpha), 1)}°",
@@ -101,6 +99,12 @@ class CurvePanel(wheels.WheelPanel):
             pen.dot(wheels.psi_colour(psi), (x, plot.y + plot.height * (1 - force / most) / 2), 4.5)
             reading = f"{style.signed(force / 1000, 2)} at {at}"
             pen.text(reading, right, plot.y - 11, style.SMALL, align="right")
+
+
+def _force_span(readout: Readout) -> int:
+    """Return the end [N] of every plot's force axis: whole kN, with room for all four wheels."""
+    largest = max(abs(readout.channels[channel]) for channel in _FORCES)
+    return 1000 * math.ceil(max(wheels.usual_force(readout), largest) / 1000)
 
 
 def _draw_curve(pen: Pen, plot: Box, curve: Curve, most: float) -> None:
@@ -140,7 +144,7 @@ class CurveLegend(StillPanel):
         for row, meaning in enumerate(meanings):
             pen.text(meaning, 42, 17 + 22 * row, style.SMALL)
         if self.backdrop_key(readout):
-            pen.text("Curves: the bristles' closed form, method 8", 12, 84, 12, style.SLIDING)
+            pen.text("Curves: the brush's closed form (8)", 12, 84, style.SMALL, style.SLIDING)
         else:
             pen.text("Curves are the steady state at 20 m/s", 12, 84, style.SMALL, style.MUTED)
 

@@ -1,15 +1,15 @@
 """For each wheel, its contact patch from above: what grips, what is pressed, and what heats."""
 
-import itertools
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from racer.physics.channels import WHEELS
 from racer.render.overlays import style
 from racer.render.overlays.panel import Box, Panel, Pen, Readout, StillPanel
-from racer.render.overlays.wheels import WIDTH, WheelPanel, beat, legend_box
+from racer.render.overlays.wheels import WIDTH, WheelPanel, legend_box
 from racer.render.transforms import Numbers
 from racer.telemetry.contact_patch import ContactPatch
 
@@ -23,12 +23,16 @@ _USUAL_REACH = 0.3  # from the middle of a map to its front, in tire radii
 _INK = (14, 18, 26)
 
 
-def _ramp(*stops: style.Colour) -> list[style.Colour]:
+Colours = NDArray[np.uint8]  # rows of red, green and blue
+
+
+def _ramp(*stops: style.Colour) -> Colours:
     shares, places = np.linspace(0, 1, 64), np.linspace(0, 1, len(stops))
-    parts = (np.interp(shares, places, part).round().astype(int) for part in np.transpose(stops))
-    return list(zip(*(part.tolist() for part in parts), strict=True))
+    parts = [np.interp(shares, places, part) for part in np.transpose(stops)]
+    return np.column_stack(parts).round().astype(np.uint8)
 
 
+_STATES = np.array([style.GRIPPING, style.SLIDING], np.uint8)
 PRESSURES = _ramp((40, 58, 98), (32, 146, 140), (122, 209, 81), (253, 231, 37))
 LOSSES = _ramp((58, 44, 84), (160, 44, 110), (240, 105, 36), (252, 245, 170))
 
@@ -38,19 +42,33 @@ def maps(pen: Pen) -> list[Box]:
     return [Box(x, _MAP_TOP, width, pen.height - _MAP_TOP - _FOOT) for _, x, width in _MAPS]
 
 
-def _shades(ramp: list[style.Colour], shares: Numbers) -> list[style.Colour]:
-    steps = (np.nan_to_num(shares).clip(0, 1) * (len(ramp) - 1)).round().astype(int)
-    return [ramp[step] for step in steps.tolist()]
+def _shades(ramp: Colours, shares: Numbers) -> Colours:
+    return ramp.take((shares * (len(ramp) - 1) + 0.5).astype(int), axis=0, mode="clip")
 
 
-def _paint(pen: Pen, box: Box, edges: Numbers, colours: Sequence[style.Colour]) -> None:
-    """Fill cells, whose rows of `edges` are left, top, right and bottom in shares of the box."""
-    x, y, width, height = (pen.scale * part for part in box)
-    pixels = np.rint(edges * (width, height, width, height) + (x, y, x, y) + 1e-6).astype(int)
-    pixels[:, 2:] -= pixels[:, :2]
-    fill = pen.surface.fill
-    for colour, cell in zip(colours, pixels.tolist(), strict=True):
-        fill(colour, cell)
+def _show(pen: Pen, box: Box, pixels: NDArray[np.uint8]) -> None:
+    """Stretch a picture, by row and column with red, green, blue and any alpha, over a box."""
+    rows, columns, parts = pixels.shape
+    small = pygame.image.frombytes(
+        pixels.tobytes(), (columns, rows), "RGBA" if parts > 3 else "RGB"
+    )
+    x, y, width, height = (round(pen.scale * part) for part in box)
+    pen.surface.blit(pygame.transform.scale(small, (width, height)), (x, y))
+
+
+def _paint(pen: Pen, ends: Numbers, columns: NDArray[np.intp], layers: Sequence[Colours]) -> None:
+    """Paint cells on each map. Each has a column, and a top and bottom in shares of the height."""
+    boxes = maps(pen)
+    rows = round(pen.scale * boxes[0].height)
+    cells = np.full((rows, columns.max() + 1), len(ends))  # past the last cell is nothing
+    spans = np.rint(rows * ends + 1e-6).astype(int).tolist()
+    for cell, ((top, bottom), column) in enumerate(zip(spans, columns.tolist(), strict=True)):
+        cells[top:bottom, column] = cell
+    palette = np.full((len(ends) + 1, 4), 255, np.uint8)
+    palette[-1] = 0
+    for box, colours in zip(boxes, layers, strict=False):
+        palette[:-1, :3] = colours
+        _show(pen, box, palette.take(cells, axis=0))
 
 
 class PatchPanel(WheelPanel):
@@ -61,9 +79,6 @@ class PatchPanel(WheelPanel):
         for (title, _, _), box in zip(_MAPS, maps(pen), strict=True):
             pen.text(title, box.x, _MAP_TOP - 11, style.SMALL, style.MUTED)
             pen.fill(style.WELL, *box)
-
-    def content_key(self, readout: Readout) -> Hashable:
-        return beat(readout, WHEELS.index(self.wheel) / 4)
 
     def draw(self, pen: Pen, readout: Readout) -> None:
         load, sliding, loss = self.read(readout, "fz", "sliding_share", "power_loss")
@@ -85,10 +100,9 @@ class PatchPanel(WheelPanel):
     def _draw_regions(self, pen: Pen, readout: Readout) -> None:
         """Draw what the channels alone tell: how much of the length grips."""
         [grips] = self.read(readout, "gripping_length")
-        edges = np.array([(0, 0, 1, grips), (0, grips, 1, 1)])
-        if readout.channels["vx"] < 0:
-            edges[:, 1::2] = 1 - edges[:, :0:-2]
-        _paint(pen, maps(pen)[0], edges, (style.GRIPPING, style.SLIDING))
+        ends = np.array([(0, grips), (grips, 1)])
+        reversing = readout.channels["vx"] < 0
+        _paint(pen, 1 - ends[:, ::-1] if reversing else ends, np.zeros(2, np.intp), [_STATES])
         pen.text("From channels only", WIDTH - 12, 16, style.SMALL, style.MUTED, "right")
 
     def _draw_elements(self, pen: Pen, patch: ContactPatch, usual_reach: float) -> None:
@@ -97,19 +111,20 @@ class PatchPanel(WheelPanel):
             return
         centres, halves = patch.position[pressed, ::-1], patch.patch_half_dimensions[pressed, ::-1]
         size = 2 * np.maximum((abs(centres) + halves).max(0), (0, usual_reach))  # across, along
-        edges = 0.5 - np.hstack([centres + halves, centres - halves]) / np.tile(size, 2)
+        roots = 0.5 - centres / size  # in shares of a map, from its top left
+        ends = roots[:, 1:] + halves[:, 1:] / size[1] * (-1, 1)
+        columns = (roots[:, 0] * size[0] / (2 * halves[:, 0])).astype(np.intp)
         pressure, deflection = patch.peak_pressure[pressed], patch.deformation[pressed, 1::-1]
         heat = np.log10(np.maximum(patch.power_loss[pressed] / patch.patch_area[pressed], 1))
         coolest, hottest = LOSS_DECADES
-        layers: tuple[list[style.Colour], ...] = (
-            [style.SLIDING if s else style.GRIPPING for s in patch.sliding[pressed].tolist()],
+        layers = (
+            _STATES[patch.sliding[pressed].astype(int)],
             _shades(PRESSURES, pressure / MOST_PRESSURE),
             _shades(LOSSES, (heat - coolest) / (hottest - coolest)),
         )
         boxes = maps(pen)
-        for box, colours in zip(boxes, layers, strict=True):
-            _paint(pen, box, edges, colours)
-        _draw_deflections(pen, boxes[0], 0.5 - centres / size, 1000 * deflection)
+        _paint(pen, ends, columns, layers)
+        _draw_deflections(pen, boxes[0], roots, 1000 * deflection)
 
         kind = f"{len(centres)} bristles touch" if len(patch) > 2 else "Two regions"
         pen.text(kind, WIDTH - 12, 16, style.SMALL, style.MUTED, "right")
@@ -161,8 +176,8 @@ class ColourLegend(StillPanel):
             (52, "Heat: power lost in slip [W/cm²]", LOSSES, losses),
         ):
             pen.text(title, 12, top + 8, style.SMALL)
-            bar, steps = Box(20, top + 19, WIDTH - 48, 8), np.linspace(0, 1, len(ramp) + 1)
-            _paint(pen, bar, np.array([(a, 0, b, 1) for a, b in itertools.pairwise(steps)]), ramp)
+            bar = Box(20, top + 19, WIDTH - 48, 8)
+            _show(pen, bar, ramp[None])
             for tick, share in zip(ticks, np.linspace(0, 1, len(ticks)), strict=True):
                 pen.text(tick, bar.x + share * bar.width, top + 36, 12, style.MUTED, "centre")
 

@@ -23,7 +23,7 @@ _LEFT, _RIGHT = 142, WIDTH - 12  # of the column of numbers
 class TirePanel(WheelPanel):
     """The plot is the tire from above: forward is up, and left is left."""
 
-    tallest = 180
+    tallest, redraws = 180, 30
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         super().draw_backdrop(pen, readout)
