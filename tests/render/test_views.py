@@ -27,6 +27,7 @@ def canvas():
             raise
         lacking(f"there is no OpenGL driver: {error}")
     yield canvas
+    canvas.context.__exit__(None, None, None)  # while it is current, X11 refuses a window its own
     canvas.context.release()
 
 
