@@ -1,9 +1,11 @@
 """The lap timer."""
 
+from collections.abc import Hashable
+
 from racer.physics.road import SECTORS
 from racer.physics.vehicle.laps import LAP_FAULTS
 from racer.render.overlays import style
-from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout, beat
 from racer.render.overlays.setup import HEIGHT, WIDTH
 from racer.render.scene import Channels
 
@@ -42,6 +44,9 @@ class LapTimer(Panel):
             x = 12 + sector * _SECTOR_WIDTH
             pen.fill(style.WELL, x, 64, _SECTOR_WIDTH - 4, 19, corner=4)
             pen.text(f"S{sector + 1}", x + 5, 73.5, 12, style.MUTED)
+
+    def content_key(self, readout: Readout) -> Hashable:
+        return beat(readout, 0.5)
 
     def draw(self, pen: Pen, readout: Readout) -> None:
         now, right = readout.channels, WIDTH - 12

@@ -1,5 +1,6 @@
 """What every overlay is made of. Panels are laid out in the pixels of a 720p window."""
 
+import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -46,6 +47,13 @@ class Readout:
     notices: Sequence[str] = ()
     hints: Sequence[tuple[str, str]] = ()  # keys and what they do, always on screen
     key_list: Sequence[tuple[str, str]] = ()  # likewise, while the whole list is open
+
+
+def beat(readout: Readout, phase: float, rate: float = 15) -> Hashable:
+    """Return a content key that changes at a rate [Hz]. Different phases (0 to 1) take turns."""
+    if readout.paused:
+        return *readout.channels.values(), *readout.summary.values()
+    return math.floor(rate * readout.channels["t"] + phase)
 
 
 class Pen:

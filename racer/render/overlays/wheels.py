@@ -1,11 +1,10 @@
 """What the pages with a panel for each wheel share."""
 
-import math
 from collections.abc import Hashable
 
 from racer.physics.channels import WHEELS
 from racer.render.overlays import setup, style
-from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout, beat
 
 WIDTH, GAP = setup.WIDTH, 6
 TOP = setup.HEIGHT + MARGIN + GAP
@@ -22,13 +21,6 @@ def usual_force(readout: Readout) -> float:
 
 def psi_colour(psi: float) -> style.Colour:
     return style.SLIDING if psi >= 1 else style.GRIPPING
-
-
-def beat(readout: Readout, phase: float, rate: float = 15) -> Hashable:
-    """Return a content key that changes at a rate [Hz]. Different phases (0 to 1) take turns."""
-    if readout.paused:
-        return *readout.channels.values(), *readout.summary.values()
-    return math.floor(rate * readout.channels["t"] + phase)
 
 
 class WheelPanel(Panel):

@@ -7,8 +7,8 @@ import pygame
 
 from racer.render.overlays import style
 from racer.render.overlays.history import SPAN
-from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
-from racer.render.overlays.wheels import TOP, WIDTH, beat
+from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout, beat
+from racer.render.overlays.wheels import TOP, WIDTH
 
 _RIGHT, _ROW = WIDTH - 12, 20
 _FORCES = (("Drag", "drag", style.SLIDING), ("Downforce", "downforce", style.GRIPPING))
