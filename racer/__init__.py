@@ -11,8 +11,10 @@ _HOMES = {
     "Log": "racer.telemetry.log",
     "Simulation": "racer.sim.simulation",
     "Tire": "racer.tires.tire",
+    "compare": "racer.lab.comparison",
     "drag": "racer.lab.drag",
     "run": "racer.lab.runs",
+    "verify": "racer.lab.verification",
 }
 __all__ = list(_HOMES)
 

@@ -21,3 +21,9 @@ def cache_folder() -> Path:
     """Return the folder for what can be made again: compiled code, sampled tracks, fits."""
     home = os.environ.get("RACER_HOME")
     return Path(home, "cache") if home else platformdirs.user_cache_path("racer", False)
+
+
+def data_folder() -> Path:
+    """Return the folder of the user's recordings and best laps."""
+    home = os.environ.get("RACER_HOME")
+    return Path(home, "data") if home else platformdirs.user_data_path("racer", False)

@@ -1,5 +1,6 @@
 """The schema of racer.toml."""
 
+import ipaddress
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -106,6 +107,23 @@ class Audio(Section, frozen=True):
 
 class Telemetry(Section, frozen=True):
     rate: Annotated[float, about("Rows of channels a second [Hz]", 0.001, 100_000)] = 100.0
+    unkept_megabytes: Annotated[
+        float, about("The oldest drives that you did not keep are deleted past this size", 0, 1e6)
+    ] = 500.0
+    stream: Annotated[
+        Literal["off", "json", "outgauge"], about("What the game sends by UDP, once a frame")
+    ] = "off"
+    stream_address: Annotated[str, about("The listener's IP address")] = "127.0.0.1"
+    stream_port: Annotated[int, about("The listener's port", 1, 65535)] = 9870
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        try:
+            ipaddress.ip_address(self.stream_address)
+        except ValueError:
+            yield (
+                "stream_address",
+                f"must be a number such as 127.0.0.1, not {quoted(self.stream_address)}",
+            )
 
 
 class Settings(Section, frozen=True):

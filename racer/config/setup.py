@@ -1,6 +1,9 @@
 """Everything that a drive depends on, checked and immutable."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
 
 from racer.config.car import Car
 from racer.config.settings import AUTO, Settings, find_model
@@ -17,6 +20,18 @@ class Setup:
     rear_tire: TireDescription
     track: Track
     own_radii: tuple[float, float]  # m, of the car's own tires, which its gears and body suit
+
+    def drives_like(self, other: "Setup") -> bool:
+        """Say whether two setups differ only in names, files and what is shown."""
+        return self._substance() == other._substance()
+
+    def _substance(self) -> tuple[object, ...]:
+        def bare(part: Any, **more: Any) -> Any:
+            return replace(part, name="", description="", parameters={}, **more)
+
+        axles = {name: replace(getattr(self.car, name), tire="") for name in ("front", "rear")}
+        parts = bare(self.car, **axles), *map(bare, (self.front_tire, self.rear_tire, self.track))
+        return *parts, self.settings.physics, self.settings.environment, self.settings.aids
 
     @property
     def tire_model(self) -> TireModel:

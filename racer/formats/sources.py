@@ -1,16 +1,18 @@
 """From settings files, flags and changes to a Setup."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from racer.config.car import Car
 from racer.config.document import Document, Key, dotted
-from racer.config.errors import DEEPEST_NESTING, InputError, hint, quoted, warn
+from racer.config.errors import DEEPEST_NESTING, InputError, InputWarning, hint, quoted, warn
 from racer.config.schema import all_keys, describe, type_of
 from racer.config.settings import Settings
 from racer.config.setup import Setup
@@ -55,6 +57,52 @@ class Sources:
         for path in settings_files:
             settings = library.load(SETTINGS, os.fspath(path)).over(settings)
         return cls(settings)
+
+    @staticmethod
+    def describing(setup: Setup) -> dict[str, Any]:
+        """Return a setup's values for a recording, with names in place of any paths."""
+        values = _without_none(msgspec.to_builtins(setup))
+        chosen = "recorded front" if setup.settings.race.tire else ""
+        values["settings"]["race"] = {"car": "recorded", "track": "recorded", "tire": chosen}
+        for axle in ("front", "rear"):
+            values["car"][axle]["tire"] = f"recorded {axle}"
+        return values
+
+    @classmethod
+    def recorded(cls, described: Document, changes: Mapping[str, Any]) -> "Sources":
+        """Return the sources of a setup from `describing`. They name no file on disk."""
+
+        def part(name: str) -> Document:
+            return Document(described.values[name], described.source)
+
+        files = {(CAR, "recorded"): part("car"), (TRACK, "recorded"): part("track")}
+        files |= {(TIRE, f"recorded {axle}"): part(f"{axle}_tire") for axle in ("front", "rear")}
+        sources = cls(part("settings"), {}, files)
+        named = [sources.settings.get(*key) for key in SETTINGS.references]
+        named += [part("car").get(*key) for key in CAR.references]
+        expected = [
+            "recorded",
+            "recorded",
+            named[2] and "recorded front",
+            "recorded front",
+            "recorded rear",
+        ]
+        if named != expected or any(
+            _names_a_file(_key(name, described.source)) for name in changes
+        ):
+            raise InputError(f"{described.source}: a recording may name no other file")
+        return sources.changed(changes, described.source)
+
+    def value_changes(self) -> dict[str, Any]:
+        """Return the changes to car, tire and track, but for any that may name a file."""
+        return {
+            dotted(key): value for key, (value, _) in self.changes.items() if not _names_a_file(key)
+        }
+
+    def resolve_recorded(self) -> Setup:
+        """Resolve quietly: whoever made the recording has had its warnings."""
+        with warnings.catch_warnings(action="ignore", category=InputWarning):
+            return self.resolve()
 
     def changed(self, changes: Mapping[str, Any], origin: str = "settings") -> "Sources":
         """Return the sources with values set by their dotted keys."""
@@ -136,6 +184,16 @@ def _key(name: str, origin: str) -> Key:
         advice = hint(endings[0] if endings else name, [*SHORT_KEYS, *settings, *in_files])
         raise InputError(f"{origin}: unknown key {quoted(name)}. {advice}".rstrip())
     return key
+
+
+def _names_a_file(key: Key) -> bool:
+    return key[0] not in _FILES or any(key == place[: len(key)] for place in _REFERENCES)
+
+
+def _without_none(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_none(item) for name, item in value.items() if item is not None}
+    return [*map(_without_none, value)] if isinstance(value, list | tuple) else value
 
 
 def _plain(value: Any, depth: int = 0) -> Any:

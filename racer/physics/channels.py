@@ -18,7 +18,7 @@ class Channel(NamedTuple):
 
 
 CAR_CHANNELS = (
-    Channel("t", "s", "Simulated time since the reset"),
+    Channel("t", "s", "Simulated time since the reset; in a recording it never goes back"),
     Channel("x", "m", "Centre of mass along world x"),
     Channel("y", "m", "Centre of mass along world y"),
     Channel("z", "m", "Centre of mass along world z, up"),
@@ -114,6 +114,12 @@ WHEEL_CHANNELS = (
     Channel("grip", "1", "The road's grip under the wheel; 1 on dry asphalt"),
     Channel("surface", "1", "Under the wheel: 0 asphalt, 1 kerb, 2 grass"),
 )
+
+# Those of them that follow from the tire model, given the wheel's load, camber and speeds.
+TIRE_CHANNELS = (
+    "kappa", "alpha", "fx", "fy", "mz", "peak_fx", "peak_fy", "psi_x", "psi_y", "psi",
+    "sliding_share", "gripping_length", "sliding_share_x", "sliding_share_y", "power_loss",
+)  # fmt: skip
 
 CHANNELS = CAR_CHANNELS + tuple(
     channel._replace(name=f"{channel.name}_{wheel}")

@@ -81,20 +81,23 @@ def _read_driving(spec: Record, state: Record, work: Record, out: Record) -> Non
 
 
 @stage
-def _read_wheels(spec: Record, state: Record, work: Record, patch: Record, out: Record) -> None:
+def _read_wheels(spec: Record, state: Record, work: Record, out: Record) -> None:
     for i in range(spec.wheels):
-        out.kappa[i], out.alpha[i] = work.kappa[i], atan(work.tan_alpha[i])
         out.gamma[i], out.wheel_lean[i] = asin(work.sin_camber[i]), asin(work.sin_lean[i])
         out.wheel_angle[i] = atan(-work.axle[0, i] / max(work.axle[1, i], TINY))
-        out.omega[i], out.spin_angle[i] = state.omega[i], state.spin_angle[i]
+        out.omega[i], out.spin_angle[i], out.fz[i] = state.omega[i], state.spin_angle[i], work.fz[i]
         out.travel[i], out.grip[i], out.surface[i] = state.travel[i], work.grip[i], work.surface[i]
+
+
+@stage
+def read_tires(spec: Record, work: Record, patch: Record, out: Record) -> None:
+    """Write the TIRE_CHANNELS."""
+    for i in range(spec.wheels):
+        out.kappa[i], out.alpha[i] = work.kappa[i], atan(work.tan_alpha[i])
         out.fx[i], out.fy[i], out.mz[i] = work.fx[i], work.fy[i], work.mz[i]
-        out.fz[i] = work.fz[i]
         out.peak_fx[i] = patch.touching[i] * patch.peak_x[i]
         out.peak_fy[i] = patch.touching[i] * patch.peak_y[i]
-        kappa = (
-            work.kappa[i] if patch.direction[i] > -0.5 else -work.kappa[i]
-        )  # mirrored in reverse
+        kappa = work.kappa[i] if patch.direction[i] > -0.5 else -work.kappa[i]
         psi_x, psi_y, psi = shown_psi(kappa, work.tan_alpha[i], patch.limit_x[i], patch.limit_y[i])
         out.psi_x[i], out.psi_y[i], out.psi[i] = psi_x, psi_y, psi
         out.sliding_share[i], out.gripping_length[i] = sliding_load_share(psi), max(0.0, 1.0 - psi)
@@ -160,5 +163,6 @@ def _read_energy(spec: Record, state: Record, work: Record, out: Record) -> None
 def take_readings(spec: Record, state: Record, work: Record, patch: Record, out: Record) -> None:
     _read_motion(spec, state, work, out)
     _read_driving(spec, state, work, out)
-    _read_wheels(spec, state, work, patch, out)
+    _read_wheels(spec, state, work, out)
+    read_tires(spec, work, patch, out)
     _read_energy(spec, state, work, out)

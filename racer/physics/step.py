@@ -1,7 +1,8 @@
 """The one step function, which serves the game, the lab and the tests."""
 
 from racer.physics.compile import Array, Entry, Record, outline, stage
-from racer.physics.readings import take_readings
+from racer.physics.readings import read_tires, take_readings
+from racer.physics.tire.shadow import lend_motion
 from racer.physics.tire.transient import tire_forces
 from racer.physics.vectors import Vector, add_scaled, dot, load, rotation_of, store, subtract
 from racer.physics.vehicle.aero import meet_air
@@ -72,15 +73,19 @@ def advance(
     controls: Array,
     elapsed: int,
     steps: int,
+    marks: Array,
     rows: Array,
-    every: int,
+    shadows: Array,
+    shadow_rings: Array,
+    shadow_rows: Array,
     settling: bool,
 ) -> None:
-    """Step cars[0], and fill `rows` with readings: now, then every so many steps, then at the end.
+    """Step cars[0], and fill `rows` with readings after each count of steps in `marks`.
 
     `controls` is a table whose clock already stands at `elapsed` steps; each step takes the
-    values at its end. An empty table keeps the controls as they are. If there is a pilot,
-    the computer driver takes over some of them, along `path`.
+    values at its end. An empty table keeps the controls as they are. If there is a pilot, the
+    computer driver takes over some of them, along `path`. If there is a shadow, its tires follow
+    the car's wheels.
     """
     car, road = cars[0], roads[0]
     place, velocity = load(car.state.position), load(car.state.velocity)
@@ -100,6 +105,15 @@ def advance(
                 _hold_on_treadmill(car.state, place, velocity, up, car.spec.step)
             elif len(cones):
                 knock_cones(car.spec, car.state, cones)
-        if written < len(rows) and (done == written * every or done == steps):
+            for n in range(len(shadows)):
+                shadow = shadows[n]
+                lend_motion(car.work, shadow.work)
+                tread = shadow.state.tread
+                tire_forces(
+                    shadow.spec.tire, tread, shadow_rings, shadow.work, shadow.patch, car.spec.step
+                )
+        while written < len(marks) and marks[written] == done:
             take_readings(car.spec, car.state, car.work, car.patch, rows[written])
+            if len(shadow_rows):
+                read_tires(shadows[0].spec, shadows[0].work, shadows[0].patch, shadow_rows[written])
             written += 1

@@ -47,6 +47,13 @@ class Road:
             self.cones["x"], self.cones["y"] = np.transpose(track.cones)
             self.cones["z"] = self.survey(self.cones["x"], self.cones["y"])["height"]
 
+    @classmethod
+    def from_tables(cls, track: Track, *tables: NDArray[np.void]) -> "Road":
+        """Return a road with the ROAD, NODE, CELL and CONE records that a recording has."""
+        road = object.__new__(cls)
+        road.track, (road.table, road.nodes, road.cells, road.cones) = track, tables
+        return road
+
     @property
     def length(self) -> float:
         """Return a lap's length [m], or 0 where there is no circuit."""

@@ -32,6 +32,7 @@ def shape_terrain(nodes: NDArray[np.void], hills: float) -> tuple[NDArray[np.voi
     inset = np.minimum.reduce([x - corner[0], far_corner[0] - x, y - corner[1], far_corner[1] - y])
     cells = np.zeros(x.shape, CELL)
     cells["height"] = level + height * _rise((inset - 3 * size) / (0.4 * _MARGIN))
+    cells["height"] = np.round(cells["height"] * 1024) / 1024  # short numbers pack well
     cells["node"] = nearest
     return cells, np.array([*corner, size])
 

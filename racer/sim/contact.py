@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from racer.physics.channels import WHEELS
+from racer.physics.vectors import cross
 from racer.sim.kernel import KernelCar
 from racer.sim.placing import to_world
 from racer.telemetry.contact_patch import ContactPatch, Numbers
@@ -24,7 +25,7 @@ def read_patch(car: KernelCar, wheel: int, readings: Numbers) -> ContactPatch:
     area = 4 * parts["patch_half_dimensions"].prod(axis=1)
 
     # The tread is pressed in as a parabola, along which it moves at the tread's speed.
-    x, a = position[:, 0], car.patch["half_length"][wheel]
+    x, a = position[:, 0], _half_length(car, wheel)
     depth, pressed = max(work["deflection"][wheel], 0.0), force[:, 2] > 0
     shape = pressed * (1 - x * x / (a * a))
     sinking = work["deflection_rate"][wheel] * shape
@@ -43,9 +44,17 @@ def read_patch(car: KernelCar, wheel: int, readings: Numbers) -> ContactPatch:
     )
 
 
+def _half_length(car: KernelCar, wheel: int) -> float:
+    tire = car.spec["tire"]
+    if tire["bristles"][wheel]:
+        return float(car.patch["half_length"][wheel])
+    share_of_nominal = max(car.work["fz"][wheel] / tire["nominal_load"][wheel], 0.01)
+    return float(tire["half_length"][wheel] * share_of_nominal**0.5)
+
+
 def _frames(car: KernelCar, wheel: int, position: Numbers) -> Numbers:
     heading, normal, contact = (car.work[key][:, wheel] for key in ("heading", "normal", "contact"))
-    in_body = np.array([heading, np.cross(normal, heading), normal, contact])
+    in_body = np.array([heading, cross.py_func(normal, heading), normal, contact])  # type: ignore[attr-defined]
     *axes, middle = to_world(car.state["attitude"], in_body)
     frames = np.tile(np.eye(4), (len(position), 1, 1))
     frames[:, :3, :3] = np.column_stack(axes)
@@ -79,7 +88,7 @@ def _regions(
 ) -> dict[str, Any]:
     """Split the tire's totals as a brush would, into a gripping and a trailing, sliding region."""
     tire, work, patch = car.spec["tire"], car.work, car.patch
-    p, a = min(psi, 1.0), patch["half_length"][wheel]
+    p, a = min(psi, 1.0), _half_length(car, wheel)
     force_share = p * (3 - 2 * p) / (3 - 3 * p + p * p)
     shares, totals = (
         np.array([1 - force_share, force_share]),

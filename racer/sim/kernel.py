@@ -1,6 +1,7 @@
 """One car's record, and the call that steps it."""
 
 import hashlib
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,12 @@ from racer.physics.vehicle.driver import PILOT, WAYPOINT
 from racer.roads.road import Road
 from racer.sim.controls import ControlTable, Plan
 
+Steps = NDArray[np.int64]
+
 KEEP_CONTROLS: ControlTable = np.zeros((0, 1 + len(CONTROL_NAMES)))
 _NO_ROWS, _NO_PILOT, _NO_PATH = np.zeros(0, READINGS), np.zeros(0, PILOT), np.zeros(0, WAYPOINT)
+_NO_MARKS, _NOW = np.zeros(0, np.int64), np.zeros(1, np.int64)
+_NO_SHADOW = np.zeros(0, CAR), np.zeros(0, RING), _NO_ROWS
 
 
 def new_rows(count: int) -> NDArray[np.void]:
@@ -74,14 +79,14 @@ class KernelCar:
         controls: ControlTable | Plan,
         steps: int,
         elapsed: int = 0,
+        marks: Steps = _NO_MARKS,
         rows: NDArray[np.void] = _NO_ROWS,
-        every: int = 1,
+        shadow: "tuple[KernelCar, NDArray[np.void]] | None" = None,
         settling: bool = False,
     ) -> None:
-        """See `racer.physics.step.advance`."""
+        """See `racer.physics.step.advance`. A shadow comes with its own rows, or none."""
         road = self.road
-        ground = road.table, road.nodes, road.cells, self.cones
-        if isinstance(controls, Plan) and elapsed == 0:  # the computer driver finds its place
+        if isinstance(controls, Plan) and elapsed == 0 and steps:  # the driver finds its place
             driver = self.state["driver"]
             driver["node"], driver["gear"], driver["clock"], driver["pedal_cap"] = (
                 -1,
@@ -89,13 +94,26 @@ class KernelCar:
                 0,
                 1,
             )
+        ground = road.table, road.nodes, road.cells, self.cones
         driving = controls if isinstance(controls, Plan) else (_NO_PILOT, _NO_PATH, controls)
-        advance(self._cars, self.rings, *ground, *driving, elapsed, steps, rows, every, settling)
+        behind = (shadow[0]._cars, shadow[0].rings, shadow[1]) if shadow else _NO_SHADOW
+        advance(
+            self._cars,
+            self.rings,
+            *ground,
+            *driving,
+            elapsed,
+            steps,
+            marks,
+            rows,
+            *behind,
+            settling,
+        )
 
     def read(self) -> NDArray[np.float64]:
         """Return every channel, now."""
         row = new_rows(1)
-        self.advance(KEEP_CONTROLS, 0, rows=row)
+        self.advance(KEEP_CONTROLS, 0, 0, _NOW, row)
         return as_numbers(row)[0]
 
     def refresh(self) -> None:
@@ -112,11 +130,21 @@ class KernelCar:
         deflections = {f"bristles.{axis}": self.rings[axis][:, :used] for axis in ("ux", "uy")}
         return named_values(self._cars["state"]) | deflections | {"cones.hit": self.cones["hit"]}
 
-    def state_hash(self) -> str:
+    def all_values(self) -> dict[str, NDArray[Any]]:
+        """Return views of the state and of the last step's results, which the driver acts on."""
+        results = named_values(self._cars["work"], "work.") | named_values(
+            self._cars["patch"], "patch."
+        )
+        return self.state_values() | results
+
+    def state_hash(self, names: Container[str] | None = None) -> str:
         """Hash the state's values by name, so that the hash outlives a change of layout."""
         digest = hashlib.sha256()
         for name, values in sorted(self.state_values().items()):
-            digest.update(name.encode() + b"\0" + (values + 0.0).astype("<f8").tobytes())
+            if names is None or name in names:
+                # Neither the sign of zero nor the bits of a NaN may count.
+                plain = np.where(values == values, values + 0.0, np.nan).astype("<f8")
+                digest.update(name.encode() + b"\0" + plain.tobytes())
         return digest.hexdigest()[:32]
 
 

@@ -19,7 +19,7 @@ Numbers = NDArray[np.float64]
 _CORNERING_SHARE = 0.99  # of the measured grip, that the plan uses
 _BRAKING_SHARE = 0.88
 _BRAKING_ROUNDNESS = 1.3  # braking unloads the rear, which cornering needs most
-_FASTEST = 120.0  # m/s
+_SLOWEST, _FASTEST = 2.0, 120.0  # m/s
 _RUN_UP = 250.0  # m before the line, for a flying lap
 _PRACTICE_LAPS = 16
 _WIDE, _SIDEWAYS = 0.9, 0.3  # m off the line, and rad of sideslip, that count as a mistake
@@ -50,14 +50,10 @@ def flying_lap(sim: Simulation, plan: Plan, give_up: bool = False) -> Log:
     sim.reset(speed, (start["x"], start["y"]), math.atan2(start["tangent_y"], start["tangent_x"]))
 
     def done(log: Log) -> bool:
-        return log["lap"][-1] > 1 or (give_up and abs(log["path_offset"]).max() > 6)
+        stuck = log["t"][-1] > 5 and log["speed"].max() < 0.3
+        return log["lap"][-1] > 1 or stuck or (give_up and abs(log["path_offset"]).max() > 6)
 
-    return run_until(
-        sim,
-        plan,
-        done,
-        3 * (plan.pilot["spacing"] / plan.path["speed"]).sum() + 60 + sim.road.length / 5,
-    )
+    return run_until(sim, plan, done, 120 + sim.road.length / _SLOWEST)
 
 
 def _practised(sim: Simulation) -> Plan:
@@ -105,7 +101,7 @@ def _speed_profile(
     squared = np.maximum(at_rest + helping, 0.1 * at_rest) / np.maximum(
         abs(curvature) - with_speed, 1e-9
     )
-    squared = np.minimum(squared, _FASTEST**2).tolist()
+    squared = np.clip(squared, _SLOWEST**2, _FASTEST**2).tolist()
 
     def spare(n: int, v2: float, roundness: float) -> float:
         """Return the grip that cornering leaves: roundness 2 is an ellipse, 1 a diamond."""

@@ -20,6 +20,7 @@ RATE = 100.0  # rows a second, wherever a result is read from a log
 SKIDPAD_RADIUS = 30.0  # m
 ON_CIRCLE = 0.75  # m from it, within which the car counts as holding it
 _NEAR_PEAK = 0.97  # the driver takes the slip that gives this share of the peak as the best
+_TIPPING = 0.3  # rad of roll
 _YAW_LOOP_RATE = 18.0  # rad/s
 
 
@@ -106,7 +107,7 @@ def circle_faster(
         )
 
     log = run_until(sim, plan, done, longest)
-    astray = np.append(abs(log["path_offset"]) > ON_CIRCLE, True)
+    astray = np.append((abs(log["path_offset"]) > ON_CIRCLE) | (abs(log["roll"]) > _TIPPING), True)
     return log, max(1, int(astray.argmax()))
 
 

@@ -1,13 +1,14 @@
 """Putting a car on the road, settled; and keeping it there through a change of setup."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from racer.physics.layout import AUTOMATIC
 from racer.physics.road import SECTORS
+from racer.physics.vectors import rotation_of
 from racer.physics.vehicle.gearbox import WHEELSPIN_SHARE
 from racer.physics.vehicle.laps import RECOVERED
 from racer.roads.road import Pose, Road
@@ -21,6 +22,13 @@ Numbers = NDArray[np.float64]
 _SETTLING_TIME = 3.0  # s on the treadmill
 _NEUTRAL = Controls(gear=0).as_table()
 _X, _Y, _YAW, _STORED = (CHANNEL_PLACES[name] for name in ("x", "y", "yaw", "energy_stored"))
+
+
+class Start(NamedTuple):
+    pose: Pose
+    speed: float = 0.0  # m/s
+    height: float = 0.0  # m above its ride height
+    gear: int | None = None  # None takes a fitting one
 
 
 def _ground_point(spec: Any) -> Numbers:
@@ -49,8 +57,7 @@ def _quaternion(yaw: float, pitch: float, roll: float) -> tuple[float, float, fl
 
 
 def to_world(attitude: Numbers, vector: Numbers) -> Numbers:
-    twist = 2 * np.cross(attitude[1:], vector)
-    return vector + attitude[0] * twist + np.cross(attitude[1:], twist)
+    return vector @ np.array(rotation_of.py_func(attitude.tolist()))  # type: ignore[attr-defined]
 
 
 def _stand(car: KernelCar, pose: Pose) -> None:
@@ -79,10 +86,9 @@ def fitting_gear(spec: Any, spin: float) -> int:
     return int(np.argmax(fits)) + 1 if fits.any() else int(spec["gears"])
 
 
-def placed(
-    build: Build, pose: Pose, speed: float = 0.0, height: float = 0.0, gear: int | None = None
-) -> KernelCar:
-    """Return a car that has settled at a pose, rolling straight, and is then raised by `height`."""
+def placed(build: Build, start: Start) -> KernelCar:
+    """Return a car that has settled at a pose, rolling straight, and is then raised."""
+    pose, speed, height, gear = start
     car = KernelCar(build.spec, build.road)
     spec, state = car.spec, car.state
     _stand(car, pose)
@@ -92,7 +98,7 @@ def placed(
     car.advance(_NEUTRAL, round(_SETTLING_TIME * spec["step_rate"]), settling=True)
 
     spin = float((state["omega"] * spec["drive_share"]).sum()) if speed else 0.0
-    gear = fitting_gear(spec, spin) if gear is None else gear
+    gear = fitting_gear(spec, spin) if gear is None else max(-1, min(gear, spec["gears"]))
     geared = spin * spec["ratio"][gear + 1]
     if spec["auto_clutch"] or geared >= spec["idle_speed"]:  # otherwise it would stall
         state["gear"], state["clutch_bite"] = gear, 1
@@ -129,15 +135,23 @@ def _carry_ledger(old: KernelCar, new: KernelCar) -> None:
     new.state["ledger"]["stored_at_start"] += new.read()[_STORED] - old.read()[_STORED]
 
 
-def recovered(old: KernelCar, build: Build, pose: Pose) -> KernelCar:
-    """Return the car upright and still at a pose, with its clock, lap and counts going on."""
-    car = placed(build, pose)
+def recovered(old: KernelCar, build: Build) -> KernelCar:
+    """Return the car upright and still on the track nearby. Its clock, lap and counts go on."""
+    now = old.read()
+    pose = Pose(*now[[_X, _Y, _YAW]].tolist())
+    if not np.isfinite(pose).all():
+        pose = build.road.start
+    elif build.road.length:
+        on_line = build.road.pose_at(float(old.state["lap"]["station"]))
+        turns = round((pose.yaw - on_line.yaw) / math.tau)
+        pose = on_line._replace(yaw=on_line.yaw + math.tau * turns)
+    car = placed(build, Start(pose))
     car.state["tick"], car.state["cones_hit"], car.cones = (
         old.state["tick"],
         old.state["cones_hit"],
         old.cones.copy(),
     )
-    if np.isfinite(old.read()).all():
+    if np.isfinite(now).all():
         node = car.state["lap"]["node"]
         car.state["distance"], car.state["lap"] = old.state["distance"], old.state["lap"]
         car.state["lap"]["node"] = node

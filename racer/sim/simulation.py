@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -22,12 +23,16 @@ from racer.sim.build import Build, build
 from racer.sim.contact import read_patch
 from racer.sim.controls import Controls, Plan, control_table
 from racer.sim.journal import Change, Driving, Entry
-from racer.sim.kernel import KernelCar, as_numbers, new_rows
+from racer.sim.kernel import KernelCar, Steps, as_numbers, new_rows
+from racer.sim.placing import Start
+from racer.sim.recorder import Recorder, save_drive
+from racer.sim.shadow import Shadow
 from racer.telemetry.contact_patch import ContactPatch
 from racer.telemetry.log import CHANNEL_PLACES, Log, UnknownChannelError
 
 LONGEST_RUN = 24 * 3600  # s
 _STEPS_A_CALL = 100_000  # the kernel cannot be interrupted, so it returns this often
+_NO_MARKS, _NO_ROWS = np.zeros(0, np.int64), new_rows(0)
 
 Reference = str | os.PathLike[str]  # a bundled name or a path
 Driver = Callable[["Simulation"], Controls]
@@ -69,7 +74,18 @@ class Simulation:
         self.sources = config.changed(settings or {}).changed(arguments, "arguments")
         self.build = build(self.sources.resolve())
         self._readings: NDArray[np.float64] | None = None
+        self._recorder: Recorder | None = None
+        self._shadow: Shadow | None = None
         self.reset()
+
+    @classmethod
+    def resumed(cls, sources: Sources, tables: Build, car: KernelCar) -> "Simulation":
+        """Return a simulation that goes on from a car's state."""
+        sim = object.__new__(cls)
+        sim.sources, sim.build, sim._recorder, sim._shadow = sources, tables, None, None
+        sim._journal, sim._steps = [], int(car.state["tick"])
+        sim._replace(car.copy(), "jump")
+        return sim
 
     @property
     def setup(self) -> Setup:
@@ -117,25 +133,52 @@ class Simulation:
             pose = pose._replace(yaw=number("yaw", yaw, -1e6, 1e6))
         speed, height = number("speed", speed, -200, 200), number("height", height, 0, 1e5)
         self._check(Controls(gear=gear))
-        car = placing.placed(self.build, pose, speed, height, None if gear is None else int(gear))
+        start = Start(pose, speed, height, None if gear is None else int(gear))
+        car = placing.placed(self.build, start)
         self._journal: list[Entry] = []
         self._steps = 0
-        self._replace(car)
+        self._replace(car, start)
 
     def recover(self) -> None:
         """Stand the car upright and still on the track nearby. The clock and the lap go on."""
-        pose = Pose(self["x"], self["y"], self["yaw"])
-        if not np.isfinite(pose).all():
-            pose = self.road.start
-        elif self.road.length:
-            on_line = self.road.pose_at(self["lap_distance"])
-            turns = round((pose.yaw - on_line.yaw) / math.tau)
-            pose = on_line._replace(yaw=on_line.yaw + math.tau * turns)
-        self._replace(placing.recovered(self._car, self.build, pose))
+        self._replace(placing.recovered(self._car, self.build), "recover")
+
+    def record(self, path: str | os.PathLike[str]) -> Recorder:
+        """Write all that happens from now on to a .racer file, until `stop_recording`.
+
+        Meanwhile the journal goes to the file and is not kept, so that memory stays flat.
+        """
+        self.stop_recording()
+        cause: Any = (
+            last.cause
+            if isinstance(last := self._journal[-1], Change) and isinstance(last.cause, Start)
+            else "jump"
+        )
+        start = Change(0, self.sources, self.build, self._car.copy(), cause)
+        self._recorder = Recorder(Path(path), start, self.setup.settings.telemetry.rate)
+        return self._recorder
+
+    def stop_recording(self) -> None:
+        if self._recorder:
+            self._recorder.close()
+        self._recorder = None
+
+    def set_shadow(self, changes: Mapping[str, Any] | None) -> None:
+        """Run the tires of a changed setup on this car's slips, loads and cambers; None stops."""
+        self._shadow = None
+        if changes is not None:
+            tables = build(self.sources.changed(changes, "shadow").resolve(), self.build)
+            self._shadow = Shadow(tables, self._car)
+
+    def shadow_channels(self) -> dict[str, float] | None:
+        """Return every channel now, with the shadow's tires in place of the car's own."""
+        row = self._shadow.read(self._car).tolist() if self._shadow else None
+        return row and dict(zip(CHANNEL_NAMES, row, strict=True))
 
     def twin(self, track: Track | None = None) -> "Simulation":
         """Return a separate simulation of this setup, at rest, on another track if given."""
         other = copy.copy(self)
+        other._recorder = other._shadow = None
         if track:
             other.build = replace(
                 self.build, setup=replace(self.setup, track=track), road=Road(track)
@@ -151,7 +194,7 @@ class Simulation:
             raise InputError("physics.step cannot change in a drive. Make a new Simulation")
         car = placing.refitted(self._car, rebuilt)
         self.sources, self.build = sources, rebuilt
-        self._replace(car)
+        self._replace(car, "apply")
 
     def step(self, controls: Controls | Plan | None = None, steps: int = 1) -> None:
         """Hold the controls, or none, for some steps; or let the computer driver go on."""
@@ -199,11 +242,11 @@ class Simulation:
             self._follow(source, interval, steps, rows, every)
         else:
             if isinstance(controls, Mapping):
-                self._journal.append(Driving(self._steps, source))
+                self._note(Driving(self._steps, source))
             else:
                 self._begin(source)
             self._play(steps, rows, every)
-        return Log(as_numbers(rows))
+        return Log(as_numbers(rows), self._history())
 
     def __getitem__(self, channel: str) -> float:
         if channel not in CHANNEL_PLACES:
@@ -228,9 +271,15 @@ class Simulation:
         """Go back to a snapshot's setup, state and journal."""
         if not isinstance(saved, Snapshot):
             raise InputError(f"restore takes what snapshot() returned, not {quoted(saved)}")
+        if (
+            saved.build.setup.settings.physics.step != self.setup.settings.physics.step
+            and self._recorder
+        ):
+            raise InputError("physics.step cannot change in a recording")
         self.sources, self.build, self._car = saved.sources, saved.build, saved.car.copy()
         self._journal = saved.journal[: saved.journal_length]
         self._steps, self._readings = int(self._car.state["tick"]), None
+        self._announce(Change(self._steps, self.sources, self.build, self._car, "jump"))
 
     def state_hash(self) -> str:
         """Return a digest of all that moves. Equal drives have equal hashes."""
@@ -247,10 +296,29 @@ class Simulation:
     def _steps_between(self, name: str, rate: float) -> int:
         return max(1, round(self._step_rate / number(name, rate, 1 / LONGEST_RUN)))
 
-    def _replace(self, car: KernelCar) -> None:
-        self._car = car
-        self._readings = None
-        self._journal.append(Change(self._steps, self.build, car.copy()))
+    def _replace(self, car: KernelCar, cause: Any) -> None:
+        self._car, self._readings = car, None
+        change = Change(self._steps, self.sources, self.build, car.copy(), cause)
+        self._note(change)
+        self._announce(change)
+
+    def _announce(self, change: Change) -> None:
+        if self._recorder:
+            self._recorder.changed(change)
+        if self._shadow:
+            self._shadow = Shadow(self._shadow.build, self._car)
+
+    def _note(self, entry: Entry) -> None:
+        if self._recorder:
+            self._journal = []  # a new list, since snapshots share the old one
+        self._journal.append(entry)
+
+    def _history(self) -> Callable[[Path, NDArray[np.float64]], None] | None:
+        """Return what saves rows as a recording, if the journal goes back to step 0."""
+        journal, length = self._journal, len(self._journal)
+        if not isinstance(journal[0], Change) or journal[0].step:
+            return None
+        return lambda path, rows: save_drive(path, journal[:length], rows)
 
     def _read(self) -> NDArray[np.float64]:
         if self._readings is None:
@@ -263,11 +331,11 @@ class Simulation:
         before = last.controls if isinstance(last, Driving) else None
         if isinstance(controls, Plan):
             if controls is not before:
-                self._journal.append(Driving(self._steps, controls))
+                self._note(Driving(self._steps, controls))
             return
         table = self._check(controls).as_table()
         if not (isinstance(before, np.ndarray) and before.tobytes() == table.tobytes()):
-            self._journal.append(Driving(self._steps, table))
+            self._note(Driving(self._steps, table))
 
     def _check(self, controls: object) -> Controls:
         if not isinstance(controls, Controls):
@@ -276,19 +344,34 @@ class Simulation:
             raise InputError(f"gear must be from -1 to {top}, not {controls.gear}")
         return controls
 
-    def _advance(self, steps: int, *logging: Any) -> None:
-        driving = cast(Driving, self._journal[-1])
-        elapsed, self._steps, self._readings = (
-            self._steps - driving.step,
-            self._steps + int(steps),
-            None,
-        )
-        self._car.advance(driving.controls, int(steps), elapsed, *logging)
+    def _advance(
+        self, steps: int, marks: Steps = _NO_MARKS, rows: NDArray[np.void] = _NO_ROWS
+    ) -> None:
+        _, controls, _ = driving = cast(Driving, self._journal[-1])
+        steps, elapsed = int(steps), self._steps - driving.step
+        self._steps, self._readings = self._steps + steps, None
+        shadow = self._shadow.attached(_NO_ROWS) if self._shadow else None
+        if not self._recorder:
+            self._car.advance(controls, steps, elapsed, marks, rows, shadow)
+            return
+        due = self._recorder.marks(steps)
+        both = np.union1d(marks, due) if len(marks) else due
+        taken = new_rows(len(both))
+        self._car.advance(controls, steps, elapsed, both, taken, shadow)
+        numbers = as_numbers(taken)
+        if len(marks):
+            as_numbers(rows)[:], numbers = (
+                numbers[both.searchsorted(marks)],
+                numbers[both.searchsorted(due)],
+            )
+        self._recorder.stepped(self._car, controls, elapsed, steps, numbers)
 
     def _play(self, steps: int, rows: NDArray[np.void], every: int) -> None:
-        stride = every * max(1, _STEPS_A_CALL // every)
-        for done in range(0, max(steps, 1), stride):
-            self._advance(min(stride, steps - done), rows[done // every :], every)
+        marks, written = np.minimum(np.arange(len(rows)) * every, steps), 0
+        for done in range(0, max(steps, 1), _STEPS_A_CALL):
+            stride = min(_STEPS_A_CALL, steps - done)
+            due = slice(written, written := int(marks.searchsorted(done + stride, "right")))
+            self._advance(stride, marks[due] - done, rows[due])
 
     def _follow(
         self, driver: Driver, interval: int, steps: int, rows: NDArray[np.void], every: int

@@ -1,7 +1,7 @@
 """Rows of channels from a drive."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError, hint, quoted
-from racer.formats.text import replacing
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS
+from racer.telemetry.container import read_container
+from racer.telemetry.exports import EXPORTS, export, to_arrow
 
 Numbers = NDArray[np.float64]
-LOG_SUFFIXES = (".csv", ".parquet")
+LOG_SUFFIXES = (".racer", *EXPORTS)
 CHANNEL_PLACES = {name: place for place, name in enumerate(CHANNEL_NAMES)}
 
 
@@ -30,19 +31,29 @@ class UnknownChannelError(InputError, KeyError):
 
 def check_log_path(path: Path) -> None:
     if path.suffix.lower() not in LOG_SUFFIXES:
-        raise InputError(f"{path}: a log's name must end in {' or '.join(LOG_SUFFIXES)}")
+        raise InputError(f"{path}: a log's name must end in one of {', '.join(LOG_SUFFIXES)}")
 
 
 class Log(Mapping[str, Numbers]):
     """Maps each channel's name to its values in time order: `log["speed"]`."""
 
-    def __init__(self, rows: Numbers) -> None:
+    def __init__(
+        self, rows: Numbers, history: Callable[[Path, Numbers], None] | None = None
+    ) -> None:
         self.rows = rows  # by time, then in the order of CHANNELS
+        self._history = history  # saves rows with the journal that led to them
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Log":
+        """Read a recording's channels. A damaged one is read up to the damage, with a warning."""
+        return cls(read_container(Path(path)).rows)
 
     @classmethod
     def joined(cls, logs: Sequence["Log"]) -> "Log":
         """Join the logs of runs that follow on, each starting with the row that ended the last."""
-        return cls(np.vstack([logs[0].rows, *(log.rows[1:] for log in logs[1:])]))
+        return cls(
+            np.vstack([logs[0].rows, *(log.rows[1:] for log in logs[1:])]), logs[-1]._history
+        )
 
     def __getitem__(self, channel: str) -> Numbers:
         if channel not in CHANNEL_PLACES:
@@ -67,28 +78,15 @@ class Log(Mapping[str, Numbers]):
 
     def to_arrow(self) -> Any:
         """Return a pyarrow Table, with each field's unit and meaning in its metadata."""
-        import pyarrow as pa
-
-        fields = [
-            pa.field(c.name, pa.float64(), metadata={"unit": c.unit, "meaning": c.meaning})
-            for c in CHANNELS
-        ]
-        # pa.array() would import pandas, where that is installed.
-        columns = [
-            pa.Array.from_buffers(pa.float64(), len(values), [None, pa.py_buffer(values + 0.0)])
-            for values in self.rows.T
-        ]
-        return pa.Table.from_arrays(columns, schema=pa.schema(fields))
+        return to_arrow(self.rows)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the channels to a .csv or .parquet file."""
-        from pyarrow import csv, parquet
-
+        """Write a .racer recording, with the journal since the reset; or .csv, .parquet or .mf4."""
         target = Path(path)
         check_log_path(target)
-        with replacing(target) as draft, draft.open("wb") as file:
-            if target.suffix.lower() == ".parquet":
-                parquet.write_table(self.to_arrow(), file)
-            else:
-                file.write(",".join(self).encode() + b"\n")
-                csv.write_csv(self.to_arrow(), file, csv.WriteOptions(include_header=False))
+        if target.suffix.lower() in EXPORTS:
+            export(target, self.rows)
+        elif self._history:
+            self._history(target, self.rows)
+        else:
+            raise InputError(f"{target}: this log has no journal, so it can only be exported")

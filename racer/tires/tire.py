@@ -13,7 +13,7 @@ from racer.config.settings import AUTO, find_method, find_model
 from racer.config.tire import TireDescription
 from racer.formats.sources import Sources
 from racer.physics.registry import DEFAULT_METHOD, NATIVE
-from racer.physics.tire.parts import SlipMethod
+from racer.physics.tire.parts import Coefficients, SlipMethod
 from racer.tires.derive import Derivation, derive
 from racer.tires.rig import Rig, TireSet
 
@@ -51,11 +51,19 @@ def choose_method(choice: int | str, *sets: TireSet, raw: bool = False) -> SlipM
 class Tire:
     """A tire in one model."""
 
-    def __init__(self, description: TireDescription, model: str = AUTO) -> None:
+    def __init__(
+        self,
+        description: TireDescription,
+        model: str = AUTO,
+        coefficients: Coefficients | None = None,
+    ) -> None:
+        """`coefficients`, as a recording has them, take the place of the file's or derived ones."""
         chosen = description.own_model if model == AUTO else find_model(model)
         self.description = description
         self.derivation: Derivation | None = None  # how the set was made, if the file lacks it
-        if description.has_set(chosen):
+        if coefficients is not None:
+            self.set = TireSet.filled(description, chosen, coefficients)
+        elif description.has_set(chosen):
             self.set = TireSet.filled(description, chosen, description.table(chosen))
         else:
             self.set, self.derivation = derive(description, chosen)

@@ -30,7 +30,10 @@ def test_run_turns_controls_into_channels_and_takes_its_own_export(racer):
 def test_a_spreadsheets_controls_give_the_same_drive(racer):
     text = "My test\n\nSteer [%];Time [ms];Gear;Throttle\n0;0;auto;1,0\n10;2000;;1,0\n"
     Path("sheet.csv").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
-    assert racer("run", "sheet.csv", "--json").json == racer("run", "in.csv", "--json").json
+    assert (
+        racer("run", "sheet.csv", "--json").json["metrics"]
+        == racer("run", "in.csv", "--json").json["metrics"]
+    )
 
 
 def test_the_method_comes_from_the_file_then_the_flag_but_not_the_users_folder(racer):

@@ -44,7 +44,7 @@ def _following(pilot: Record, count: int, node: int, by: int) -> int:
 @stage
 def _find_waypoint(state: Record, pilot: Record, path: Array) -> None:
     driver, x, y = state.driver, state.position[0], state.position[1]
-    if driver.node < 0:
+    if not 0 <= driver.node < len(path):
         nose, least, driver.node = rotation_of(state.attitude)[0], math.inf, 0
         for n in range(len(path)):  # the nearest, and at a crossing the one that it faces along
             facing = nose[0] * path[n].tangent_x + nose[1] * path[n].tangent_y
@@ -84,7 +84,7 @@ def _steer(spec: Record, state: Record, work: Record, pilot: Record, path: Array
     astray -= here.curvature * along
 
     place = (along + _PREVIEW * min(speed, 200.0)) / pilot.spacing
-    whole = int(place) if place > 0.0 else 0
+    whole = int(min(place, 1e6)) if place > 0.0 else 0
     before = path[_following(pilot, len(path), driver.node, whole)].curvature
     after = path[_following(pilot, len(path), driver.node, whole + 1)].curvature
     look = max(_LEAST_LOOK_AHEAD, speed / _TRACKING_RATE)
@@ -115,7 +115,8 @@ def _slip_excess(work: Record, pilot: Record, axle: int, way: float, allowed: fl
 @stage
 def _work_pedals(spec: Record, state: Record, work: Record, pilot: Record, path: Array) -> None:
     driver, here, speed = state.driver, path[state.driver.node], work.velocity[0]
-    ahead = path[_following(pilot, len(path), driver.node, int(clamp(0.08 * speed, 0.0, 9.0)))]
+    lead = int(min(0.08 * speed, 9.0)) if speed > 0.0 else 0
+    ahead = path[_following(pilot, len(path), driver.node, lead)]
     target = math.sqrt(here.speed * here.speed + pilot.speed_ramp * driver.clock)
     effort = ahead.effort
     if pilot.steers and abs(driver.offset) > _LOST_OFFSET:

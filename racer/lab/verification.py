@@ -1,0 +1,194 @@
+"""Simulating a recording again, and finding where it first differs."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.config.errors import InputError, hint, number, quoted
+from racer.lab.figures import colour, figure
+from racer.physics.channels import CHANNEL_NAMES, CHANNELS, WHEELS
+from racer.sim.playback import Playback, Rebuilder
+from racer.sim.recorder import save_drive
+from racer.sim.recording import Recording
+from racer.sim.simulation import Reference
+from racer.telemetry.container import as_stored
+from racer.telemetry.log import Log
+
+Numbers = NDArray[np.float64]
+
+TOLERANCES = {  # by unit
+    "s": 0.002, "m": 0.005, "m/s": 0.005, "m/s^2": 0.02, "rad": 0.001, "rad/s": 0.01, "rpm": 2.0,
+    "N": 5.0, "N m": 0.5, "Pa": 1.0, "J": 50.0, "W": 50.0, "1": 0.005,
+}  # fmt: skip
+_ROUNDING = 2e-7  # of a value, for float32
+
+
+class Divergence(NamedTuple):
+    t: float  # s
+    channel: str
+    a: float
+    b: float
+    tolerance: float
+
+    def __str__(self) -> str:
+        unit = CHANNELS[CHANNEL_NAMES.index(self.channel)].unit
+        unit = "" if unit == "1" else f" {unit}"
+        return (
+            f"{self.channel} first differs at t = {self.t:.3f} s, by {self.b - self.a:+.4g}{unit}: "
+            f"{self.b:.7g} against {self.a:.7g}, with a tolerance of {self.tolerance:g}"
+        )
+
+
+def tolerances_for(chosen: Mapping[str, Any] | None = None) -> Numbers:
+    """Return each channel's tolerance. A name such as `fz` stands for all four wheels."""
+    values = np.array([TOLERANCES[channel.unit] for channel in CHANNELS])
+    for name, value in (chosen or {}).items():
+        names = [name] if name in CHANNEL_NAMES else [f"{name}_{wheel}" for wheel in WHEELS]
+        if names[0] not in CHANNEL_NAMES:
+            raise InputError(
+                f"there is no channel {quoted(name)}. {hint(str(name), CHANNEL_NAMES)}"
+            )
+        allowed = value if value == np.inf else number(f"the tolerance of {name}", value, 0)
+        values[[CHANNEL_NAMES.index(each) for each in names]] = allowed
+    return values
+
+
+def first_divergence(a: Numbers, b: Numbers, tolerances: Numbers) -> Divergence | None:
+    """Compare rows of channels. Of those that differ first, name the furthest past its limit."""
+    count = min(len(a), len(b))
+    with np.errstate(invalid="ignore"):
+        limits = tolerances + _ROUNDING * abs(a[:count]) * (tolerances > 0)
+        same = (
+            (abs(b[:count] - a[:count]) <= limits) | (a[:count] == b[:count]) | np.isnan(a[:count])
+        )
+    if same.all():
+        return None
+    row = int(same.all(axis=1).argmin())
+    excess = np.nan_to_num(abs(b[row] - a[row]), nan=np.inf) / np.where(
+        tolerances > 0, tolerances, tolerances_for()
+    )
+    place = int(np.where(same[row], -1, excess).argmax())
+    return Divergence(
+        a[row, 0].item(),
+        CHANNEL_NAMES[place],
+        a[row, place].item(),
+        b[row, place].item(),
+        tolerances[place].item(),
+    )
+
+
+@dataclass(frozen=True)
+class Verdict:
+    recording: Recording
+    replayed: Log
+    divergence: Divergence | None
+    failure: str | None  # None if it passed
+
+    def plot(self, path: Path) -> None:
+        """Draw the channel that first differs, or else the speed: recorded, today, and the gap."""
+        name, t = self.divergence.channel if self.divergence else "speed", self.replayed["t"]
+        before, now = self.recording.log[name], self.replayed[name]
+        with figure(path, f"{self.recording.path.name}: {name}", 10, 6.2) as sheet:
+            above, below = sheet.subplots(2, sharex=True)
+            above.plot(t, before, color=colour(0), label="Recorded")
+            above.plot(t, now, "--", color=colour(1), label="Today")
+            above.set(ylabel=self.replayed.units[name], title=self.failure or "Passed")
+            above.title.set(fontweight="normal", fontsize=9.5)
+            above.legend()
+            below.plot(t, now - before, color=colour(2))
+            below.set(xlabel="Time [s]", ylabel="Today less recorded")
+            if found := self.divergence:
+                below.axhspan(
+                    -found.tolerance,
+                    found.tolerance,
+                    color="#000000",
+                    alpha=0.08,
+                    label="Tolerance",
+                )
+                below.axvline(found.t, color=colour(1), linewidth=1, label="First difference")
+                below.legend()
+
+
+def replay_rows(recording: Recording, playback: Playback) -> tuple[Numbers, float | None]:
+    """Return the rows of a playback at the recording's times, and when a hash first differed."""
+    steps, blocks, done, mismatch = recording.row_steps, [], 0, None
+    for step, state_hash in recording.checkpoints:
+        due = slice(done, done := int(steps.searchsorted(step, "right")))
+        blocks.append(playback.play(step, steps[due]))
+        if mismatch is None and step and playback.car.state_hash(recording.hashed) != state_hash:
+            mismatch = step / recording.step_rate
+    rows = np.concatenate(blocks)
+    rows[:, 0] = recording.log["t"]
+    return rows, mismatch
+
+
+def check(
+    recording: Recording,
+    changes: Mapping[str, Any] | None = None,
+    exact: bool = False,
+    tolerances: Mapping[str, Any] | None = None,
+) -> Verdict:
+    if exact and tolerances:
+        raise InputError("an exact check takes no tolerances")
+    limits = tolerances_for(tolerances) * (not exact)
+    rows, mismatch = replay_rows(
+        recording, Playback(recording.entries, Rebuilder(changes) if changes else None)
+    )
+    # The first row comes before any step, and its controls are not in the journal.
+    divergence = first_divergence(recording.log.rows[1:], as_stored(rows)[1:], limits)
+    failure = str(divergence) if divergence else None
+    if exact and mismatch is not None and (not divergence or mismatch < divergence.t):
+        failure = f"the state's hash first differs by t = {mismatch:.3f} s" + (
+            f". Then {failure}" if failure else ""
+        )
+    if recording.damage:
+        failure = f"it {recording.damage}, so it cannot pass"
+    return Verdict(recording, Log(rows), divergence, failure)
+
+
+def update(recording: Recording, changes: Mapping[str, Any] | None = None) -> None:
+    """Record the same inputs again, on today's physics and any changes, over the old file."""
+    if recording.damage:
+        raise InputError(f"{recording.path}: {recording.damage}, so it cannot be recorded again")
+    playback = Playback(recording.entries, Rebuilder(changes or {}, always=True))
+    rows, _ = replay_rows(recording, playback)
+    save_drive(recording.path, playback.played, rows)
+
+
+def verify(
+    path: str | os.PathLike[str],
+    car: Reference | None = None,
+    tire: Reference | None = None,
+    settings: Mapping[str, Any] | None = None,
+    exact: bool = False,
+    tolerances: Mapping[str, float] | None = None,
+    track: Reference | None = None,
+    tire_model: str | None = None,
+    friction_circle_method: int | str | None = None,
+) -> Log:
+    """Simulate a recording again, and return the new log.
+
+    Raises AssertionError, naming the first time and channel that differ. `car`, `tire`, `track`
+    and `settings` put today's files and values in place of the recorded ones.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    named = {
+        "car": car,
+        "tire": tire,
+        "track": track,
+        "tire_model": tire_model,
+        "method": friction_circle_method,
+    }
+    changes = {
+        **(settings or {}),
+        **{key: value for key, value in named.items() if value is not None},
+    }
+    verdict = check(Recording(path, track), changes, exact, tolerances)
+    if verdict.failure:
+        raise AssertionError(f"{path}: {verdict.failure}")
+    return verdict.replayed

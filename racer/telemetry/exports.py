@@ -1,0 +1,70 @@
+"""Channels for other programs: CSV, Parquet and MDF 4, each with units."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.config.errors import InputError
+from racer.formats.text import replacing
+from racer.physics.channels import CHANNEL_NAMES, CHANNELS
+
+Numbers = NDArray[np.float64]
+
+
+def to_arrow(rows: Numbers) -> Any:
+    import pyarrow as pa
+
+    fields = [
+        pa.field(c.name, pa.float64(), metadata={"unit": c.unit, "meaning": c.meaning})
+        for c in CHANNELS
+    ]
+    # pa.array() would import pandas, where that is installed.
+    columns = [
+        pa.Array.from_buffers(pa.float64(), len(rows), [None, pa.py_buffer(values + 0.0)])
+        for values in rows.T
+    ]
+    return pa.Table.from_arrays(columns, schema=pa.schema(fields))
+
+
+def _write_csv(path: Path, rows: Numbers, units_in_header: bool = False) -> None:
+    from pyarrow import csv
+
+    names = [f"{c.name} [{c.unit}]" for c in CHANNELS] if units_in_header else CHANNEL_NAMES
+    with path.open("wb") as file:
+        file.write(",".join(names).encode() + b"\n")
+        csv.write_csv(to_arrow(rows), file, csv.WriteOptions(include_header=False))
+
+
+def _write_parquet(path: Path, rows: Numbers) -> None:
+    from pyarrow import parquet
+
+    with path.open("wb") as file:
+        parquet.write_table(to_arrow(rows), file)
+
+
+def _write_mdf(path: Path, rows: Numbers) -> None:
+    try:
+        from asammdf import MDF, Signal
+    except ImportError:
+        raise InputError('MDF export needs the mdf extra: pip install ".[mdf]"') from None
+    signals = [
+        Signal(values + 0.0, rows[:, 0] + 0.0, channel.unit, channel.name, comment=channel.meaning)
+        for channel, values in zip(CHANNELS[1:], rows.T[1:], strict=True)
+    ]
+    with MDF(version="4.10") as measurement, path.open("w+b") as file:
+        measurement.append(signals, comment="Racer", common_timebase=True)
+        measurement.save(file)
+
+
+EXPORTS = {".csv": _write_csv, ".parquet": _write_parquet, ".mf4": _write_mdf}
+
+
+def export(path: Path, rows: Numbers, units_in_header: bool = False) -> None:
+    """Write the kind of file that the name's ending asks for. Only a CSV's units are a choice."""
+    with replacing(path) as draft:
+        if path.suffix.lower() == ".csv":
+            _write_csv(draft, rows, units_in_header)
+        else:
+            EXPORTS[path.suffix.lower()](draft, rows)
