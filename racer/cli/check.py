@@ -19,6 +19,7 @@ from racer.formats.toml import read_toml
 from racer.physics.layout import MOST_GEARS
 from racer.sim.build import build
 from racer.sim.controls import control_table
+from racer.sim.recording import Recording
 from racer.tires.tire import Tire
 
 _SCHEMAS = {
@@ -60,6 +61,10 @@ def _kind(path: Path, seen: tuple[Path, ...] = ()) -> library.Kind:
 
 def _check(path: Path) -> str:
     """Load a file as a drive would, and return what kind it is."""
+    if path.suffix.lower() == ".racer":
+        if damage := Recording(path).damage:
+            raise InputError(f"{path}: {damage}")
+        return "recording"
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         controls = read_controls(path)
         control_table(controls.columns, MOST_GEARS, controls.error)

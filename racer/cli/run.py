@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("what", metavar="WHAT", help=f"a controls CSV, or {', '.join(MANEUVERS)}")
     parser.add_argument("--speed", type=float, help="at the start [m/s]")
     parser.add_argument("--duration", type=float, help="[s]; a maneuver may end sooner")
-    parser.add_argument("--out", metavar="FILE", type=Path, help="channels, as .csv or .parquet")
+    parser.add_argument("--out", metavar="FILE", type=Path, help=".racer, .csv, .parquet or .mf4")
     parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
     add_json_option(parser)
     add_setup_options(parser)

@@ -96,6 +96,10 @@ def find_maneuver(what: What) -> Maneuver:
     place: tuple[Any, ...]
     if isinstance(what, Mapping):
         name, columns, place = "controls", what, ()
+    elif Path(what).suffix.lower() == ".racer":
+        raise InputError(
+            f"{what}: is a recording. Use `racer verify`, `racer compare` or `racer export`"
+        )
     elif Path(what).suffix or Path(what).is_file():
         table = read_controls(Path(what))
         name, columns, place = Path(what).name, table.columns, (table.error,)

@@ -25,6 +25,7 @@ TOLERANCES = {  # by unit
     "s": 0.002, "m": 0.005, "m/s": 0.005, "m/s^2": 0.02, "rad": 0.001, "rad/s": 0.01, "rpm": 2.0,
     "N": 5.0, "N m": 0.5, "Pa": 1.0, "J": 50.0, "W": 50.0, "1": 0.005,
 }  # fmt: skip
+_SUMS = np.array([channel.unit == "J" for channel in CHANNELS])
 _ROUNDING = 2e-7  # of a value, for float32
 
 
@@ -72,7 +73,8 @@ def first_divergence(a: Numbers, b: Numbers, tolerances: Numbers) -> Divergence 
     excess = np.nan_to_num(abs(b[row] - a[row]), nan=np.inf) / np.where(
         tolerances > 0, tolerances, tolerances_for()
     )
-    place = int(np.where(same[row], -1, excess).argmax())
+    telling = ~same[row] & ~_SUMS  # energies follow from the rest, and say less about the cause
+    place = int(np.where(telling if telling.any() else ~same[row], excess, -1).argmax())
     return Divergence(
         a[row, 0].item(),
         CHANNEL_NAMES[place],

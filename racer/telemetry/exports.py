@@ -2,7 +2,9 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,13 +30,32 @@ def to_arrow(rows: Numbers) -> Any:
     return pa.Table.from_arrays(columns, schema=pa.schema(fields))
 
 
-def _write_csv(path: Path, rows: Numbers, units_in_header: bool = False) -> None:
+def _write_csv(path: Path, rows: Numbers) -> None:
     from pyarrow import csv
 
-    names = [f"{c.name} [{c.unit}]" for c in CHANNELS] if units_in_header else CHANNEL_NAMES
     with path.open("wb") as file:
-        file.write(",".join(names).encode() + b"\n")
+        file.write(",".join(CHANNEL_NAMES).encode() + b"\n")
         csv.write_csv(to_arrow(rows), file, csv.WriteOptions(include_header=False))
+
+
+def _describe_csv(path: Path) -> None:
+    """Put units and meanings beside a CSV, as "CSV on the Web" does, leaving its header plain."""
+    columns = [
+        {
+            "name": c.name,
+            "datatype": "double",
+            "schema:unitText": c.unit,
+            "dc:description": c.meaning,
+        }
+        for c in CHANNELS
+    ]
+    about = {
+        "@context": "http://www.w3.org/ns/csvw",
+        "url": quote(path.name),
+        "tableSchema": {"columns": columns},
+    }
+    with replacing(path.with_name(f"{path.name}-metadata.json")) as draft:
+        draft.write_bytes(msgspec.json.format(msgspec.json.encode(about)))
 
 
 def _write_parquet(path: Path, rows: Numbers) -> None:
@@ -61,10 +82,12 @@ def _write_mdf(path: Path, rows: Numbers) -> None:
 EXPORTS = {".csv": _write_csv, ".parquet": _write_parquet, ".mf4": _write_mdf}
 
 
-def export(path: Path, rows: Numbers, units_in_header: bool = False) -> None:
-    """Write the kind of file that the name's ending asks for. Only a CSV's units are a choice."""
+def export(path: Path, rows: Numbers) -> None:
+    """Write the kind of file that the name's ending asks for."""
+    suffix = path.suffix.lower()
+    if suffix not in EXPORTS:
+        raise InputError(f"{path}: an export's name must end in one of {', '.join(EXPORTS)}")
     with replacing(path) as draft:
-        if path.suffix.lower() == ".csv":
-            _write_csv(draft, rows, units_in_header)
-        else:
-            EXPORTS[path.suffix.lower()](draft, rows)
+        EXPORTS[suffix](draft, rows)
+    if suffix == ".csv":
+        _describe_csv(path)

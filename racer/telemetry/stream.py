@@ -13,8 +13,9 @@ from racer.config.settings import Telemetry
 from racer.formats.text import reason
 
 # Time [ms], car, flags, gear, player; speed, rpm, turbo, temperature, fuel, oil pressure and oil
-# temperature; the lights that exist, and those that are on; throttle, brake, clutch; two displays.
-_OUTGAUGE = struct.Struct("<I4sHBB7f2I3f16s16s")
+# temperature; the lights that exist, and those that are on; throttle, brake, clutch; two displays;
+# and an identifier.
+_OUTGAUGE = struct.Struct("<I4sHBB7f2I3f16s16si")
 _PREFERS_KM, _PREFERS_BAR = 16384, 32768
 _SHIFT, _HANDBRAKE, _TRACTION, _ABS = 1 << 0, 1 << 2, 1 << 4, 1 << 10
 
@@ -31,7 +32,7 @@ def outgauge_packet(now: Mapping[str, float], limit_rpm: float) -> bytes:
         round(now["gear_engaged"]) + 1, 0,
         now["speed"], now["rpm"], 0, 0, 1, 0, 0,  # we simulate no turbo, heat, fuel or oil
         sum(lights), sum(light for light, on in lights.items() if on),
-        now["throttle"], now["brake"], now["clutch"], b"", b"",
+        now["throttle"], now["brake"], now["clutch"], b"", b"", 1,
     )  # fmt: skip
 
 

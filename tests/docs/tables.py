@@ -12,6 +12,7 @@ from racer.config.schema import all_keys, alternatives, type_of
 from racer.config.settings import Settings
 from racer.config.tire import TireDescription
 from racer.config.track import Track
+from racer.lab.verification import TOLERANCES
 from racer.physics.channels import CAR_CHANNELS, WHEEL_CHANNELS
 from tests.support import ROOT
 
@@ -63,6 +64,9 @@ TABLES = {
     "car": lambda: _keys(Car, skip=["rear"]),
     "tire": lambda: _keys(TireDescription),
     "track": lambda: _keys(Track),
+    "tolerances": lambda: _table(
+        ("Unit", *TOLERANCES), [("Tolerance", *(f"{v:g}" for v in TOLERANCES.values()))]
+    ),
     "car channels": lambda: _channels(CAR_CHANNELS),
     "wheel channels": lambda: _channels(WHEEL_CHANNELS),
 }

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from racer.cli.main import main
 from tests.docs.tables import refreshed
 from tests.support import ROOT
 
@@ -25,6 +26,16 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
     ):
         exec(example, names)
     assert (tmp_path / "stop.csv").exists()
+
+
+def test_the_replay_test_example_passes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page, names = (ROOT / "docs/recordings.md").read_text("utf-8"), {}
+    assert main(["init", "roadster", "--out", "my_car.toml"]) == 0
+    assert main(re.search(r"Record once, with `racer (.*?)`", page)[1].split()) == 0
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    tests = [test for name, test in names.items() if name.startswith("test_")]
+    assert [test() for test in tests] == [None, None]
 
 
 def test_ci_runs_the_readmes_test_command():
