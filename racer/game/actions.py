@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import pygame
 
-from racer.config.settings import AUTO, find_method
+from racer.config.settings import AUTO, Settings, find_method
 from racer.game.keyboard import HELD_KEY_LIST
+from racer.game.screen import Screen
 from racer.game.swapping import ModelSwap
-from racer.game.window import NO_OPENGL
 from racer.physics.registry import METHODS, MODELS
-from racer.render.overlays.pages import PAGES
 
 if TYPE_CHECKING:
     from racer.game.game import Game
@@ -23,7 +22,7 @@ class Action(NamedTuple):
     key: int
     label: str  # of the key
     meaning: str
-    perform: Callable[["Game"], None]
+    perform: Callable[[Any], None]  # on the game, or on the viewer
 
 
 class Aid(NamedTuple):
@@ -43,7 +42,12 @@ AIDS = (
 
 
 def aid_is_on(game: "Game", aid: Aid) -> bool:
-    return getattr(getattr(game.sim.setup.settings, aid.table), aid.key)
+    return badges(game.sim.setup.settings)[aid.badge]
+
+
+def badges(settings: Settings) -> dict[str, bool]:
+    """Return whether each aid is on, by its short name."""
+    return {aid.badge: getattr(getattr(settings, aid.table), aid.key) for aid in AIDS}
 
 
 def _after(current: Item, items: Sequence[Item]) -> list[Item]:
@@ -79,34 +83,18 @@ def _shift(gears: int, game: "Game") -> None:
         game.driver.shift(gears)
 
 
-def _next_page(game: "Game") -> None:
-    game.page = _after(game.page, list(PAGES))[0]
-    game.notices.post(PAGES[game.page].explanation, "page")
-
-
-def _next_view(game: "Game") -> None:
-    if game.view == "3d":
-        game.view = "plan"
-    elif game.window.try_opengl():
-        game.view = "3d"
-    else:
-        game.notices.post(NO_OPENGL)
-
-
-def _flip(flag: str, game: "Game") -> None:
-    setattr(game, flag, not getattr(game, flag))
-
-
-def _escape(game: "Game") -> None:
-    game.running, game.listing_keys = game.listing_keys, False
-
-
+SCREEN_ACTIONS = {
+    "pause": Action(pygame.K_p, "P", "Pause", lambda screen: screen.toggle_pause()),
+    "overlays": Action(pygame.K_o, "O", "Next overlay page", Screen.next_page),
+    "view": Action(pygame.K_v, "V", "3D or plan view", Screen.next_view),
+    "keys": Action(pygame.K_h, "H", "Show or hide the keys", Screen.toggle_key_list),
+    "quit": Action(pygame.K_ESCAPE, "Esc", "Close the key list, or quit", Screen.escape),
+}
 ACTIONS = {
     "shift_up": Action(pygame.K_e, "E", "Shift up", partial(_shift, 1)),
     "shift_down": Action(pygame.K_q, "Q", "Shift down", partial(_shift, -1)),
     "recover": Action(pygame.K_r, "R", "Recover to the track", lambda game: game.recover()),
     "restart": Action(pygame.K_BACKSPACE, "Backspace", "Restart", lambda game: game.restart()),
-    "pause": Action(pygame.K_p, "P", "Pause", partial(_flip, "paused")),
     "computer": Action(pygame.K_c, "C", "Computer driver on or off", lambda game: game.hand_over()),
     "method": Action(pygame.K_m, "M", "Next combined-slip method", _next_method),
     "model": Action(pygame.K_t, "T", "Next tire model", _next_model),
@@ -114,10 +102,7 @@ ACTIONS = {
         aid.key: Action(pygame.K_0 + n, str(n), f"{aid.name} on or off", partial(_toggle_aid, aid))
         for n, aid in enumerate(AIDS, 1)
     },
-    "overlays": Action(pygame.K_o, "O", "Next overlay page", _next_page),
-    "view": Action(pygame.K_v, "V", "3D or plan view", _next_view),
-    "keys": Action(pygame.K_h, "H", "Show or hide the keys", partial(_flip, "listing_keys")),
-    "quit": Action(pygame.K_ESCAPE, "Esc", "Close the key list, or quit", _escape),
+    **SCREEN_ACTIONS,
 }
 ACTIONS_BY_KEY = {action.key: name for name, action in ACTIONS.items()}
 KEY_LIST = (*HELD_KEY_LIST, *((action.label, action.meaning) for action in ACTIONS.values()))

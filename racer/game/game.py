@@ -7,51 +7,33 @@ from typing import Any
 import pygame
 
 from racer.config.errors import InputError, InputWarning
+from racer.config.settings import Settings
 from racer.game import actions
 from racer.game.autopilot import Autopilot
 from racer.game.driver import Driver, Inputs
 from racer.game.keyboard import Keyboard
-from racer.game.notices import NoticeBoard
 from racer.game.pads import Pads
-from racer.game.stepper import LONGEST_CATCH_UP, Stepper
+from racer.game.screen import Screen
+from racer.game.stepper import Stepper
 from racer.game.swapping import ModelSwap
 from racer.game.window import Window
-from racer.render.cameras import Camera, ChaseCamera
-from racer.render.canvas import PlainCanvas
-from racer.render.overlays.hud import Hud
 from racer.render.overlays.panel import Readout
-from racer.render.plan import PlanView
-from racer.render.scene import CarLook, Layer, Scene, ShownCar
+from racer.render.scene import CarLook, Scene, ShownCar
 from racer.sim.controls import Controls, Plan
 from racer.sim.simulation import Simulation
 
 
-class Game:
-    def __init__(self, sim: Simulation, window: Window) -> None:
-        settings = sim.setup.settings
-        self.sim, self.window = sim, window
-        self.view = settings.graphics.view if window.gl else "plan"
-        self.page: str = settings.graphics.overlays
-        self.running, self.paused, self.listing_keys = True, False, False
-        self.notices = NoticeBoard()
+class Game(Screen):
+    def __init__(self, sim: Simulation, window: Window, settings: Settings) -> None:
+        super().__init__(window, settings)
+        self.sim = sim
         self.keyboard, self.pads = Keyboard(), Pads(settings.controls, self.notices.post)
         self.driver, self.autopilot = Driver(), Autopilot(sim)
         self.stepper = Stepper(sim, self._drive, self._recover_from_blow_up)
         self.swap: ModelSwap | None = None  # one that is under way
-        self.camera: Camera = ChaseCamera()
-        self._plan, self._hud = PlanView(), Hud()
         self._focused = True
 
-    def frame(self, seconds: float) -> None:
-        """Play on for some time, and show the result."""
-        self.update(seconds)
-        self.draw()
-        self.window.show()
-
-    def update(self, seconds: float) -> None:
-        self.notices.age(min(seconds, LONGEST_CATCH_UP))
-        for event in pygame.event.get():
-            self._handle(event)
+    def _advance(self, seconds: float) -> None:
         if self.swap and self.swap.advance():
             self.swap = None
         try:
@@ -61,8 +43,8 @@ class Game:
         if not self.paused:
             self.stepper.advance(seconds)
 
-    def draw(self) -> None:
-        sim, size = self.sim, self.window.follow_size()
+    def _picture(self) -> tuple[Scene, Readout]:
+        sim = self.sim
         channels = self.stepper.shown()
         scene = Scene(sim.road, [ShownCar(CarLook.of(sim.setup), channels)], sim.cones)
         readout = Readout(
@@ -70,7 +52,7 @@ class Game:
             self.stepper.history,
             sim.setup.car,
             sim.build.summary,
-            aids={aid.badge: actions.aid_is_on(self, aid) for aid in actions.AIDS},
+            aids=actions.badges(sim.setup.settings),
             timed=sim.road.length > 0,
             cones=len(sim.road.cones),
             driver=self.autopilot.status,
@@ -82,14 +64,7 @@ class Game:
             hints=actions.HINTS,
             key_list=actions.KEY_LIST if self.listing_keys else (),
         )
-        layers = self._hud.layers(readout, self.page, size)
-        if self.view == "3d" and self.window.gl:
-            self.window.gl.draw_scene(scene, self.camera.follow(scene))
-        elif isinstance(self.window.canvas, PlainCanvas):  # which saves copying the picture
-            self._plan.draw_on(self.window.canvas.picture, scene)
-        else:
-            layers.insert(0, Layer(self._plan.draw(scene, size), (0, 0)))
-        self.window.canvas.draw_layers(layers)
+        return scene, readout
 
     def apply(self, changes: Mapping[str, Any]) -> bool:
         """Change the setup and say whether that worked. Complaints become notices."""
@@ -147,8 +122,6 @@ class Game:
         action = self.pads.handle(event)
         if event.type == pygame.KEYDOWN:
             action = actions.ACTIONS_BY_KEY.get(event.key)
-        elif event.type == pygame.QUIT:
-            self.running = False
         elif event.type == pygame.WINDOWFOCUSGAINED:
             self._focused = True
             self.notices.withdraw("focus")

@@ -1,21 +1,27 @@
 """Starting the game, and its loop."""
 
+import contextlib
 import os
+import signal
 import sys
+import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import pygame
 
 from racer.config.errors import InputError
+from racer.config.settings import Settings
 from racer.formats.sources import Sources
 from racer.formats.text import replacing
 from racer.game.autopilot import require_circuit
 from racer.game.game import Game
 from racer.game.loading import compile_with_progress, in_a_hurry, kernels_are_cached, wait_for_plan
 from racer.game.probe import GlProbe
+from racer.game.screen import Screen
 from racer.game.window import Window
-from racer.sim.build import build
+from racer.sim.build import Build, build
 from racer.sim.simulation import Simulation
 
 SCRIPTED_FRAME = 1 / 60  # s
@@ -29,22 +35,14 @@ def start(sources: Sources, probe: GlProbe | None, computer_drives: bool = False
             sim = Simulation(config=sources)
             if computer_drives:
                 require_circuit(sim.build)
-            window = Window(sim.setup.settings.graphics, probe)
+            window = open_window(sim.setup.settings, probe)
     else:
         checked = build(sources.resolve())
         if computer_drives:
             require_circuit(checked)
-        window = Window(checked.setup.settings.graphics, probe)
-        _say("Compiling the physics, once. It takes under a minute")
-        if (compiled := compile_with_progress(window, sources, checked)) is None:
-            window.close()
-            os._exit(0)  # the compiler cannot be stopped, and an orderly exit would wait or crash
-        sim = compiled
-    game = Game(sim, window)
-    for lack in window.missing:
-        _say(lack)
-    if game.view != sim.setup.settings.graphics.view:
-        game.notices.post(window.missing[-1])
+        window = open_window(checked.setup.settings, probe)
+        sim = compile_or_quit(window, sources, checked)
+    game = Game(sim, window, sim.setup.settings)
     if not game.pads:
         _say(NO_PAD)
     if computer_drives:
@@ -55,25 +53,79 @@ def start(sources: Sources, probe: GlProbe | None, computer_drives: bool = False
     return game
 
 
-def play(game: Game, frames: int | None = None) -> None:
+def open_window(settings: Settings, probe: GlProbe | None) -> Window:
+    window = Window(settings.graphics, probe)
+    for lack in window.missing:
+        _say(lack)
+    return window
+
+
+def compile_or_quit(window: Window, sources: Sources, checked: Build) -> Simulation:
+    _say("Compiling the physics, once. It takes under a minute")
+    if (compiled := compile_with_progress(window, sources, checked)) is None:
+        window.close()
+        os._exit(0)  # the compiler cannot be stopped, and an orderly exit would wait or crash
+    return compiled
+
+
+def run(screen: Screen, frames: int | None = None, screenshot: Path | None = None) -> None:
+    """Play to the end. However that comes, the recording is finished and the window closed."""
+    try:
+        play(screen, frames)
+        while successor := screen.successor():
+            screen = successor
+            play(screen, frames)
+        if screenshot:
+            save_screenshot(screen, screenshot)
+    finally:
+        screen.close()
+        screen.window.close()
+
+
+def play(screen: Screen, frames: int | None = None) -> None:
     """Run by the clock until the user quits, or for some frames of SCRIPTED_FRAME each."""
-    if frames is not None:
-        for _ in range(frames):
-            if game.running:
-                game.frame(SCRIPTED_FRAME)
+    with _interrupted_between_frames(screen):
+        if frames is not None:
+            for _ in range(frames):
+                if not screen.running:
+                    break
+                screen.frame(SCRIPTED_FRAME)
+            return
+        limiter, last = pygame.Clock(), time.perf_counter()
+        while screen.running:
+            now = time.perf_counter()
+            screen.frame(now - last)
+            last = now
+            limiter.tick(screen.settings.graphics.frame_limit)
+
+
+@contextlib.contextmanager
+def _interrupted_between_frames(screen: Screen) -> Iterator[None]:
+    """Let Ctrl-C wait for the frame's end: inside a step it would leave the recording wrong."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
         return
-    limiter, last = pygame.Clock(), time.perf_counter()
-    while game.running:
-        now = time.perf_counter()
-        game.frame(now - last)
-        last = now
-        limiter.tick(game.sim.setup.settings.graphics.frame_limit)
+    interrupted = False
+
+    def stop(*_: object) -> None:
+        nonlocal interrupted
+        if interrupted:  # a second one does not wait
+            raise KeyboardInterrupt
+        interrupted, screen.running = True, False
+
+    usual = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if interrupted:
+        raise KeyboardInterrupt
 
 
-def save_screenshot(game: Game, path: Path) -> None:
+def save_screenshot(screen: Screen, path: Path) -> None:
     with replacing(path) as draft:
         try:
-            pygame.image.save(game.window.canvas.image(), draft)
+            pygame.image.save(screen.window.canvas.image(), draft)
         except pygame.error as error:
             raise InputError(f"{path}: cannot be written: {error}") from None
 

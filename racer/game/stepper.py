@@ -3,17 +3,13 @@
 import math
 from collections.abc import Callable
 
-from racer.physics.channels import WHEELS
+from racer.game.poses import blended
 from racer.render.overlays.history import History
 from racer.sim.controls import Controls, Plan
 from racer.sim.simulation import Simulation
 
 CONTROL_INTERVAL = 10  # steps between calls of the driver
 LONGEST_CATCH_UP = 0.25  # s in one frame; after a longer stall the rest is dropped
-
-_WHEEL_POSES = (f"{name}_{wheel}" for name in ("travel", "wheel_angle") for wheel in WHEELS)
-_SMOOTHED = ("t", "x", "y", "z", "yaw", "pitch", *_WHEEL_POSES)
-_WRAPPING = ("roll", *(f"spin_angle_{wheel}" for wheel in WHEELS))
 
 
 class Stepper:
@@ -51,13 +47,7 @@ class Stepper:
 
     def shown(self) -> dict[str, float]:
         """Return the channels, with the pose blended between the last two steps."""
-        before, now, share = self._before, self._now, max(self._owed, 0.0)
-        shown = dict(now)
-        for name in _SMOOTHED:
-            shown[name] = before[name] + share * (now[name] - before[name])
-        for name in _WRAPPING:
-            shown[name] = before[name] + share * math.remainder(now[name] - before[name], math.tau)
-        return shown
+        return blended(self._before, self._now, max(self._owed, 0.0), self._now)
 
     def _run(self, steps: int) -> None:
         sim = self._sim

@@ -31,6 +31,7 @@ _SPAN = 34.0, 60.0  # m from top to bottom at rest, and more at 50 m/s
 _STRIDE = 2  # nodes to a drawn segment, and to a kerb's stripe
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _CROWN_SHIFTS = np.array([1.0, 0.0, -0.5])[:, None, None]  # m: shadow, crown and sunlit top
+_GHOST_ALPHA = 130
 _CONE_ZOOM = 1.6  # at their true size cones would be specks
 _FALLEN_CONE = np.array([(0, -CONE_BASE / 2), (1.3 * CONE_HEIGHT, 0), (0, CONE_BASE / 2)])
 
@@ -104,6 +105,8 @@ class PlanView:
             _draw_cones(plan, scene)
         for car in reversed(scene.cars):
             _draw_car(plan, car)
+        for ghost in scene.ghosts:
+            _draw_body(plan, ghost._replace(look=ghost.look.as_ghost()), _GHOST_ALPHA)
 
 
 def _draw_circuit(plan: _Map, road: Road) -> None:
@@ -198,12 +201,18 @@ def _draw_cones(plan: _Map, scene: Scene) -> None:
         plan.shape(CONE_ORANGE, _CONE_ZOOM * _FALLEN_CONE @ _axes(yaw) + (x, y))
 
 
+def _draw_body(plan: _Map, car: ShownCar, alpha: int = 255) -> None:
+    look, now = car
+    turn, zoom = math.degrees(now["yaw"] - plan.heading) % 360, plan.scale / PIXELS_A_METRE
+    body = pygame.transform.rotozoom(seen_from_above(look), turn, zoom)
+    body.set_alpha(alpha)
+    plan.surface.blit(body, body.get_rect(center=plan.pixels(np.array([now["x"], now["y"]]))))
+
+
 def _draw_car(plan: _Map, car: ShownCar) -> None:
     look, now = car
     axes, place = _axes(now["yaw"]), np.array([now["x"], now["y"]])
-    turn, zoom = math.degrees(now["yaw"] - plan.heading) % 360, plan.scale / PIXELS_A_METRE
-    body = pygame.transform.rotozoom(seen_from_above(look), turn, zoom)
-    plan.surface.blit(body, body.get_rect(center=plan.pixels(place)))
+    _draw_body(plan, car)
     if now["brake"] > 0.05:
         lights = _SQUARE * (0.07, 0.3 * look.body.width) + (look.ends[0], 0)
         plan.shape(_BRAKE_LIGHT, lights @ axes + place)

@@ -1,9 +1,10 @@
 """What a picture shows."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 import pygame
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ Channels = Mapping[str, float]
 Size = tuple[int, int]  # pixels
 
 _SQUASH = 0.96  # of a tire's radius, under the car's weight
+_GHOST_PAINT = "#cdebff"
 
 
 class WheelPlace(NamedTuple):
@@ -51,6 +53,9 @@ class CarLook:
         )
         return cls(body, wheels, car.aero.wings)
 
+    def as_ghost(self) -> "CarLook":
+        return replace(self, body=msgspec.structs.replace(self.body, color=_GHOST_PAINT))
+
     @property
     def ends(self) -> tuple[float, float]:
         """Return x [m] of the tail and of the nose. They always clear the wheels."""
@@ -80,6 +85,7 @@ class Scene(NamedTuple):
     road: Road
     cars: Sequence[ShownCar]  # the views follow the first
     cones: NDArray[np.void] | None = None  # as `Simulation.cones`; unless given, all stand
+    ghosts: Sequence[ShownCar] = ()  # pale and see-through
 
 
 class Layer(NamedTuple):

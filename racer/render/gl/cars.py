@@ -24,7 +24,7 @@ from racer.roads.road import Road
 
 _SILHOUETTE_SIZE = 256
 _DRAPE = np.linspace(-1.5, 1.5, 9)  # the ground that a shadow may fall on, in the car's radii
-_GLASS_OPACITY = 0.3
+_GLASS_OPACITY, _GHOST_OPACITY = 0.3, 0.45
 _WHEEL_PARTS = ("front_wheel", "front_wheel", "rear_wheel", "rear_wheel")
 
 Parts = list[tuple[str, bytes]]  # the name of a mesh, and its matrix
@@ -51,10 +51,7 @@ class Cars:
         """Draw over the finished ground and sky."""
         placed = []
         for car in scene.cars:
-            body = body_placement(car)
-            body[:3, 3] -= frame.eye
-            wheels = (columns(body @ wheel) for wheel in wheel_placements(car))
-            parts = [("body", columns(body)), *zip(_WHEEL_PARTS, wheels, strict=True)]
+            body, parts = _placed(car, frame)
             lit, outlines = self._arrays(car.look)
             to_sun = self._draw_silhouette(car, body, parts, outlines)
             target.use()
@@ -70,6 +67,19 @@ class Cars:
         self._solid["opacity"].value = _GLASS_OPACITY
         for _, parts, lit in placed:
             _render(self._solid, [("glass", parts[0][1])], lit)
+        for ghost in scene.ghosts:
+            self._draw_ghost(frame, ghost)
+
+    def _draw_ghost(self, frame: Frame, ghost: ShownCar) -> None:
+        """Lay down its depth first, so that only its nearest surface shows."""
+        _, parts = _placed(ghost, frame)
+        lit, _ = self._arrays(ghost.look.as_ghost())
+        self._solid["braking"].value = min(4 * ghost.channels["brake"], 1.0)
+        self._context.depth_func = "<="
+        for opacity in (0.0, _GHOST_OPACITY):
+            self._solid["opacity"].value = opacity
+            _render(self._solid, [*parts, ("glass", parts[0][1])], lit)
+        self._context.depth_func = "<"
 
     def _upload(self, look: CarLook) -> tuple[Arrays, Arrays]:
         lit, outlines = {}, {}
@@ -119,6 +129,14 @@ class Cars:
         target.depth_mask = False
         self._drape_array.render()
         target.depth_mask = True
+
+
+def _placed(car: ShownCar, frame: Frame) -> tuple[Numbers, Parts]:
+    """Return the body's matrix from the eye, and the solid parts."""
+    body = body_placement(car)
+    body[:3, 3] -= frame.eye
+    wheels = (columns(body @ wheel) for wheel in wheel_placements(car))
+    return body, [("body", columns(body)), *zip(_WHEEL_PARTS, wheels, strict=True)]
 
 
 def _radius(look: CarLook) -> float:

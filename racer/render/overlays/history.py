@@ -34,6 +34,15 @@ class History:
         self._rows[self._end] = _in_order(channels)
         self._end, self.edition = self._end + 1, object()
 
+    def replace(self, rows: Numbers) -> None:
+        """Hold these rows of channels, oldest first, and no others."""
+        self._end, self.edition = min(len(rows), _ROWS), object()
+        self._rows[: self._end] = rows[-_ROWS:]
+
+    def forget_after(self, time: float) -> None:
+        self._end = int(self._rows[: self._end, 0].searchsorted(time, "right"))
+        self.edition = object()
+
     def clear(self) -> None:
         self._end, self.edition = 0, object()
 

@@ -11,8 +11,10 @@ from racer.render.overlays.laps import LapTimer
 from racer.render.overlays.notices import Notices
 from racer.render.overlays.pages import PAGES
 from racer.render.overlays.panel import Panel, Pen, Readout
+from racer.render.overlays.prompt import PromptBox
 from racer.render.overlays.setup import SetupCard
 from racer.render.overlays.status import Status
+from racer.render.overlays.strips import GhostGap, Legend, TimeBar
 from racer.render.scene import Layer, Size
 
 _LEAST_SCALE = 0.72  # smaller text cannot be read, so panels give way instead
@@ -34,7 +36,8 @@ class _Sheet:
 class Hud:
     def __init__(self) -> None:
         self._always = Dashboard(), SetupCard(), LapTimer(), Hints(), Status()
-        self._on_top = Notices(), KeyList()
+        self._strips = TimeBar(), Legend(), GhostGap()
+        self._on_top = Notices(), KeyList(), PromptBox()
         self._sheets: dict[Panel, _Sheet] = {}
 
     def layers(self, readout: Readout, page: str, size: Size) -> list[Layer]:
@@ -42,7 +45,7 @@ class Hud:
         scale, window = scale_for(size), pygame.Rect((0, 0), size)
         layers: list[Layer] = []
         taken: list[pygame.Rect] = []
-        for panel in (*self._always, *PAGES[page].panels, *self._on_top):
+        for panel in (*self._always, *self._strips, *PAGES[page].panels, *self._on_top):
             if box := panel.place(size[0] / scale, size[1] / scale, readout):
                 x, y, width, height = box
                 area = pygame.Rect(

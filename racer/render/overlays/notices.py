@@ -5,8 +5,9 @@ from collections.abc import Hashable
 
 from racer.render.overlays import style
 from racer.render.overlays.panel import Box, Pen, Readout, StillPanel
+from racer.render.overlays.strips import below_strips
 
-_WIDTH, _TOP, _LINE, _GAP, _PAUSED = 620, 48, 21, 16, 52
+_WIDTH, _LINE, _GAP, _PAUSED = 620, 21, 16, 52
 _LINE_LENGTH, _MOST_LINES = 76, 4  # characters; lines of one notice
 
 
@@ -17,18 +18,22 @@ def _wrapped(readout: Readout) -> list[list[str]]:
     ]
 
 
+def _says_paused(readout: Readout) -> bool:
+    return readout.paused and not readout.timeline  # the time bar says so itself
+
+
 class Notices(StillPanel):
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
         tall = sum(_LINE * len(lines) + _GAP for lines in _wrapped(readout))
-        tall += _PAUSED * readout.paused
-        return Box((width - _WIDTH) / 2, _TOP, _WIDTH, tall) if tall else None
+        tall += _PAUSED * _says_paused(readout)
+        return Box((width - _WIDTH) / 2, below_strips(readout) + 4, _WIDTH, tall) if tall else None
 
     def backdrop_key(self, readout: Readout) -> Hashable:
-        return readout.paused, *readout.notices
+        return _says_paused(readout), *readout.notices
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         middle, y = pen.width / 2, 0
-        if readout.paused:
+        if _says_paused(readout):
             pen.fill(style.BACKING, middle - 80, 0, 160, _PAUSED - 6, corner=8)
             pen.text("Paused", middle, _PAUSED / 2 - 3, 28, align="centre")
             y += _PAUSED

@@ -28,6 +28,24 @@ class Box(NamedTuple):
     height: float
 
 
+class Timeline(NamedTuple):
+    time: float  # s
+    duration: float  # s
+    marks: Sequence[float]  # s, at which the car or its setup was changed
+
+
+class Gap(NamedTuple):
+    name: str  # of the ghost
+    behind: float | None  # s, where the two can be compared
+
+
+class Prompt(NamedTuple):
+    question: str
+    text: str
+    selected: bool  # so that typing replaces it
+    complaint: str = ""
+
+
 @dataclass(frozen=True)
 class Readout:
     """All that the overlays show."""
@@ -47,13 +65,19 @@ class Readout:
     notices: Sequence[str] = ()
     hints: Sequence[tuple[str, str]] = ()  # keys and what they do, always on screen
     key_list: Sequence[tuple[str, str]] = ()  # likewise, while the whole list is open
+    pace: float = 1.0  # simulated seconds in a real one
+    timeline: Timeline | None = None  # of a replay
+    legend: Sequence[tuple[Colour, str]] = ()
+    shadow: Channels | None = None  # with the other setup's tires
+    ghost: Gap | None = None
+    prompt: Prompt | None = None
 
 
 def beat(readout: Readout, phase: float, rate: float = 15) -> Hashable:
     """Return a content key that changes at a rate [Hz]. Different phases (0 to 1) take turns."""
     if readout.paused:
-        return *readout.channels.values(), *readout.summary.values()
-    return math.floor(rate * readout.channels["t"] + phase)
+        return *readout.channels.values(), *readout.summary.values(), *readout.legend
+    return math.floor(rate / readout.pace * readout.channels["t"] + phase)
 
 
 class Pen:
@@ -110,6 +134,11 @@ class Pen:
         pygame.draw.aacircle(
             self.surface, colour, (centre[0] * scale, centre[1] * scale), radius * scale
         )
+
+    def ring(self, colour: Colour, centre: Point, radius: float) -> None:
+        scale = self.scale
+        middle = centre[0] * scale, centre[1] * scale
+        pygame.draw.aacircle(self.surface, colour, middle, radius * scale, round(2 * scale))
 
 
 class Panel:

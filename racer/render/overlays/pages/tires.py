@@ -57,7 +57,10 @@ class TirePanel(WheelPanel):
         now, wheel, history = readout.channels, self.wheel, readout.history
         peak_x, peak_y = now[f"peak_fx_{wheel}"], now[f"peak_fy_{wheel}"]
         fx, fy = now[f"fx_{wheel}"], now[f"fy_{wheel}"]
-        per_newton = REACH / max(usual_force(readout), peak_x, peak_y, abs(fx), abs(fy))
+        other = readout.shadow or now
+        other_x, other_y = other[f"fx_{wheel}"], other[f"fy_{wheel}"]
+        forces = map(abs, (peak_x, peak_y, fx, fy, other_x, other_y))
+        per_newton = REACH / max(usual_force(readout), *forces)
         x, y = CENTRE
         tip = x - per_newton * fy, y - per_newton * fx
         # From here on in the surface's own pixels.
@@ -81,6 +84,10 @@ class TirePanel(WheelPanel):
         colour = psi_colour(now[f"psi_{wheel}"])
         pen.line(colour, CENTRE, tip, 3)
         pen.dot(colour, tip, 4)
+        if readout.shadow:  # thinner and on top, so that both show where they agree
+            tip = x - per_newton * other_y, y - per_newton * other_x
+            pen.line(style.SHADOW, CENTRE, tip)
+            pen.ring(style.SHADOW, tip, 6)
 
     def _draw_shares(self, pen: Pen, sliding: float) -> None:
         x, y, width, height = SHARE_BAR

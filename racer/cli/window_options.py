@@ -1,0 +1,38 @@
+"""The options of the commands that open a window."""
+
+import argparse
+import os
+from pathlib import Path
+
+from racer.config.errors import InputError
+from racer.formats.sources import Sources
+from racer.formats.text import check_output
+
+_PICTURE_KINDS = (".png", ".jpg", ".jpeg", ".bmp")
+
+
+def add_window_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--view", choices=("3d", "plan"), help="the plan view needs no OpenGL")
+    parser.add_argument(
+        "--frames", type=int, metavar="N", help="quit after N frames, each of 1/60 s"
+    )
+    parser.add_argument(
+        "--screenshot", metavar="FILE", type=Path, help="the last frame, as .png, .jpg or .bmp"
+    )
+
+
+def check_writable(path: Path, what: str, endings: tuple[str, ...], *inputs: Path) -> None:
+    if path.suffix.lower() not in endings:
+        raise InputError(f"{path}: a {what}'s name must end in {', '.join(endings)}")
+    check_output(path, *inputs)
+    if not os.access(path.resolve().parent, os.W_OK):
+        raise InputError(f"{path}: cannot be written: its folder is read-only")
+
+
+def with_window_options(sources: Sources, arguments: argparse.Namespace) -> Sources:
+    """Check the options, and return the sources with the view that they ask for."""
+    if arguments.frames is not None and arguments.frames < 1:
+        raise InputError(f"--frames must be at least 1, not {arguments.frames}")
+    if arguments.screenshot:
+        check_writable(arguments.screenshot, "screenshot", _PICTURE_KINDS)
+    return sources.changed({"graphics.view": arguments.view} if arguments.view else {}, "--view")

@@ -1,0 +1,73 @@
+"""A stored drive, read at any moment."""
+
+import bisect
+import functools
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.game.poses import blended
+from racer.physics.channels import CHANNEL_NAMES
+from racer.render.overlays.history import INTERVAL, SPAN, History
+from racer.roads.road import Road
+from racer.telemetry.log import Log, Numbers
+
+
+class Reel:
+    """Its times [s] are each row's `t` unless others are given."""
+
+    def __init__(self, log: Log, times: Numbers | None = None) -> None:
+        self.log = log
+        self.times = np.ascontiguousarray(log["t"] if times is None else times)
+        self._history, self._history_beat = History(), -1
+        self._row = functools.lru_cache(maxsize=4)(self._read)
+        self._fallen: list[tuple[float, list[int]]] | None = None
+
+    def row_at(self, time: float) -> int:
+        """Return the number of the last row that is not later."""
+        return max(int(self.times.searchsorted(time + 1e-9)) - 1, 0)
+
+    def at(self, time: float) -> dict[str, float]:
+        """Return that row's channels, with the pose carried on toward the next row's."""
+        first = self.row_at(time)
+        second = min(first + 1, len(self.times) - 1)
+        span = float(self.times[second] - self.times[first])
+        share = max(time - float(self.times[first]), 0.0) / span if span else 0.0
+        return blended(self._row(first), self._row(second), share, self._row(first))
+
+    def history(self, time: float) -> History:
+        beat = math.floor(min(time, self.times[-1]) / INTERVAL + 1e-6)
+        if beat != self._history_beat:
+            wanted = INTERVAL * np.arange(max(beat - round(SPAN / INTERVAL), 0), beat + 1)
+            rows = np.unique(np.maximum(self.times.searchsorted(wanted + 1e-9) - 1, 0))
+            self._history.replace(np.nan_to_num(self.log.rows[rows]))
+            self._history_beat = beat
+        return self._history
+
+    def cones(self, road: Road, time: float) -> NDArray[np.void]:
+        """Return the road's cones, with those down that were nearest when the count went up."""
+        if self._fallen is None:
+            self._fallen = self._follow_cones(road)
+        cones = road.cones.copy()
+        since, down = self._fallen[bisect.bisect(self._fallen, time, key=lambda at: at[0]) - 1]
+        cones["hit"][[cone for cone in down if cone < len(cones)]] = max(since, 1e-9)
+        return cones
+
+    def _follow_cones(self, road: Road) -> list[tuple[float, list[int]]]:
+        counts = np.nan_to_num(self.log["cones_hit"])
+        fallen: list[tuple[float, list[int]]] = [(-math.inf, [])]
+        for row in np.flatnonzero(np.diff(counts, prepend=0)):
+            count, now = round(counts[row]), self._read(row)
+            down = fallen[-1][1][:count]
+            nearest = np.hypot(road.cones["x"] - now["x"], road.cones["y"] - now["y"]).argsort()
+            down += [cone for cone in nearest.tolist() if cone not in down][: count - len(down)]
+            fallen.append((float(self.times[row]), down))
+        return fallen
+
+    def _read(self, row: int) -> dict[str, float]:
+        """A channel that is newer than the file reads 0."""
+        values = self.log.rows[row]
+        return dict(
+            zip(CHANNEL_NAMES, np.where(np.isfinite(values), values, 0).tolist(), strict=True)
+        )
