@@ -163,11 +163,11 @@ class Simulation:
             self._recorder.close()
         self._recorder = None
 
-    def set_shadow(self, changes: Mapping[str, Any] | None) -> None:
+    def set_shadow(self, changes: Mapping[str, Any] | Sources | None) -> None:
         """Run the tires of a changed setup on this car's slips, loads and cambers; None stops."""
         self._shadow = None
         if changes is not None:
-            tables = build(self.sources.changed(changes, "shadow").resolve(), self.build)
+            tables = build(self._changed(changes, "shadow").resolve(), self.build)
             self._shadow = Shadow(tables, self._car)
 
     def shadow_channels(self) -> dict[str, float] | None:
@@ -186,9 +186,9 @@ class Simulation:
         other.reset()
         return other
 
-    def apply(self, changes: Mapping[str, Any]) -> None:
+    def apply(self, changes: Mapping[str, Any] | Sources) -> None:
         """Change any settings, by dotted key, while moving. On an error nothing changes."""
-        sources = self.sources.changed(changes, "apply")
+        sources = self._changed(changes, "apply")
         rebuilt = build(sources.resolve(), self.build)
         if rebuilt.setup.settings.physics.step != self.setup.settings.physics.step:
             raise InputError("physics.step cannot change in a drive. Make a new Simulation")
@@ -292,6 +292,9 @@ class Simulation:
     @property
     def _most_steps(self) -> int:
         return round(LONGEST_RUN * self._step_rate)
+
+    def _changed(self, changes: Mapping[str, Any] | Sources, origin: str) -> Sources:
+        return changes if isinstance(changes, Sources) else self.sources.changed(changes, origin)
 
     def _steps_between(self, name: str, rate: float) -> int:
         return max(1, round(self._step_rate / number(name, rate, 1 / LONGEST_RUN)))
