@@ -8,6 +8,7 @@ import pygame
 
 from racer.config.settings import AUTO, Settings, find_method
 from racer.game.keyboard import HELD_KEY_LIST
+from racer.game.naming import Naming
 from racer.game.screen import Screen
 from racer.game.swapping import ModelSwap
 from racer.physics.registry import METHODS, MODELS
@@ -71,7 +72,8 @@ def _next_model(game: "Game") -> None:
 
 def _toggle_aid(aid: Aid, game: "Game") -> None:
     on = not aid_is_on(game, aid)
-    if game.apply({f"{aid.table}.{aid.key}": on}):
+    if game.apply(change := {f"{aid.table}.{aid.key}": on}):
+        game.sides.share(change)
         game.notices.post(f"{aid.name} {'on' if on else 'off'}", aid.key)
 
 
@@ -81,6 +83,31 @@ def _shift(gears: int, game: "Game") -> None:
         game.notices.post(f"The gearbox is automatic. Press {key} to shift by hand")
     elif not game.paused:
         game.driver.shift(gears)
+
+
+def _flip(game: "Game") -> None:
+    game.swap = None  # it was meant for the side that is leaving
+    game.attempt(game.sides.flip)
+
+
+def _toggle_shadow(game: "Game") -> None:
+    game.attempt(game.sides.toggle_shadow)
+
+
+def _toggle_ghost(game: "Game") -> None:
+    game.showing_ghost = not game.showing_ghost
+    state = "on" if game.ghost else "on, once there is a valid lap" if game.showing_ghost else "off"
+    game.notices.post(f"Ghost {state}", "ghost")
+
+
+def _keep(game: "Game") -> None:
+    if not game.file.recorder:
+        game.notices.post("This drive is not being recorded")
+    elif game.file.target:
+        game.notices.post(f"This drive is being kept already, as {game.file.target}")
+    else:
+        game.keyboard.release()
+        game.naming = Naming(game.file, game.notices.post)
 
 
 SCREEN_ACTIONS = {
@@ -98,6 +125,10 @@ ACTIONS = {
     "computer": Action(pygame.K_c, "C", "Computer driver on or off", lambda game: game.hand_over()),
     "method": Action(pygame.K_m, "M", "Next combined-slip method", _next_method),
     "model": Action(pygame.K_t, "T", "Next tire model", _next_model),
+    "flip": Action(pygame.K_f, "F", "Flip between setups A and B", _flip),
+    "shadow": Action(pygame.K_x, "X", "Shadow tire on or off", _toggle_shadow),
+    "ghost": Action(pygame.K_g, "G", "Ghost car on or off", _toggle_ghost),
+    "keep": Action(pygame.K_k, "K", "Keep this drive under a name", _keep),
     **{
         aid.key: Action(pygame.K_0 + n, str(n), f"{aid.name} on or off", partial(_toggle_aid, aid))
         for n, aid in enumerate(AIDS, 1)
@@ -108,9 +139,10 @@ ACTIONS_BY_KEY = {action.key: name for name, action in ACTIONS.items()}
 KEY_LIST = (*HELD_KEY_LIST, *((action.label, action.meaning) for action in ACTIONS.values()))
 HINTS = (
     ("Arrows", "drive"),
+    ("Z", "rewind"),
     *(
         (ACTIONS[name].label, name)
-        for name in ("recover", "method", "model", "overlays", "computer", "view")
+        for name in ("recover", "method", "model", "flip", "keep", "overlays")
     ),
     (ACTIONS["keys"].label, "all keys"),
 )

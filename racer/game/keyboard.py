@@ -12,6 +12,7 @@ HELD_KEYS = {
     "handbrake": (pygame.K_SPACE,),
     "clutch": (pygame.K_LSHIFT,),
 }
+REWIND_KEY = pygame.K_z
 HELD_KEY_LIST = (
     ("Up, W", "Throttle"),
     ("Down, S", "Brake; press again to reverse"),
@@ -19,6 +20,7 @@ HELD_KEY_LIST = (
     ("Right, D", "Steer right"),
     ("Space", "Handbrake"),
     ("Left Shift", "Clutch"),
+    ("Z", "Rewind, while held"),
 )
 
 
@@ -33,6 +35,10 @@ class Keyboard:
             self._tapped.add(event.key)
         elif event.type == pygame.KEYUP:
             self._held.discard(event.key)
+
+    @property
+    def rewinding(self) -> bool:
+        return REWIND_KEY in self._held
 
     def release(self) -> None:
         self._held.clear()

@@ -29,6 +29,7 @@ GAMEPAD_BUTTONS = {
     pygame.CONTROLLER_BUTTON_DPAD_RIGHT: "overlays",
 }
 JOYSTICK_BUTTONS = {3: "recover", 4: "shift_up", 5: "shift_down"}
+GAMEPAD_REWIND, JOYSTICK_REWIND = pygame.CONTROLLER_BUTTON_RIGHTSTICK, 2  # held
 
 
 class _Gamepad:
@@ -55,6 +56,10 @@ class _Gamepad:
         steer = -stick * abs(stick) ** (_STICK_CURVE - 1)
         return Inputs(steer, throttle, brake, clutch, handbrake), 0.0
 
+    @property
+    def rewinding(self) -> bool:
+        return self._pad.get_button(GAMEPAD_REWIND)
+
 
 class _Joystick:
     """Any other device, read by the axis numbers in the settings."""
@@ -79,6 +84,11 @@ class _Joystick:
             return Inputs(0.0, throttle, brake, 0.0, handbrake), wheel
         return Inputs(-past_dead_zone(steer, dead_zone), throttle, brake, 0.0, handbrake), 0.0
 
+    @property
+    def rewinding(self) -> bool:
+        stick = self._stick
+        return stick.get_numbuttons() > JOYSTICK_REWIND and stick.get_button(JOYSTICK_REWIND)
+
 
 class Pads:
     """All the devices that are plugged in. The one that asks for the most gets each control."""
@@ -94,6 +104,10 @@ class Pads:
 
     def __len__(self) -> int:
         return len(self._devices)
+
+    @property
+    def rewinding(self) -> bool:
+        return any(device.rewinding for _, device in self._devices.values())
 
     def handle(self, event: pygame.Event) -> str | None:
         """Follow plugging and unplugging, and return the name of a button's action."""

@@ -17,9 +17,11 @@ from racer.formats.sources import Sources
 from racer.formats.text import replacing
 from racer.game.autopilot import require_circuit
 from racer.game.game import Game
+from racer.game.ghost import Ghost
 from racer.game.loading import compile_with_progress, in_a_hurry, kernels_are_cached, wait_for_plan
 from racer.game.probe import GlProbe
 from racer.game.screen import Screen
+from racer.game.sides import Pair
 from racer.game.window import Window
 from racer.sim.build import Build, build
 from racer.sim.simulation import Simulation
@@ -28,28 +30,48 @@ SCRIPTED_FRAME = 1 / 60  # s
 NO_PAD = "No gamepad or joystick was found. One can be plugged in at any time"
 
 
-def start(sources: Sources, probe: GlProbe | None, computer_drives: bool = False) -> Game:
-    """Open the window, but only once the setup has proved good."""
+def start(
+    sources: Sources,
+    probe: GlProbe | None,
+    computer_drives: bool = False,
+    pair: Pair | None = None,
+    ghost_file: Path | None = None,
+    record: Path | None = None,
+) -> Game:
+    """Open the window, but only once the setup has proved good. With a pair, `sources` are A's."""
+
+    def check(tables: Build) -> Ghost | None:
+        if computer_drives:
+            require_circuit(tables)
+        if pair:
+            pair.check(tables)
+        track = tables.setup.settings.race.track
+        return Ghost.load(ghost_file, track, tables) if ghost_file else None
+
     if kernels_are_cached():
         with in_a_hurry():
             sim = Simulation(config=sources)
-            if computer_drives:
-                require_circuit(sim.build)
+            ghost = check(sim.build)
             window = open_window(sim.setup.settings, probe)
     else:
         checked = build(sources.resolve())
-        if computer_drives:
-            require_circuit(checked)
+        ghost = check(checked)
         window = open_window(checked.setup.settings, probe)
         sim = compile_or_quit(window, sources, checked)
-    game = Game(sim, window, sim.setup.settings)
+    game = Game(sim, window, sim.setup.settings, pair, ghost, record)
+    if not game.file.recorder:
+        _say(game.notices.shown[-1])
     if not game.pads:
         _say(NO_PAD)
     if computer_drives:
-        game.autopilot.engage()
-        if planning := game.autopilot.planning:
-            game.running = wait_for_plan(window, planning)
-        game.autopilot.advance()
+        try:
+            game.autopilot.engage()
+            if planning := game.autopilot.planning:
+                game.running = wait_for_plan(window, planning)
+            game.autopilot.advance()
+        except BaseException:
+            game.close()
+            raise
     return game
 
 

@@ -57,7 +57,7 @@ class Reel:
     def _follow_cones(self, road: Road) -> list[tuple[float, list[int]]]:
         counts = np.nan_to_num(self.log["cones_hit"])
         fallen: list[tuple[float, list[int]]] = [(-math.inf, [])]
-        for row in np.flatnonzero(np.diff(counts, prepend=0)):
+        for row in np.flatnonzero(np.diff(counts, prepend=0)).tolist():
             count, now = round(counts[row]), self._read(row)
             down = fallen[-1][1][:count]
             nearest = np.hypot(road.cones["x"] - now["x"], road.cones["y"] - now["y"]).argsort()

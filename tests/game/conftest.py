@@ -6,8 +6,9 @@ import pytest
 from pygame._sdl2 import controller
 
 from racer.formats.sources import Sources
-from racer.game import play
+from racer.game import best_laps, drives, play
 from racer.game.probe import GlProbe
+from racer.game.sides import Pair
 from racer.sim.simulation import Simulation
 from tests.support import need_program
 
@@ -40,20 +41,33 @@ def start_xvfb(*options):
 
 
 @pytest.fixture
-def start_game(compiled_kernels):
-    """Return a function that starts the game as the command does, on `display` or on none."""
-    environment = dict(os.environ)
+def data(tmp_path, monkeypatch):
+    """Give the game a data folder of its own."""
+    for module in (drives, best_laps):
+        monkeypatch.setattr(module, "data_folder", lambda: tmp_path / "data")
+    return tmp_path / "data"
 
-    def start(settings=None, display=None):
+
+@pytest.fixture
+def start_game(compiled_kernels, data):
+    """Return a function that starts the game as the command does, on `display` or on none."""
+    environment, games = dict(os.environ), []
+
+    def start(settings=None, display=None, a=None, b=None, **options):
         os.environ["SDL_VIDEODRIVER"] = "x11" if display else "dummy"
         os.environ["DISPLAY"] = display or ""
         small = {"track": "flat", "graphics.width": 640, "graphics.height": 360}
         view = {"graphics.view": "3d" if display else "plan"}
         sources = Sources.read().changed(small | view | (settings or {}))
         wants_gl = sources.resolve().settings.graphics.view == "3d"
-        return play.start(sources, GlProbe() if wants_gl else None)
+        pair = Pair(sources, a or {}, b or {}) if a or b else None
+        probe = GlProbe() if wants_gl else None
+        games.append(play.start(sources.changed(a or {}), probe, pair=pair, **options))
+        return games[-1]
 
     yield start
+    for game in games:
+        game.close()
     controller.quit()
     pygame.joystick.quit()
     pygame.display.quit()

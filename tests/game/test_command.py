@@ -56,7 +56,7 @@ def test_a_warm_start_imports_no_heavy_library(tmp_path, x_server):
     drive(tmp_path, **environment)
     imports, _ = drive(tmp_path, **environment)
     assert " racer.game.game\n" in imports
-    for library in ("scipy.linalg", "scipy.interpolate", "matplotlib", "pyarrow"):
+    for library in ("scipy.linalg", "scipy.interpolate", "matplotlib", "pandas"):
         assert f" {library}\n" not in imports
 
 
@@ -68,6 +68,14 @@ def test_a_warm_start_imports_no_heavy_library(tmp_path, x_server):
         ("--method 5", "reserved"),
         ("--view side", "--view"),
         ("--driver ai --track flat", "needs a circuit"),
+        ("-a method=5", "reserved"),
+        ("-b tire.LMUYY=1", "LMUY"),
+        ("-b method", "KEY=VALUE"),
+        ("-b physics.step=0.0005", "physics.step"),
+        ("-b track=flat", "track"),
+        ("--ghost missing.racer", "missing.racer"),
+        ("--record a.csv", ".racer"),
+        ("--record nowhere/a.racer", "no folder"),
         ("--frames 0", "--frames"),
         ("--screenshot nowhere/a.png", "no folder"),
         ("--screenshot a.txt", ".png"),

@@ -1,0 +1,134 @@
+"""The user's recorded drives. Each is unkept, and in time deleted, until it is given a name."""
+
+import contextlib
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from racer.config.errors import InputError
+from racer.folders import data_folder
+from racer.formats.text import reason
+from racer.sim.recorder import Recorder
+from racer.sim.simulation import Simulation
+
+LONGEST_NAME = 60  # characters, which at four bytes each still fit a file's name
+_PUNCTUATION = " -_.,+=()"
+
+
+def kept_folder() -> Path:
+    return data_folder() / "drives"
+
+
+def unkept_folder() -> Path:
+    return data_folder() / "unkept"
+
+
+def file_name(name: str) -> str:
+    """Return what a person typed as the name of a plain, visible file."""
+    safe = "".join(c if c.isalnum() or c in _PUNCTUATION else "_" for c in name)
+    if not (stem := safe.removesuffix(".racer")[:LONGEST_NAME].strip(" .")):
+        raise InputError("Give it a name")
+    return f"{stem}.racer"
+
+
+def _claim(descriptor: int) -> None:
+    """Mark an open file as in use, or raise OSError if it is. Windows deletes no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def prune(megabytes: float) -> None:
+    """Delete the oldest unkept drives past a total size, but none that a game is writing."""
+    found = []
+    with contextlib.suppress(OSError):
+        for path in unkept_folder().glob("*.racer"):
+            with contextlib.suppress(OSError):  # another game may be pruning too
+                found.append((path.stat().st_mtime, path.stat().st_size, path))
+    excess = sum(size for _, size, _ in found) - 1e6 * megabytes
+    for _, size, path in sorted(found):
+        if excess <= 0:
+            break
+        with contextlib.suppress(OSError):
+            with path.open("rb") as file:
+                _claim(file.fileno())
+            path.unlink()
+            excess -= size
+
+
+class DriveFile:
+    """Records a game, into `target` or else among the unkept drives. Trouble is only a notice."""
+
+    def __init__(
+        self, sim: Simulation, target: Path | None, megabytes: float, notify: Callable[[str], None]
+    ) -> None:
+        self._sim, self.target, self._megabytes, self._notify = sim, target, megabytes, notify
+        self.recorder: Recorder | None = None
+        self._claimed: int | None = None
+        self._start()
+
+    def check(self) -> None:
+        if self.recorder and self.recorder.failure:
+            self._notify(self.recorder.failure)
+            self._stop()
+
+    def flush(self) -> None:
+        if self.recorder:
+            self.recorder.flush()
+
+    def usual_name(self) -> str:
+        setup, when = self._sim.setup, time.strftime("%Y-%m-%d %H.%M.%S")
+        return f"{setup.car.name[:19]} {setup.track.name[:19]} {when}"
+
+    def keep(self, name: str) -> Path:
+        """Finish the drive so far under a name, and record on into a new file."""
+        if not self.recorder:
+            raise InputError("This drive is not being recorded")
+        unkept, kept = self.recorder.path, kept_folder() / file_name(name)
+        try:
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            if os.path.lexists(kept):
+                raise InputError("A drive has that name already. Choose another")
+            kept.touch(exist_ok=False)
+        except OSError as error:
+            raise InputError(f"It cannot be kept: {reason(error)}") from None
+        self._stop()
+        try:
+            unkept.replace(kept)
+        except OSError as error:
+            kept.unlink(missing_ok=True)
+            raise InputError(f"It stays in {unkept}: {reason(error)}") from None
+        finally:
+            self._start()
+        return kept
+
+    def close(self) -> None:
+        self._stop()
+        prune(self._megabytes)
+
+    def _start(self) -> None:
+        prune(self._megabytes)
+        try:
+            self.recorder = self._sim.record(self.target or self._new_unkept_file())
+        except (OSError, InputError) as error:
+            self._stop()
+            why = f"{unkept_folder()}: {reason(error)}" if isinstance(error, OSError) else error
+            self._notify(f"This drive is not recorded. {why}")
+
+    def _new_unkept_file(self) -> str:
+        unkept_folder().mkdir(parents=True, exist_ok=True)
+        prefix = time.strftime("%Y-%m-%d_%H.%M.%S_")
+        self._claimed, path = tempfile.mkstemp(".racer", prefix, unkept_folder())
+        with contextlib.suppress(OSError):  # a file system without locks still records
+            _claim(self._claimed)
+        return path
+
+    def _stop(self) -> None:
+        self._sim.stop_recording()
+        if self._claimed is not None:
+            os.close(self._claimed)
+        self.recorder = self._claimed = None

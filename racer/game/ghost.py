@@ -1,0 +1,91 @@
+"""A ghost car: an earlier lap or drive, shown at the same time on the clock."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from racer.config.errors import InputError
+from racer.game.reel import Reel
+from racer.render.overlays.laps import clock_text
+from racer.render.overlays.panel import Gap
+from racer.render.scene import CarLook, Channels, ShownCar
+from racer.sim.build import Build
+from racer.sim.recording import Recording
+from racer.telemetry.log import Log
+
+_LATEST_FIRST_ROW = 1.0  # s into a lap; one whose rows start later is not whole
+_UNDER_WAY = 1.0  # m; before that, a standing start has no gap
+_LONGEST_LAP = 1e6  # s
+
+
+class Lap(NamedTuple):
+    """A whole lap's rows, and the first row after it."""
+
+    log: Log
+
+    @property
+    def time(self) -> float:
+        return float(self.log["last_lap_time"][-1])
+
+
+def best_lap(log: Log) -> Lap | None:
+    """Return the quickest valid lap that is there from line to line, less any rewound parts."""
+    number, lap_time = log["lap"], log["lap_time"]
+    ends = 1 + np.flatnonzero((np.diff(number) == 1) & (number[:-1] > 0))
+    ends = ends[log["last_lap_fault"][ends] == 0]
+    order = _LONGEST_LAP * number + lap_time
+    for end in ends[log["last_lap_time"][ends].argsort()]:
+        least_later = np.minimum.accumulate(order[end:0:-1])[::-1]
+        rows = np.flatnonzero((order[:end] < least_later) & (number[:end] == number[end - 1]))
+        if lap_time[rows[0]] < _LATEST_FIRST_ROW:
+            return Lap(Log(log.rows[[*rows, end]]))
+    return None
+
+
+class Ghost:
+    """A lap sets off as the car crosses the line; any other drive, as the car is started."""
+
+    def __init__(self, name: str, look: CarLook, drive: Lap | Log, lap_length: float) -> None:
+        self._look, self._laps = look, isinstance(drive, Lap)
+        if isinstance(drive, Lap):
+            log, times = drive.log, drive.log["lap_time"].copy()
+            times[-1] += drive.time
+            way = np.unwrap(log["lap_distance"], period=lap_length)
+            way -= lap_length * round(way[0] / lap_length)
+            self._name = f"{name} {clock_text(drive.time)}"
+        else:
+            log, times, way, self._name = drive, drive["t"], drive["distance"], name
+        self._reel, self._way = Reel(log, times), np.maximum.accumulate(way)
+
+    @classmethod
+    def load(cls, path: Path, track: str, on: Build) -> "Ghost":
+        """Return a recording's best valid lap, or all of it if it has none."""
+        recording = Recording(path, track)
+        made = recording.build_at(0).setup
+        if made.track.name != on.setup.track.name:
+            raise InputError(
+                f"{path}: was driven on {made.track.name}, not on {on.setup.track.name}. "
+                "Choose that track with --track"
+            )
+        lap = best_lap(recording.log) if on.road.length else None
+        if lap:
+            made = recording.build_at(lap.log["t"][0]).setup
+        return cls(path.stem, CarLook.of(made), lap or recording.log, on.road.length)
+
+    def cars(self, now: Channels) -> list[ShownCar]:
+        """Return the ghost, if it is out."""
+        time = self._clock(now)
+        return [] if time is None else [ShownCar(self._look, self._reel.at(time))]
+
+    def gap(self, now: Channels) -> Gap:
+        """Return how much later than the ghost the car has come to where it is."""
+        time, way = self._clock(now), now["lap_distance" if self._laps else "distance"]
+        if time is None or not max(self._way[0], _UNDER_WAY) <= way <= self._way[-1]:
+            return Gap(self._name, None)
+        return Gap(self._name, time - float(np.interp(way, self._way, self._reel.times)))
+
+    def _clock(self, now: Channels) -> float | None:
+        if not self._laps:
+            return now["t"]
+        return now["lap_time"] if now["lap"] else None
