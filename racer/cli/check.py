@@ -12,9 +12,11 @@ from racer.config.settings import Settings
 from racer.config.tire import TireFile
 from racer.config.track import Track
 from racer.formats import library
+from racer.formats.circuits import CIRCUIT_SUFFIXES, TABLE_SUFFIXES
 from racer.formats.controls import read_controls
 from racer.formats.ini import convert_ini
 from racer.formats.sources import Sources
+from racer.formats.table import Column, read_table
 from racer.formats.toml import read_toml
 from racer.physics.layout import MOST_GEARS
 from racer.sim.build import build
@@ -37,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _kind(path: Path, seen: tuple[Path, ...] = ()) -> library.Kind:
     """Tell what a file describes from its keys, or else from what it extends."""
+    if path.suffix.lower() in CIRCUIT_SUFFIXES:
+        return library.TRACK
     if path.suffix.lower() == ".tir":
         return library.TIRE
     if path.is_dir():
@@ -59,13 +63,19 @@ def _kind(path: Path, seen: tuple[Path, ...] = ()) -> library.Kind:
     return max(matches, key=matches.__getitem__)
 
 
+def _is_circuit_table(path: Path) -> bool:
+    """An exported drive has x and y too, but also a time."""
+    wanted = Column("t", "s", False, ("time",)), Column("x", "m", False)
+    return set(read_table(path, wanted).columns) == {"x"}
+
+
 def _check(path: Path) -> str:
     """Load a file as a drive would, and return what kind it is."""
     if path.suffix.lower() == ".racer":
         if damage := Recording(path).damage:
             raise InputError(f"{path}: {damage}")
         return "recording"
-    if path.suffix.lower() in (".csv", ".tsv", ".txt"):
+    if path.suffix.lower() in TABLE_SUFFIXES and not _is_circuit_table(path):
         controls = read_controls(path)
         control_table(controls.columns, MOST_GEARS, controls.error)
         return "controls file"

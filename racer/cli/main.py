@@ -1,6 +1,7 @@
 """The `racer` command. Exit status: 0 done, 1 a check failed, 2 bad input."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -22,7 +23,7 @@ COMMANDS = {
     "tire": "Evaluate, plot or fit a tire",
     "list": "Show the cars, tracks, tires, models, methods and maneuvers",
     "check": "Validate settings, car, tire, track and controls files",
-    "import": "Turn a Racer car.ini or racer.ini into our TOML",
+    "import": "Turn Racer's files, a centre line or a cone list into our TOML",
     "init": "Copy the settings, a car, a tire or a track out to edit",
 }
 
@@ -70,6 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             said.add(str(message))
             _say("warning", message)
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # ψ must not stop an ASCII terminal
+        sys.stdout.reconfigure(errors="replace")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", InputWarning)

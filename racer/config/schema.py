@@ -52,6 +52,13 @@ def alternatives(kind: inspect.Type) -> list[inspect.Type]:
     return [kind]
 
 
+def meaning_of(kind: inspect.Type) -> str:
+    """Return what `about` says of a key."""
+    if isinstance(kind, inspect.UnionType):
+        return "".join(map(meaning_of, kind.types))
+    return (getattr(kind, "extra_json_schema", None) or {}).get("description", "")
+
+
 def all_keys(kind: inspect.Type, table: Key = ()) -> Iterator[tuple[Key, inspect.Field]]:
     """Yield every key of a schema that is not itself a table."""
     for option in alternatives(kind):

@@ -15,7 +15,7 @@ MOST_CONES = 1000
 
 Grade = Annotated[float, about("", -2, 2)]
 Place = Annotated[float, about("", -1e7, 1e7)]
-Width = Annotated[float, about("", 2, 100)]
+Width = Annotated[float, about("", 0.05, 100)]
 Bank = Annotated[float, about("", -40, 40)]
 
 
@@ -58,6 +58,7 @@ class Circuit(Section, kw_only=True, frozen=True):
             MOST_TRACK_POINTS,
         ),
     ]
+    scale: Annotated[float, about("Multiplies every length in `points`", 0.001, 1000)] = 1
     kerb_radius: Annotated[float, about("Tighter bends get kerbs [m]", 0, 1000)] = 90
     verge: Annotated[float, about("Width of the slope from road to terrain [m]", 2, 100)] = 14
     hills: Annotated[float, about("Height of the land far from the road [m]", 0, 300)] = 25
@@ -71,12 +72,16 @@ class Circuit(Section, kw_only=True, frozen=True):
 
     @property
     def loop(self) -> tuple[tuple[float, ...], ...]:
-        """Return the points, ending with the first again whether or not the file repeats it."""
+        """Return the scaled points, ending with the first again even if the file does not."""
         closed = self.points[0][:2] == self.points[-1][:2]
-        return (*(self.points[:-1] if closed else self.points), self.points[0])
+        points = (*(self.points[:-1] if closed else self.points), self.points[0])
+        return tuple((*(self.scale * length for length in point[:4]), point[4]) for point in points)
 
     def faults(self) -> Iterator[tuple[str, str]]:
-        gaps = [math.dist(a[:2], b[:2]) for a, b in itertools.pairwise(self.loop)]
+        loop = self.loop
+        gaps = [math.dist(a[:2], b[:2]) for a, b in itertools.pairwise(loop)]
+        if not all(1 <= point[3] <= 100 for point in loop):
+            yield "points", "the road must be from 1 to 100 m wide. Mend the widths, or `scale`"
         if not 0.01 <= self.sectors[0] <= self.sectors[1] - 0.01 <= 0.98:
             yield "sectors", "must be two rising shares of the lap, such as [0.3, 0.7]"
         if min(gaps) < 0.01:

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from msgspec import inspect
 from tomlkit.items import Table
 
 from racer.config.document import Document, Key
 from racer.config.errors import InputError
-from racer.config.schema import Section, all_keys, type_of
+from racer.config.schema import Section, all_keys, meaning_of, type_of
 from racer.config.tire import TireDescription
 from racer.formats.text import check_output, replacing
 
@@ -63,12 +62,6 @@ def write_conversion(conversion: Conversion, out: Path, overwrite: bool = False)
     return list(texts)
 
 
-def _meaning(kind: inspect.Type) -> str:
-    if isinstance(kind, inspect.UnionType):
-        return "".join(map(_meaning, kind.types))
-    return (getattr(kind, "extra_json_schema", None) or {}).get("description", "")
-
-
 def _as_toml(document: Document, schema: type[Section], heading: Sequence[str]) -> str:
     toml = tomlkit.document()
     for paragraph in heading:
@@ -76,7 +69,7 @@ def _as_toml(document: Document, schema: type[Section], heading: Sequence[str]) 
         for line in textwrap.wrap(printable, _WIDTH, subsequent_indent="  ") or [""]:
             toml.add(tomlkit.comment(line) if line else tomlkit.nl())
     toml.add(tomlkit.nl())
-    meanings = {key: _meaning(known.type) for key, known in all_keys(type_of(schema))}
+    meanings = {key: meaning_of(known.type) for key, known in all_keys(type_of(schema))}
     _fill(toml, document.values, meanings, ())
     return tomlkit.dumps(toml)
 

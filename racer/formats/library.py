@@ -7,6 +7,7 @@ from pathlib import Path
 from racer.config.document import Document
 from racer.config.errors import DEEPEST_NESTING, InputError, hint, quoted, warn
 from racer.folders import BUNDLED
+from racer.formats.circuits import CIRCUIT_SUFFIXES, convert_circuit
 from racer.formats.ini import convert_ini
 from racer.formats.ini.curve import find_beside
 from racer.formats.tir import read_tir
@@ -105,6 +106,11 @@ def load(kind: Kind, reference: str, chain: tuple[Path, ...] = ()) -> Document:
         return read_tir(path)
     if path.suffix.lower() == ".ini":
         return _load_ini(kind, path, reference)
+    if kind is TRACK and path.suffix.lower() in CIRCUIT_SUFFIXES:
+        conversion = convert_circuit(path)
+        for doubt in conversion.doubts:
+            warn(doubt)
+        return conversion.document
     values = dict(read_toml(path).values)
     base_keys = ("tir", "extends") if kind is TIRE else ("extends",)
     bases = {key: values.pop(key) for key in base_keys if key in values}

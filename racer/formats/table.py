@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.config.errors import InputError, nearest, quoted
+from racer.config.errors import InputError, hint, nearest, quoted
 from racer.formats.text import read_text
 from racer.formats.units import UNITS, factor
 
@@ -25,6 +25,7 @@ _DELIMITERS = ("\t", ";", ",", " ")
 _HEADER_WITHIN = 100  # rows from the top
 _BRACKETED = re.compile(r"([^\[(]*)[\[(]([^\])]*)[\])]")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_SPREADSHEET_ERROR = re.compile(r"#\S*[A-Z!?#]")  # #N/A, #DIV/0!, #WERT!, #####
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
 
 Row = tuple[int, list[str]]  # the line in the file, and its cells
@@ -40,6 +41,7 @@ class Column:
     aliases: tuple[str, ...] = ()
     usual_unit: str | None = None  # taken where the file names none; the SI unit unless given
     words: Mapping[str, float] = field(default_factory=dict)  # cells that stand for a number
+    only_words: bool = False
 
     def unit_in(self, heading: str) -> str | None:
         """Return the unit that a heading gives ("" for none), or None if it is another column's."""
@@ -92,13 +94,13 @@ def read_table(path: Path, wanted: Sequence[Column], to_si: bool = True) -> Tabl
         rows = [row for row in _rows(text, delimiter) if row[0] > header_line]
     except csv.Error as error:
         raise InputError(f"{path}: is not a table: {error}") from None
-    rows = [row for row in rows if not row[1][0].startswith("#")]
+    rows = [row for row in rows if not _is_comment(row[1])]
     places = _place_columns(f"{path}, line {header_line}", headings, wanted)
     units = {column.name: column.unit_in(headings[n]) or "" for n, column in places.items()}
     if rows and _is_unit_row(rows[0][1], places):
         cells = dict(enumerate(rows.pop(0)[1]))
         for n, column in places.items():
-            units[column.name] = units[column.name] or cells.get(n, "").strip("[]() ")
+            units[column.name] = units[column.name] or cells.get(n, "").strip("[]()- ")
     if not rows:
         raise InputError(f"{path}: has no rows under its header")
     _even_out(path, rows, len(headings), delimiter)
@@ -148,7 +150,7 @@ def _find_header(path: Path, text: str, wanted: Sequence[Column]) -> tuple[str, 
 
     delimiter, (line, headings) = best = max(candidates, key=merit)
     if not merit(best)[1]:
-        names = ", ".join(column.name for column in wanted if column.required)
+        names = ", ".join(column.name for column in wanted if column.required) or wanted[0].name
         raise InputError(f"{path}: no header row found. It must name the columns: {names}")
     return delimiter, (line, headings)
 
@@ -169,9 +171,14 @@ def _place_columns(place: str, headings: list[str], wanted: Sequence[Column]) ->
     return places
 
 
+def _is_comment(cells: list[str]) -> bool:
+    failed_cell = len(cells) > 1 and _SPREADSHEET_ERROR.fullmatch(cells[0])
+    return cells[0].startswith("#") and not failed_cell
+
+
 def _is_unit_row(cells: list[str], places: Mapping[int, Column]) -> bool:
     given = [(cells[n], column) for n, column in places.items() if n < len(cells)]
-    return any(
+    return all(cell == "-" for cell, _ in given) or any(
         not _DECIMAL.fullmatch(cell) and cell != "-" and factor(cell.strip("[]()"), column.unit)
         for cell, column in given
     )
@@ -209,6 +216,9 @@ def _has_decimal_commas(path: Path, rows: list[Row], places: list[int], delimite
 def _number(path: Path, line: int, cell: str, column: Column, decimal_comma: bool) -> float:
     if cell.lower() in column.words:
         return column.words[cell.lower()]
+    if column.only_words:
+        problem = f"{quoted(cell)} is not known. {hint(cell, column.words)}"
+        raise InputError(f"{path}, line {line}: {column.name} {problem}")
     text = (cell.replace(",", ".") if decimal_comma else cell).replace("−", "-")
     if _DECIMAL.fullmatch(text) and math.isfinite(value := float(text)):
         return value

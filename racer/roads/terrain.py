@@ -14,6 +14,7 @@ _FINEST_CELL = 4.0  # m
 _MOST_CELLS = 700  # along one side
 _HILLS_FROM, _HILLS_BY = 25.0, 260.0  # m from the road
 _HILL_WAVELENGTHS = (610, 430, 310, 220, 150, 95)  # m
+_NEAR_ROAD, _FAR_STRIDE = 60.0, 20  # m; nodes
 _BELOW_ROAD = 0.25  # m, so that the road stands proud of the land
 
 
@@ -24,7 +25,12 @@ def shape_terrain(nodes: NDArray[np.void], hills: float) -> tuple[NDArray[np.voi
     size = max(_FINEST_CELL, (far_corner - corner).max() / _MOST_CELLS)
     columns, rows = np.ceil((far_corner - corner) / size).astype(int) + 1
     x, y = np.meshgrid(corner[0] + size * np.arange(columns), corner[1] + size * np.arange(rows))
-    distance, nearest = KDTree(centres).query(np.stack([x, y], -1), eps=0.02)
+    # Far from the road the exact node hardly matters, and finding it is slow.
+    places, tree = np.stack([x, y], -1), KDTree(centres)
+    distance, nearest = tree.query(places, distance_upper_bound=_NEAR_ROAD)
+    far = np.isinf(distance)
+    distance[far], coarse = KDTree(centres[::_FAR_STRIDE]).query(places[far], eps=0.01)
+    nearest[far] = _FAR_STRIDE * coarse
 
     level = nodes["z"].mean()
     height = _spread_road(nodes, level, corner, size, x.shape) - _BELOW_ROAD

@@ -57,7 +57,7 @@ def flying_lap(sim: Simulation, plan: Plan, give_up: bool = False) -> Log:
 
 
 def _practised(sim: Simulation) -> Plan:
-    """Drive the plan, and ease off before each place where the car ran wide, until none is left."""
+    """Drive the plan, and ease off before each place where the car ran wide or hit a cone."""
     from scipy.spatial import KDTree
 
     line, abilities = paths.racing_line(sim.road, sim.setup.car.body.width), measure_abilities(sim)
@@ -68,6 +68,7 @@ def _practised(sim: Simulation) -> Plan:
         plan = pilot.plan(line, speed, closed=True)
         log = flying_lap(sim, plan, give_up=True)
         wrong = (abs(log["path_offset"]) > _WIDE) | (abs(log["sideslip"]) > _SIDEWAYS)
+        wrong |= np.diff(log["cones_hit"], prepend=0) > 0
         begins = np.flatnonzero(wrong & ~np.roll(wrong, 1) & (log["t"] > 2))
         if not len(begins):
             break

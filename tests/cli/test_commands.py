@@ -105,6 +105,11 @@ def test_the_real_process_exits_with_2_and_no_traceback(tmp_path):
     assert (result.returncode, result.stderr.count("\n"), result.stdout) == (2, 1, "")
 
 
+def test_an_ascii_terminal_is_no_obstacle():
+    result = run_python("-m", "racer", "list", PYTHONIOENCODING="ascii")
+    assert result.returncode == 0 and "G?fvert" in result.stdout
+
+
 def test_list_shows_the_registry(racer):
     listed = racer("list", "--json").json
     assert [m["name"] for m in listed["models"]] == [model.name for model in MODELS]

@@ -8,7 +8,7 @@ from msgspec import inspect
 
 from racer.config.car import Car
 from racer.config.document import dotted
-from racer.config.schema import all_keys, alternatives, type_of
+from racer.config.schema import all_keys, alternatives, meaning_of, type_of
 from racer.config.settings import Settings
 from racer.config.tire import TireDescription
 from racer.config.track import Track
@@ -22,12 +22,6 @@ BLOCK = re.compile(r"(<!-- table: ([\w ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 def _table(headings, rows):
     lines = [headings, ["---"] * len(headings), *rows]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-def _meaning(kind):
-    if isinstance(kind, inspect.UnionType):
-        return "".join(map(_meaning, kind.types))
-    return (getattr(kind, "extra_json_schema", None) or {}).get("description", "")
 
 
 def _range(kind):
@@ -48,7 +42,7 @@ def _default(field):
 
 def _keys(schema, skip=()):
     rows = [
-        (f"`{dotted(key)}`", _default(field), _range(field.type), _meaning(field.type))
+        (f"`{dotted(key)}`", _default(field), _range(field.type), meaning_of(field.type))
         for key, field in all_keys(type_of(schema))
         if key[0] not in ("name", "description", "parameters", *skip)
     ]

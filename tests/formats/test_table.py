@@ -59,6 +59,7 @@ def test_tables_as_people_save_them(tmp_path, text):
         ("t,alpha\n0,1\n\n1,\n", "line 4: alpha is empty"),
         ("t,alpha\n0,1\n1\n", "line 3: alpha is empty"),
         ("t,alpha\n0,nan\n", "line 2: alpha is 'nan'"),
+        ("t,alpha\n#N/A,1\n1,2\n", "line 2: t is '#N/A'"),
         ("t,alpha\n0,1_0\n", "not a finite number"),
         ("t,alpha\n0,5,1,5\n", "line 2: has 4 cells.*semicolons"),
         ("t\talpha\tfz\n0.5\t1\t4,000\n", "one decimal mark"),

@@ -76,7 +76,7 @@ def test_the_wheels_feel_no_joints_round_the_lap(left):
         (ground["slope_y"][1:] + ground["slope_y"][:-1]) / 2,
     )
     rise = slope[0] * np.diff(ground["x"]) + slope[1] * np.diff(ground["y"])
-    assert np.diff(ground["height"]) == pytest.approx(rise, abs=2e-4)
+    assert np.diff(ground["height"]) == pytest.approx(rise, abs=3e-4)  # 0.1 % of the longest stride
     assert abs(np.diff(ground["slope_x"])).max() < 0.004
 
 

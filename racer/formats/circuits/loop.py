@@ -1,0 +1,80 @@
+"""From a surveyed loop of points to the keys of our track files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.config.document import Document
+from racer.config.errors import InputError
+from racer.config.track import LONGEST_TRACK, MOST_TRACK_POINTS, Track
+from racer.formats.conversion import Conversion
+
+Numbers = NDArray[np.float64]
+
+USUAL_WIDTH = 12.0  # m
+_UNEVEN = 3.0  # the longest gap over the median, past which a spline would overshoot
+_NOISY = 0.2  # a median gap under this many widths shows the survey's noise as bends
+
+
+def gaps(points: Numbers) -> Numbers:
+    """Return the distance from each point to the next, round the loop."""
+    return np.hypot(*(np.roll(points, -1, axis=0) - points)[:, :2].T)
+
+
+def evened(points: Numbers, spacing: float, rounding: float) -> Numbers:
+    """Return rows of a loop at even spacing [m], with corners rounded over a distance [m]."""
+    stations = np.concatenate([[0], np.cumsum(gaps(points))])
+    count = 4 * min(max(round(stations[-1] / spacing), 8), MOST_TRACK_POINTS // 4)
+    fine = np.linspace(0, stations[-1], count, endpoint=False)
+    columns = np.array([np.interp(fine, stations[:-1], c, period=stations[-1]) for c in points.T])
+    # Twice a blur less the blur of that: it rounds corners without shrinking the bends.
+    blur = np.exp(-0.5 * (np.fft.rfftfreq(count, fine[1]) * 2 * np.pi * rounding) ** 2)
+    return np.fft.irfft(np.fft.rfft(columns) * blur * (2 - blur), count).T[::4]
+
+
+def closed_loop(path: Path, points: Numbers, assumed: list[str]) -> Numbers:
+    """Check rows of x, y, z, width and bank, and even them out if a spline needs it."""
+    if len(points) > MOST_TRACK_POINTS:
+        raise InputError(f"{path}: a track may have at most {MOST_TRACK_POINTS:,} points")
+    if abs(points).max(initial=0) > 1e8:
+        raise InputError(f"{path}: holds a coordinate beyond any on Earth")
+    points = points[gaps(points) > 0.01]
+    if len(points) < 4:
+        raise InputError(f"{path}: a circuit needs at least 4 different points")
+    lengths, width = gaps(points), float(np.median(points[:, 3]))
+    if lengths.sum() > LONGEST_TRACK:
+        raise InputError(f"{path}: a track may be at most {LONGEST_TRACK // 1000} km long")
+    if lengths[-1] > max(3 * lengths[:-1].max(), 0.05 * lengths.sum()):
+        raise InputError(
+            f"{path}: its ends are {lengths[-1]:.0f} m apart. Only closed circuits can be driven"
+        )
+    if lengths.max() > _UNEVEN * np.median(lengths):
+        rounding = 0.5 * width
+    elif np.median(lengths) < _NOISY * width:
+        rounding = 0.2 * width
+    else:
+        return points
+    assumed.append(f"The points are uneven or dense, so the line is rounded over {rounding:.2g} m")
+    return evened(points, 0.4 * width, rounding)
+
+
+def as_track(
+    path: Path,
+    name: str,
+    points: Numbers,
+    ignored: Sequence[str],
+    assumed: Sequence[str],
+    doubts: Sequence[str] = (),
+    cones: Numbers | None = None,
+    **circuit: Any,
+) -> Conversion:
+    """Return the conversion. Map coordinates, far from zero, are moved to start there."""
+    origin = points[0, :2] * (abs(points[0, :2]).max() > 1e4)
+    points = points - (*origin, 0, 0, 0)
+    values = {"name": name, "circuit": circuit | {"points": points.round(3).tolist()}}
+    if cones is not None:
+        values["cones"] = (cones - origin).round(3).tolist()
+    return Conversion("track", Track, Document(values, str(path)), [path], ignored, assumed, doubts)

@@ -1,0 +1,154 @@
+import contextlib
+import json
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import racer
+from racer import InputError, InputWarning, Simulation
+from racer.cli.main import main
+from racer.formats.circuits import convert_circuit
+from tests.support import ENCODINGS, shared_file
+
+TURN = np.linspace(0, math.tau, 90, endpoint=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "length"),
+    [
+        ("Monza.csv", 5790),
+        ("Norisring.csv", 2296),
+        ("Suzuka.csv", 5803),
+        ("Monza_raceline.csv", 5758),
+        ("it-1922.geojson", 5793),
+    ],
+)
+def test_real_circuits_have_their_stated_lengths_and_are_lapped(name, length):
+    lap = racer.run("lap", track=shared_file(f"tracks/{name}"))
+    assert lap.build.road.length == pytest.approx(length, rel=0.005)
+    assert lap.metrics["lap_valid"] and lap.metrics["lap_time"] < length / 25
+
+
+def test_a_model_track_is_recognised_and_can_be_scaled(tmp_path):
+    path = shared_file("tracks/Oschersleben_centerline.csv")
+    with pytest.warns(InputWarning, match="looks like a model"):
+        assert Simulation(track=path).road.length == pytest.approx(261, rel=0.005)
+    assert main(["import", str(path), "--scale", "10", "--out", str(tmp_path / "big.toml")]) == 0
+    lap = racer.run("lap", track=tmp_path / "big.toml")
+    assert lap.metrics["lap_valid"] and lap.build.road.length == pytest.approx(2610, rel=0.005)
+
+
+def points_of(path):
+    return np.array(convert_circuit(path).document.get("circuit", "points"))
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_centre_line_with_uneven_sides_heights_and_banking(tmp_path, encoding):
+    rows = "".join(
+        f"7;{5e5 + 80 * math.cos(a)};{80 * math.sin(a)};3;120;-5\n" for a in TURN
+    ).replace(".", ",")
+    text = "Ring\nw_tr_right_m;X;Y;w_tr_left_m;Elevation;bank [°]\n" + rows
+    (tmp_path / "ring.csv").write_bytes(ENCODINGS[encoding](text))
+    points = points_of(tmp_path / "ring.csv")
+    assert np.hypot(points[:, 0] + 82, points[:, 1]) == pytest.approx(82, abs=0.002)
+    assert points[:, 2:] == pytest.approx(np.tile((120, 10, -5), (90, 1)))
+
+
+def test_geojson_is_measured_on_the_ellipsoid(tmp_path):
+    """At 60° north a degree is 55,800 m east and 111,412 m north."""
+    ring = [[179.999 + 300 * math.cos(a) / 55800, 60 + 300 * math.sin(a) / 111412] for a in TURN]
+    ring = [[(east + 180) % 360 - 180, north] for east, north in ring]
+    features = [
+        {"geometry": {"type": "LineString", "coordinates": ring[:5]}, "properties": None},
+        {
+            "geometry": {"type": "Polygon", "coordinates": [[*ring, ring[0]]]},
+            "properties": {"Name": "Ring"},
+        },
+    ]
+    (tmp_path / "ring.geojson").write_text(json.dumps({"features": features}))
+    sim = Simulation(track=tmp_path / "ring.geojson")
+    assert (sim.setup.track.name, sim.road.length) == (
+        "Ring",
+        pytest.approx(600 * math.pi, rel=2e-4),
+    )
+
+
+def cone_list(folder, way=1, without=slice(0)):
+    """A kidney-shaped track, 4 m wide, with its cones in no order."""
+    radius = 40 + 12 * np.cos(2 * TURN) + 5 * np.sin(3 * TURN)
+    centre = radius * np.array([np.cos(TURN), np.sin(TURN)])
+    ahead = np.roll(centre, -1, 1) - np.roll(centre, 1, 1)
+    left = 2 * way * np.array([-ahead[1], ahead[0]]) / np.hypot(*ahead)
+    rows = [
+        f"{'big_orange'},{x},{y}"
+        for x, y in ((centre + side * left * 1.3).T[30] for side in (1, -1))
+    ]
+    for name, side in (("blue", 1), ("Yellow", -1)):
+        rows += [f"{name},{x},{y}" for x, y in np.delete((centre + side * left).T, without, 0)]
+    np.random.default_rng(0).shuffle(rows)
+    (folder / "cones.csv").write_text("\n".join(["tag,x,y", *rows]))
+    return folder / "cones.csv", centre.T
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_cone_list_becomes_a_track_with_blue_on_the_left(tmp_path, way):
+    path, centre = cone_list(tmp_path, way)
+    points = points_of(path)
+    assert math.dist(points[0, :2], centre[30]) < 1 and points[:, 3] == pytest.approx(4, abs=0.15)
+    assert np.sign(np.linalg.det(points[:2, :2])) == way
+    lap = racer.run("lap", car="formula", track=path)
+    assert len(lap.build.road.cones) == 182
+    assert lap.metrics["lap_valid"] and lap.metrics["cones_hit"] == 0
+
+
+def test_cones_with_a_gap_say_where(tmp_path):
+    with pytest.raises(InputError, match=r"no closed track: it ends near \("):
+        convert_circuit(cone_list(tmp_path, without=slice(5, 15))[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "complaint"),
+    [
+        ("a.csv", "x,y\n" + "".join(f"{5 * n},{n % 2}\n" for n in range(40)), "195 m apart"),
+        ("a.csv", "x,y\n0,0\n9,9\n", "at least 4"),
+        ("a.csv", "x,y,widht\n0,0,5\n", "Did you mean 'width'"),
+        ("a.csv", "x,y,w_tr_left\n0,0,5\n", "only one side"),
+        ("a.csv", "x,y,bank\n0,0,0\n5,0,8\n", "line 3: the bank is over 40"),
+        ("a.csv", "x,y\n0,0\n2e5,0\n2e5,2e5\n0,2e5\n", "at most 300 km"),
+        (
+            "a.csv",
+            "color,x,y\nbleu,0,0\n",
+            "line 2: colour 'bleu' is not known. Did you mean 'blue'",
+        ),
+        ("a.geojson", '{\n"type": }', "line 2: is not JSON"),
+        ("a.geojson", '{"type": "Point", "coordinates": [1, 2]}', "no LineString"),
+        ("a.geojson", '{"type": "LineString", "coordinates": [[5e5, 4e6]]}', "in degrees"),
+        ("a.geojson", "[" * 100_000, "at most 64 deep"),
+    ],
+    ids=lambda value: value[:16],
+)
+def test_bad_files(tmp_path, name, text, complaint):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=complaint):
+        convert_circuit(tmp_path / name)
+
+
+values = st.recursive(
+    st.none() | st.floats(-200, 200) | st.sampled_from(["LineString", "Polygon", "1"]),
+    lambda inner: (
+        st.lists(inner)
+        | st.dictionaries(
+            st.sampled_from(["type", "coordinates", "features", "geometry", "properties"]), inner
+        )
+    ),
+)
+
+
+@given(values | values.map(lambda line: {"type": "LineString", "coordinates": line}))
+def test_any_json_gives_a_track_or_an_input_error(tmp_path, value):
+    (tmp_path / "any.geojson").write_text(json.dumps(value))
+    with contextlib.suppress(InputError):
+        assert np.isfinite(points_of(tmp_path / "any.geojson")).all()
