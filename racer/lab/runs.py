@@ -75,7 +75,7 @@ def _draw(axes: Any, chart: Chart, log: Log, road: Road) -> None:
     axes.set(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
 
 
-def general_metrics(log: Log) -> Metrics:
+def general_metrics(log: Log, build: Build) -> Metrics:
     return {
         "duration": float(log["t"][-1]),
         "distance": float(log["distance"][-1]),
@@ -112,11 +112,10 @@ def find_maneuver(what: What) -> Maneuver:
             control_table(columns, len(sim.setup.car.transmission.gears), *place)
         sim.reset(speed)
         log = sim.run(columns, duration)
-        return log, general_metrics(log)
+        return log, general_metrics(log, sim.build)
 
-    return Maneuver(
-        name, "", play, {"speed": 0.0, "duration": None}, GENERAL_CHARTS, on_circuit=True
-    )
+    options = {"speed": 0.0, "duration": None}
+    return Maneuver(name, "", play, general_metrics, options, GENERAL_CHARTS, on_circuit=True)
 
 
 def usual_settings(maneuver: Maneuver) -> dict[str, str]:

@@ -26,20 +26,24 @@ _WIDE, _SIDEWAYS = 0.9, 0.3  # m off the line, and rad of sideslip, that count a
 _EASING, _EASED_BEFORE, _EASED_AFTER = 0.96, 90, 30  # of the grip; m round a mistake
 
 
-def lap_plan(sim: Simulation) -> Plan:
-    """Return the plan for lapping the simulation's circuit. It takes seconds, and is then kept."""
+def lap_plan(sim: Simulation, line: paths.Path | None = None) -> Plan:
+    """Return the plan for lapping the simulation's circuit. It takes seconds, and is then kept.
+
+    `line` is a closed path from the start line, to take in place of the driver's own.
+    """
     if not sim.road.length:
         raise InputError(
             f"the computer driver needs a circuit, and {sim.setup.track.name} is not one"
         )
 
     def practise() -> Arrays:
-        return dict(_practised(sim.twin())._asdict())
+        return dict(_practised(sim.twin(), line)._asdict())
 
     setup = sim.setup
     settings = setup.settings
     inputs = setup.car, setup.track, settings.physics, settings.environment, settings.aids
-    kept = remembered("sim", (inputs, sim.build.spec.tobytes()), practise)
+    given = b"" if line is None else line.tobytes()
+    kept = remembered("sim", (inputs, sim.build.spec.tobytes() + given), practise)
     return Plan(kept["pilot"].view(PILOT), kept["path"].view(WAYPOINT), kept["table"])
 
 
@@ -56,12 +60,12 @@ def flying_lap(sim: Simulation, plan: Plan, give_up: bool = False) -> Log:
     return run_until(sim, plan, done, 120 + sim.road.length / _SLOWEST)
 
 
-def _practised(sim: Simulation) -> Plan:
+def _practised(sim: Simulation, given: paths.Path | None) -> Plan:
     """Drive the plan, and ease off before each place where the car ran wide or hit a cone."""
     from scipy.spatial import KDTree
 
-    line, abilities = paths.racing_line(sim.road, sim.setup.car.body.width), measure_abilities(sim)
-    pilot, courage = Pilot(sim.build), np.ones(len(line))
+    line = paths.racing_line(sim.road, sim.setup.car.body.width) if given is None else given.copy()
+    abilities, pilot, courage = measure_abilities(sim), Pilot(sim.build), np.ones(len(line))
     finder = KDTree(np.column_stack([line["x"], line["y"]]))
     for _ in range(_PRACTICE_LAPS):
         speed, line["effort"] = _speed_profile(sim, line, abilities, courage)

@@ -107,8 +107,12 @@ def circle_faster(
         )
 
     log = run_until(sim, plan, done, longest)
+    return log, rows_on_circle(log)
+
+
+def rows_on_circle(log: Log) -> int:
     astray = np.append((abs(log["path_offset"]) > ON_CIRCLE) | (abs(log["roll"]) > _TIPPING), True)
-    return log, max(1, int(astray.argmax()))
+    return max(1, int(astray.argmax()))
 
 
 def steady_grip(log: Log, rows: int) -> tuple[float, float]:

@@ -16,15 +16,19 @@ from racer.lab.maneuvers.parts import (
     Maneuver,
     Metrics,
     Numbers,
+    stopped,
     trace,
 )
+from racer.roads.road import Pose
 from racer.sim import paths
+from racer.sim.build import Build
 from racer.sim.piloting import (
     ON_CIRCLE,
     RATE,
     SKIDPAD_RADIUS,
     Pilot,
     circle_faster,
+    rows_on_circle,
     run_until,
     steady_grip,
 )
@@ -44,7 +48,12 @@ def _circle(sim: Simulation, speed: float | None, duration: float) -> tuple[Log,
     spec, load = sim.build.spec[0], sim["fz_rl"]
     most = 1.3 * math.sqrt(sim["peak_fy_rl"] / max(load, 1) * spec["gravity"] * SKIDPAD_RADIUS)
     gear = fitting_gear(spec, most / spec["tire"]["radius"][2])
-    log, rows = circle_faster(sim, SKIDPAD_RADIUS, _JERK, speed, duration, gear)
+    log, _ = circle_faster(sim, SKIDPAD_RADIUS, _JERK, speed, duration, gear)
+    return log, _measure_circle(log, sim.build)
+
+
+def _measure_circle(log: Log, build: Build) -> Metrics:
+    rows = rows_on_circle(log)
     grip, at_speed = steady_grip(log, rows)
     lateral = log["vx"] * log["yaw_rate"]
     linear = (_LINEAR_RANGE[0] < lateral) & (lateral < _LINEAR_RANGE[1]) & (log["t"] > 3)
@@ -56,9 +65,9 @@ def _circle(sim: Simulation, speed: float | None, duration: float) -> tuple[Log,
         return float(DEGREES * G * np.polyfit(lateral[linear], angle[linear], 1)[0])
 
     geometric = np.arctan(
-        sim.setup.car.body.wheelbase * log["yaw_rate"] / np.maximum(log["vx"], 0.1)
+        build.setup.car.body.wheelbase * log["yaw_rate"] / np.maximum(log["vx"], 0.1)
     )
-    return log, {
+    return {
         "max_lateral_g": grip / G,
         "speed_at_max": at_speed,
         "understeer_gradient_deg_per_g": gradient(log["steer_angle"] - geometric),
@@ -77,19 +86,27 @@ def _brake_in_turn(sim: Simulation, speed: float, duration: float) -> tuple[Log,
         spec["mass"] * _BRAKING / max((spec["brake_torque"] / spec["tire"]["radius"]).sum(), 1), 1
     )
     controls = {"t": [0, _PEDAL_TIME], "steer": sim["steer"], "brake": [0, pedal]}
-    braking = run_until(
-        sim, pilot.plan(path, None, controls, True), lambda log: log["speed"].min() < 0.1, duration
-    )
+    braking = run_until(sim, pilot.plan(path, None, controls, True), stopped, duration)
     log = Log.joined([settling, braking])
+    return log, _measure_braking(log, sim.build)
 
-    # Against the circle that the car was on, at the speed that it has.
-    excess = braking["yaw_rate"] - braking["speed"] * braking["yaw_rate"][0] / braking["speed"][0]
-    centre = paths.placed(start, np.array(0.0), np.array(radius))
-    inward = radius - np.hypot(braking["x"] - centre[0], braking["y"] - centre[1])
+
+def _measure_braking(log: Log, build: Build) -> Metrics:
+    """Measure against the circle that the car was on as it began to brake."""
+    braking = Log(log.rows[round(_SETTLING_TIME * RATE) :])
+    curvature = braking["yaw_rate"][0] / max(braking["speed"][0], 0.1)
+    excess = braking["yaw_rate"] - braking["speed"] * curvature
+    x, y = (braking[axis] - braking[axis][0] for axis in "xy")
+    course = braking["yaw"][0] + braking["sideslip"][0]
+    ahead, left = (axis[-1] for axis in paths.placed(Pose(0, 0, -course), x, y))
+    # The radius less the distance from the centre, in a form that holds on a straight line too.
+    inward = (2 * left - curvature * (ahead**2 + left**2)) / (
+        1 + math.hypot(curvature * ahead, 1 - curvature * left)
+    )
     row = min(round(_READ_AFTER * RATE), len(excess) - 1)
-    return log, {
+    return {
         "yaw_rate_deviation": float(excess[row]),
-        "path_deviation": float(inward[-1] - inward[0]),
+        "path_deviation": float(inward),
         "peak_yaw_rate_deviation": float(excess[abs(excess).argmax()]),
         "max_sideslip": float(abs(braking["sideslip"][braking["speed"] > 2]).max(initial=0)),
         "deceleration_g": float(-braking["ax"][row] / G),
@@ -108,6 +125,7 @@ SKIDPAD = Maneuver(
     "skidpad",
     f"A circle of {SKIDPAD_RADIUS:g} m radius, ever faster",
     _circle,
+    _measure_circle,
     {"speed": None, "duration": 400.0},
     (
         _against_lateral("Road-wheel angle: rising is understeer", "deg", DEGREES, "steer_angle"),
@@ -115,11 +133,14 @@ SKIDPAD = Maneuver(
         _against_lateral("ψ of the outer tires", "ψ", 1, "psi_fr", "psi_rr"),
         _against_lateral("Steering torque", "N m", -1, "steering_torque"),
     ),
+    on_path=("max_lateral_g", "speed_at_max"),
 )
 BRAKE_IN_TURN = Maneuver(
     "brake_in_turn",
     "Braking at 0.5 g from a circle at 0.5 g, with the steering held",
     _brake_in_turn,
+    _measure_braking,
     {"speed": math.sqrt(100 * _TURN_ACCELERATION), "duration": 30.0},
     (YAW_RATE, ACCELERATIONS, trace("Sideslip", "deg", "sideslip", scale=DEGREES), PSI, MAP),
+    is_over=stopped,
 )

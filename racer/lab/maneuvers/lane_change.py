@@ -21,6 +21,7 @@ from racer.physics.readings import RPM
 from racer.physics.vehicle.cones import CONE_RADIUS
 from racer.roads.road import Pose
 from racer.sim import paths
+from racer.sim.build import Build
 from racer.sim.piloting import RATE, Pilot
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
@@ -155,9 +156,12 @@ def _change_lanes(sim: Simulation, speed: float | None) -> tuple[Log, Metrics]:
     else:
         best = course.practise(max(speed, 2))
     log = course.drive(max(speed, 2), best.aim)
-    return log, {
-        "max_entry_speed": fastest,
-        "entry_speed": speed,
+    return log, {"max_entry_speed": fastest, **_measure_lane_change(log, sim.build)}
+
+
+def _measure_lane_change(log: Log, build: Build) -> Metrics:
+    return {
+        "entry_speed": round(float(log["speed"][0]), 4),
         "cones_hit": int(log["cones_hit"][-1]),
         "max_lateral_g": float(abs(log["ay"]).max() / 9.81),
     }
@@ -167,6 +171,8 @@ LANE_CHANGE = Maneuver(
     "lane_change",
     "The fastest clean run through the cones of ISO 3888-2",
     _change_lanes,
+    _measure_lane_change,
     {"speed": None},
     (MAP, STEERING, ACCELERATIONS, SPEED, PSI),
+    on_path=("cones_hit",),
 )

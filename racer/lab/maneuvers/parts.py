@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.physics.channels import WHEELS
+from racer.sim.build import Build
 from racer.telemetry.log import Log
 
 Numbers = NDArray[np.float64]
@@ -30,9 +31,17 @@ class Maneuver:
     summary: str
     # Takes the simulation and its options. The simulation's journal is left as that of the log.
     drive: Callable[..., tuple[Log, Metrics]]
+    measure: Callable[[Log, Build], Metrics]  # those of the metrics that follow from the log alone
     options: Mapping[str, Any]  # which of `speed` and `duration` it takes, with their defaults
     charts: Sequence[Chart]
     on_circuit: bool = False
+    # For one that ends with its controls held: says from the last seconds of a log if it is over.
+    is_over: Callable[[Log], bool] | None = None
+    on_path: Sequence[str] = ()  # metrics that mean something only while the car holds its path
+
+
+def stopped(log: Log) -> bool:
+    return bool(log["speed"].min() < 0.1)
 
 
 def first_reach(rising: Numbers, level: float, values: Numbers) -> float | None:

@@ -19,6 +19,7 @@ from racer.lab.maneuvers.parts import (
     trace,
 )
 from racer.sim import paths
+from racer.sim.build import Build
 from racer.sim.piloting import RATE, Pilot
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
@@ -58,8 +59,12 @@ def _step_to(sim: Simulation, pilot: Pilot, speed: float, lateral: float, durati
 
 def _step(sim: Simulation, speed: float, duration: float) -> tuple[Log, Metrics]:
     log = _step_to(sim, Pilot(sim.build), speed, _STEP_ACCELERATION, duration)
+    return log, _measure_step(log, sim.build)
+
+
+def _measure_step(log: Log, build: Build) -> Metrics:
     since_half_steer, yaw_rate = log["t"] - _START - _RISE / 2, _steady(log["yaw_rate"])
-    return log, {
+    return {
         "yaw_gain": yaw_rate / _steady(log["steer_angle"]),
         "yaw_response_time": first_reach(log["yaw_rate"], 0.9 * yaw_rate, since_half_steer),
         "yaw_overshoot": float(log["yaw_rate"].max() / yaw_rate - 1),
@@ -88,9 +93,13 @@ def _sweep(sim: Simulation, speed: float, duration: float) -> tuple[Log, Metrics
     phase = math.tau * _LOWEST * np.expm1(growth * t) / growth
     last_zero = math.pi * math.ceil(np.interp(duration, t, phase) / math.pi + 2)
     log = _steered(sim, pilot, speed, t, amplitude * np.sin(np.minimum(phase, last_zero)))
+    return log, _measure_sweep(log, sim.build)
+
+
+def _measure_sweep(log: Log, build: Build) -> Metrics:
     frequencies, yaw = _response(log, "yaw_rate")
     gain = abs(yaw) / abs(yaw[0])
-    return log, {
+    return {
         "yaw_bandwidth_hz": first_reach(-gain, -math.sqrt(0.5), frequencies),
         "yaw_gain": float(abs(yaw[0])),
         "yaw_peak_ratio": float(gain.max()),
@@ -111,6 +120,7 @@ STEP_STEER = Maneuver(
     "step_steer",
     "A step of steering to 4 m/s², at 80 km/h",
     _step,
+    _measure_step,
     {"speed": 80 / 3.6, "duration": 4.0},
     (
         STEERING,
@@ -123,6 +133,7 @@ SINE_SWEEP = Maneuver(
     "sine_sweep",
     "Steering from 0.1 to 3 Hz, at 100 km/h",
     _sweep,
+    _measure_sweep,
     {"speed": 100 / 3.6, "duration": 50.0},
     (
         Chart("Gain, over that at 0.1 Hz", "Frequency [Hz]", "Ratio", _gains),
