@@ -1,0 +1,90 @@
+"""The outcome of a comparison."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from racer.lab.comparison.differences import Difference, differences
+from racer.lab.comparison.units import unit_of
+from racer.lab.maneuvers.parts import Metrics
+from racer.lab.verification import Divergence
+from racer.sim.build import Build
+from racer.telemetry.log import Log
+
+MODES = {
+    "inputs": "B gets A's controls, open loop. How does the response differ, and from when?",
+    "line": "The computer driver takes B along A's path. What does B need, and what can it do?",
+    "slip": "B's tires get A's slips, loads and cambers. Where do the two force laws disagree?",
+}
+
+
+@dataclass(frozen=True)
+class Side:
+    changes: dict[str, Any]  # as they were given
+    build: Build  # at the start
+    log: Log
+    metrics: Metrics
+
+    @property
+    def setup(self) -> dict[str, str]:
+        return self.build.summary
+
+    @property
+    def label(self) -> str:
+        return ", ".join(f"{key}={value}" for key, value in self.changes.items()) or "unchanged"
+
+
+class MetricRow(NamedTuple):
+    name: str
+    unit: str
+    a: float | bool | None
+    b: float | bool | None
+    change: float | None  # B less A
+    percent: float | None  # of A's size
+
+
+@dataclass(frozen=True)
+class Comparison:
+    what: str
+    mode: str
+    a: Side
+    b: Side
+    first_divergence: Divergence | None
+    notes: list[str]  # on how to read it, such as why B lacks a metric
+    disagreement: dict[str, Any]  # of the two force laws; only in the slip mode
+
+    @property
+    def differences(self) -> list[Difference]:
+        return differences(self.a.build.setup, self.b.build.setup)
+
+    @property
+    def setup_rows(self) -> list[tuple[str, str | None, str | None]]:
+        a, b = self.a.setup, self.b.setup
+        return [(key, a.get(key), b.get(key)) for key in a | b]
+
+    @property
+    def metric_rows(self) -> list[MetricRow]:
+        rows = []
+        for name, a in self.a.metrics.items():
+            b = self.b.metrics.get(name)
+            change = None if a is None or b is None or isinstance(a, bool) else b - a
+            percent = 100 * change / abs(a) if a and change is not None else None
+            rows.append(MetricRow(name, unit_of(name), a, b, change, percent))
+        return rows
+
+    @property
+    def disagreement_rows(self) -> list[tuple[str, str, Any]]:
+        return [(name, unit_of(name), value) for name, value in self.disagreement.items()]
+
+    @property
+    def verdict(self) -> str:
+        if found := self.first_divergence:
+            return f"First divergence, B against A: {found}."
+        return "No divergence: every channel stays within its tolerance."
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the report, as one HTML file that works offline."""
+        from racer.lab.comparison.report import write_report
+
+        write_report(self, Path(path))
