@@ -142,7 +142,7 @@ HINTS = (
     ("Z", "rewind"),
     *(
         (ACTIONS[name].label, name)
-        for name in ("recover", "method", "model", "flip", "keep", "overlays")
+        for name in ("recover", "method", "model", "overlays", "flip", "keep")
     ),
     (ACTIONS["keys"].label, "all keys"),
 )

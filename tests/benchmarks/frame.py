@@ -4,12 +4,14 @@ Run `python -m tests.benchmarks.frame`; under `xvfb-run` on a machine with no di
 """
 
 import argparse
+import copy
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from unittest import mock
 
 import moderngl
@@ -22,6 +24,7 @@ from tests.game.drivers import KeysOnlyDriver
 from tests.support import ROOT
 
 _WARM_UP, _FRAMES, _WHOLE_FRAMES, _STARTS = 400, 500, 60, 7
+_ROUNDS, _ROUND_FRAMES = 9, 96  # two batches of the recording in each
 # The command returns as soon as it has shown its one frame and closed the window.
 _FIRST_FRAME = """
 import time
@@ -52,6 +55,26 @@ def frame_times(game, frames, driver):
     return times
 
 
+def recording_cost(game, driver):
+    """Return what recording adds to the mean frame [ms], from the same drive with and without."""
+    game.file.close()
+    start, keys, costs = game.sim.snapshot(), game.driver, []
+    with tempfile.TemporaryDirectory() as folder:
+        for _ in range(_ROUNDS):
+            means = []
+            for recording in (False, True):
+                game.sim.restore(start)
+                game.driver = copy.deepcopy(keys)
+                if recording:
+                    game.sim.record(Path(folder, "drive.racer"))
+                means.append(
+                    statistics.mean(frame_times(game, _ROUND_FRAMES, copy.deepcopy(driver)))
+                )
+                game.sim.stop_recording()
+            costs.append(means[1] - means[0])
+    return statistics.median(costs)
+
+
 def time_frames(view):
     """Print Python's share of a frame, in which every draw call is made but draws nothing."""
     sources = Sources.read().changed({"graphics.view": view, "graphics.vsync": False})
@@ -68,13 +91,17 @@ def time_frames(view):
             figures = statistics.median(times), statistics.mean(times), worst
             name = f"{page}, {game.sim.build.summary['tire_model']}"
             print(f"  {name:16}", *(f"{figure:5.2f}" for figure in figures))
-    game.page = "all"
-    game.apply({"tire_model": "auto"})
+        game.page = "all"
+        game.apply({"tire_model": "auto"})
+        print(
+            f"  recording, which is on above, adds {recording_cost(game, driver):.2f} to the mean"
+        )
     frame_times(game, 10, driver)
     start = time.perf_counter()
     frame_times(game, _WHOLE_FRAMES, driver)
     whole = 1000 * (time.perf_counter() - start) / _WHOLE_FRAMES
     renderer = game.window.gl.context.info["GL_RENDERER"] if game.window.gl else "no OpenGL"
+    game.close()
     game.window.close()
     print(f"  a whole frame of page all takes {whole:.1f} ms on {renderer}")
 

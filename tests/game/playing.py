@@ -26,6 +26,20 @@ def hold(key):
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key))
 
 
+def holding(game, seconds, *keys):
+    for key in keys:
+        hold(key)
+    play_for(game, seconds)
+    for key in keys:
+        pygame.event.post(pygame.Event(pygame.KEYUP, key=key))
+    game.update(0)
+
+
+def type_text(game, text):
+    pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=text))
+    game.update(0)
+
+
 def tap(game, key):
     hold(key)
     pygame.event.post(pygame.Event(pygame.KEYUP, key=key))

@@ -9,7 +9,7 @@ from racer.config.errors import InputError, warn
 from racer.config.settings import Graphics, find_method
 from racer.game import swapping
 from racer.game.actions import ACTIONS, AIDS, aid_is_on
-from racer.game.keyboard import HELD_KEYS
+from racer.game.keyboard import HELD_KEYS, REWIND_KEY
 from racer.physics.registry import METHODS, MODELS
 from racer.render.overlays.pages import PAGES
 from tests.game.playing import hold, play_for, tap
@@ -145,7 +145,7 @@ def test_escape_closes_the_key_list_before_it_quits(start_game):
 
 
 def test_no_key_has_two_jobs_and_the_manual_lists_them_all():
-    keys = [action.key for action in ACTIONS.values()] + list(sum(HELD_KEYS.values(), ()))
+    keys = [action.key for action in ACTIONS.values()] + [REWIND_KEY, *sum(HELD_KEYS.values(), ())]
     assert len(keys) == len(set(keys))
     manual = (ROOT / "docs" / "driving.md").read_text("utf-8")
     for action in ACTIONS.values():

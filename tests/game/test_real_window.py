@@ -6,8 +6,9 @@ import numpy as np
 import pygame
 import pytest
 
+from racer.sim.recording import Recording
 from tests.game.playing import VirtualDevice, play_for, play_until, tap
-from tests.support import lacking, need_program
+from tests.support import lacking, need_program, run_python
 
 
 @pytest.fixture
@@ -46,6 +47,50 @@ def test_real_keys_accelerate_turn_and_stop_the_car(game):
     xdotool("keyup", "Down", "key", "Escape")
     play_until(game, lambda: not game.running)
     assert game.window.gl.context.error == "GL_NO_ERROR"
+
+
+@pytest.fixture
+def real_drive(game, data):
+    """Drive, swap the tire model, rewind, reset and keep the drive, all by real keys."""
+    sim = game.sim
+    xdotool("windowfocus", "--sync", window_id(), "keydown", "Up", "keydown", "Left")
+    play_until(game, lambda: sim["speed"] > 6)
+    before = sim.build.summary["tire_model"]
+    xdotool("key", "t")
+    while game.swap or sim.build.summary["tire_model"] == before:
+        play_until(game, lambda: game.swap or sim.build.summary["tire_model"] != before)
+        game.paused = bool(game.swap)  # a first fit takes seconds
+    play_for(game, 1)
+    furthest = sim["t"]
+    xdotool("keydown", "z")
+    play_until(game, lambda: game.rewind.under_way and game.rewind.shown()["t"] < furthest - 0.8)
+    xdotool("keyup", "z")
+    play_until(game, lambda: not game.rewind.under_way)
+    xdotool("key", "BackSpace")
+    play_until(game, lambda: sim["t"] < 0.3)
+    play_for(game, 0.5)
+    xdotool("keyup", "Up", "keyup", "Left", "key", "k")
+    play_until(game, lambda: game.naming)
+    xdotool("type", "My run")
+    xdotool("key", "Return")
+    play_until(game, lambda: not game.naming)
+    path = data / "drives" / "My run.racer"
+    recording = Recording(path)
+    causes = [c.cause if isinstance(c.cause, str) else "reset" for c in recording.changes]
+    assert [causes[0], causes[1], causes[2], causes[-1]] == ["reset", "apply", "jump", "reset"]
+    return path
+
+
+def test_a_drive_by_real_keys_replays_exactly_here_and_as_on_another_machine(real_drive, tmp_path):
+    elsewhere = {
+        "RACER_HOME": str(tmp_path / "empty"),
+        "NUMBA_CPU_NAME": "generic",
+        "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-AVX2",
+    }
+    for environment in ({}, elsewhere):
+        script = "import racer, sys; racer.verify(sys.argv[1], exact=True)"
+        result = run_python("-c", script, real_drive, **environment)
+        assert result.returncode == 0, result.stderr
 
 
 def test_a_wheel_and_pedals_accelerate_turn_and_stop_the_car(game):

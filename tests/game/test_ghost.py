@@ -1,0 +1,96 @@
+"""Ghosts, from a recording and from the best lap."""
+
+import numpy as np
+import pygame
+import pytest
+
+import racer
+from racer.game.ghost import best_lap
+from racer.physics.channels import CHANNEL_NAMES
+from racer.telemetry.log import CHANNEL_PLACES
+from tests.game.playing import hold, holding, play_for, tap
+
+CLUB = {"track": "club"}
+
+
+def log_of(*rows):
+    """Return a log from rows of lap, lap time, last lap's time and last lap's fault."""
+    table = np.zeros((len(rows), len(CHANNEL_NAMES)))
+    names = "lap", "lap_time", "last_lap_time", "last_lap_fault"
+    table[:, [CHANNEL_PLACES[name] for name in names]] = rows
+    return racer.Log(table)
+
+
+def test_the_best_lap_is_whole_and_valid_and_has_no_rewound_part():
+    joined_late = (1, 5, 0, 0), (2, 0.1, 6, 0)
+    invalid = (2, 4, 6, 0), (3, 0.2, 7, 1)
+    rewound = (3, 3, 7, 1), (3, 6, 7, 1), (3, 2, 7, 1), (3, 5, 7, 1), (4, 0.3, 8, 0)
+    slower = (4, 5, 8, 0), (5, 0.1, 9, 0)
+    assert best_lap(log_of(*joined_late, *invalid)) is None
+    lap = best_lap(log_of(*joined_late, *invalid, *rewound, *slower))
+    assert (lap.time, lap.log["lap_time"].tolist()) == (8, [0.2, 2, 5, 0.3])
+
+
+def drive_until(game, reached):
+    for _ in range(2000):
+        game.update(0.2)
+        if reached():
+            return
+    raise AssertionError("not reached")
+
+
+def test_the_best_lap_becomes_the_ghost_of_its_own_setup_and_outlasts_the_game(start_game, data):
+    game = start_game(CLUB, computer_drives=True)
+    sim = game.sim
+    drive_until(game, lambda: sim["lap_time"] > 10)
+    holding(game, 1, pygame.K_z)
+    assert game.ghost is None
+    drive_until(game, lambda: sim["lap"] == 2 and sim["lap_time"] > 1)
+    assert game.laps.best.time == sim["last_lap_time"]
+    game.close()
+    from_file = start_game(CLUB, ghost_file=next((data / "unkept").iterdir())).ghost
+
+    again = start_game(CLUB, computer_drives=True)
+    again.update(0)
+    assert again.ghost.cars(again.sim.channels()) == []  # until the line
+    drive_until(again, lambda: again.sim["lap_time"] > 20)
+    now = again.sim.channels()
+    for ghost in (again.ghost, from_file):
+        assert ghost.gap(now).behind == pytest.approx(0, abs=0.01)
+        assert ghost.gap(now | {"lap_time": now["lap_time"] + 2}).behind == pytest.approx(
+            2, abs=0.01
+        )
+        assert ghost.cars(now)[0].channels["x"] == pytest.approx(now["x"], abs=0.05)
+    tap(again, pygame.K_f)
+    assert again.ghost is None
+    tap(again, pygame.K_f)
+    assert again.ghost is not None
+
+    (stored,) = (data / "laps").iterdir()
+    stored.write_bytes(b"not a lap")
+    spoilt = start_game(CLUB)
+    spoilt.frame(0.1)
+    assert spoilt.ghost is None
+
+
+def test_a_drive_without_laps_is_raced_from_the_start(start_game, tmp_path):
+    path = tmp_path / "sprint.racer"
+    first = start_game(record=path)
+    holding(first, 4, pygame.K_UP)
+    first.close()
+    game = start_game(ghost_file=path)
+    play_for(game, 0.5)
+    assert game.ghost.gap(game.sim.channels()) == ("sprint", None)
+    hold(pygame.K_UP)
+    play_for(game, 2)
+    assert game.ghost.gap(game.sim.channels()).behind == pytest.approx(0.5, abs=0.03)
+
+    def picture():
+        game.draw()
+        return pygame.surfarray.array3d(game.window.canvas.image())[300:340, 130:220]
+
+    with_ghost = picture()
+    tap(game, pygame.K_g)
+    assert (picture() != with_ghost).any(-1).sum() > 100
+    with pytest.raises(racer.InputError, match="was driven on"):
+        start_game(CLUB, ghost_file=path)
