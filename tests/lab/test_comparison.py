@@ -168,6 +168,14 @@ def test_metrics_have_their_units():
     assert [row.unit for row in rows] == ["1/s", "s", "", "s", "rad", "rad", "deg/g"]
 
 
+def test_a_maneuver_done_afresh_diverges_only_in_how_the_car_is_driven():
+    assert racer.compare("step_steer", mode="line").first_divergence is None
+    found = racer.compare("step_steer", b=SLIPPERY, mode="line").first_divergence
+    assert found.channel in ("steer", "yaw_rate", "sideslip") and found.t > 1  # after the step
+    with pytest.raises(racer.InputError, match="b: the car cannot hold"):
+        racer.compare("step_steer", b={"environment.grip": 0.1}, mode="line")
+
+
 def test_time_lost_is_the_gap_at_equal_distance():
     t = np.linspace(0, 10, 101)
     lost = time_lost(t, 20 * t, t, 10 * t)

@@ -17,9 +17,13 @@ from racer.lab.comparison.shadowing import same_slips
 from racer.lab.comparison.subjects import Changes, is_recording, performed, replayed
 from racer.lab.runs import What, find_maneuver, usual_settings
 from racer.lab.verification import first_divergence, tolerances_for
+from racer.physics.channels import CHANNEL_NAMES
 from racer.sim.build import Build, build
 from racer.sim.recording import Recording
 from racer.sim.simulation import Reference
+
+# What counts in the line mode, where totals such as a wheel's turns may start from other values.
+_DRIVING_CHANNELS = {"x", "y", "speed", "yaw_rate", "sideslip", "steer", "throttle", "brake"}
 
 
 def compare(
@@ -88,8 +92,9 @@ def compare(
             "The drive has resets, rewinds or changes of setup. Both sides go through them, and a "
             "rewind puts both where the recorded car was. The setups shown are those at the start."
         )
-    # The first row comes before any step. Only the computer driver has a path to be off.
-    limits = tolerances_for({"path_offset": math.inf})
+    # Only the computer driver has a path to be off, and the first row comes before any step.
+    ignored = {*CHANNEL_NAMES} - _DRIVING_CHANNELS if mode == "line" else {"path_offset"}
+    limits = tolerances_for(dict.fromkeys(ignored, math.inf))
     divergence = first_divergence(log.rows[1:], answer.log.rows[1:], limits)
     sides = Side(a, tables[0], log, metrics), Side(b, tables[1], answer.log, answer.metrics)
     return Comparison(name, mode, *sides, divergence, notes, answer.disagreement)

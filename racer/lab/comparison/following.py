@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from racer.config.errors import InputError
 from racer.formats.sources import Sources
 from racer.lab.comparison.subjects import Answer, Changes, Drive, driven, rows_at
 from racer.lab.maneuvers.lap import LAP
@@ -40,7 +41,10 @@ def same_line(
         log = flying_lap(sim, lap_plan(sim, last.controls.path))
         return Answer(log, LAP.measure(log, sim.build), [_OWN_PACE])
     if drive.maneuver and drive.maneuver.summary:
-        run = perform(drive.maneuver, Simulation(config=sources), speed, duration)
+        try:
+            run = perform(drive.maneuver, Simulation(config=sources), speed, duration)
+        except InputError as error:
+            raise InputError(f"b: {error}") from None
         note = "B does the maneuver afresh, with the steering and pedals that it needs for it."
         return Answer(run.log, run.metrics, [note])
     if lap := _best_lap(drive):

@@ -81,7 +81,7 @@ class Comparison:
     def verdict(self) -> str:
         if found := self.first_divergence:
             return f"First divergence, B against A: {found}."
-        return "No divergence: every channel stays within its tolerance."
+        return "No divergence: B stays within the tolerances of A."
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the report, as one HTML file that works offline."""
