@@ -52,6 +52,7 @@ PATCH = record(
 
 TREAD = record(
     wheels("slip_x", "slip_y"),  # the transient slips
+    wheels("length_x", "length_y"),  # m that they relaxed over in the last step; 0 after a swap
     wheels("deflection_x", "deflection_y", "phase"),  # m: the spring's tread; the bristles' ring
     integers("seeded"),  # 0 until a model that rolls its own tread has taken over from the slips
 )

@@ -70,6 +70,8 @@ class KernelCar:
             self.rings = np.zeros(4 * new["bristles"].any(), RING)
             for key in ("deflection_x", "deflection_y", "phase", "seeded"):
                 self.state["tread"][key] = 0
+        if old.tobytes() != new.tobytes():
+            self.state["tread"]["length_x"] = self.state["tread"]["length_y"] = 0
         if road.track.cones != self.road.track.cones:
             self.cones = road.cones.copy()
         self._cars["spec"], self.road = spec, road

@@ -222,6 +222,17 @@ def test_real_tires_drive(name):
     assert sim["speed"] < 0.001
 
 
+@pytest.mark.parametrize("car", ["roadster", "hatch", "rally"])
+@pytest.mark.parametrize("steer", [0, 0.5])
+def test_a_locked_stop_ends_at_rest_when_relaxation_lengths_change_with_load(car, steer):
+    lengths = {"tire.PTX1": 2.3, "tire.PTX2": 1.4, "tire.PTY1": 2.1, "tire.PTY2": 2.0}
+    sim = flat(20, lengths, car=car)
+    while sim["vx"] > 0:
+        sim.step(Controls(steer=steer, brake=1, handbrake=1, gear=0), 10)
+    log = sim.run(Controls(steer=steer, brake=1, handbrake=1, gear=0), 10)
+    assert log["speed"][-300:].max() < 0.001
+
+
 def test_a_right_hand_tire_is_mirrored_onto_the_left():
     left, right = (flat(20, {"tire.PVY1": 0.05, "tire.side": side}) for side in ("left", "right"))
     plain = flat(20)

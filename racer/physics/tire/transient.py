@@ -45,8 +45,13 @@ def _relax(tire: Record, tread: Record, work: Record, patch: Record, h: float) -
         patch.tau_x[i], patch.tau_y[i] = tau_x, tau_y
         patch.gain_x[i] = 1.0 / (lx + (tau_x + h) * speed)
         patch.gain_y[i] = 1.0 / (ly + (tau_y + h) * speed)
-        zx = tread.slip_x[i] + h * (qx - speed * tread.slip_x[i]) * patch.gain_x[i]
-        zy = tread.slip_y[i] + h * (qy - speed * tread.slip_y[i]) * patch.gain_y[i]
+        # When L changes with load, the deflection L z is what carries over. If z did, a braked car
+        # that rocks would wind its tires up against each other, and then rock for ever.
+        zx = tread.slip_x[i] * (tread.length_x[i] / lx if tread.length_x[i] > 0.0 else 1.0)
+        zy = tread.slip_y[i] * (tread.length_y[i] / ly if tread.length_y[i] > 0.0 else 1.0)
+        tread.length_x[i], tread.length_y[i] = lx, ly
+        zx += h * (qx - speed * zx) * patch.gain_x[i]
+        zy += h * (qy - speed * zy) * patch.gain_y[i]
         tread.slip_x[i], tread.slip_y[i] = zx * patch.touching[i], zy * patch.touching[i]
         # Uncapped, z winds up in a skid and throws the car back when it stops.
         per_x, per_y = 1.0 / patch.limit_x[i], 1.0 / patch.limit_y[i]
