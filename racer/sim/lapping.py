@@ -20,6 +20,7 @@ _CORNERING_SHARE = 0.99  # of the measured grip, that the plan uses
 _BRAKING_SHARE = 0.88
 _BRAKING_ROUNDNESS = 1.3  # braking unloads the rear, which cornering needs most
 _SLOWEST, _FASTEST = 2.0, 120.0  # m/s
+_APEX_ROUNDING = 3.5  # m over which the car, in following the line, rounds its sharpest points
 _RUN_UP = 250.0  # m before the line, for a flying lap
 _PRACTICE_LAPS = 16
 _WIDE, _SIDEWAYS = 0.9, 0.3  # m off the line, and rad of sideslip, that count as a mistake
@@ -94,7 +95,10 @@ def _speed_profile(
     ground = sim.road.survey(line["x"], line["y"])
     climb = ground["slope_x"] * line["tangent_x"] + ground["slope_y"] * line["tangent_y"]
     bank = ground["slope_x"] * line["tangent_y"] - ground["slope_y"] * line["tangent_x"]  # right up
-    curvature, grip = line["curvature"], ground["grip"] * courage
+    # Running wide mostly comes of the pedals, so caution costs them more than it costs cornering.
+    grip = ground["grip"] * np.sqrt(courage)
+    pedal_grip = ground["grip"] * courage**3
+    curvature = gaussian_filter1d(line["curvature"], _APEX_ROUNDING / ds, mode="wrap")
     dip = gaussian_filter1d(climb, 6, order=1, mode="wrap") / ds
     # Banking and dips press the car down in proportion to v², as wings do; crests lift it.
     pressing = (dip + curvature * bank) / gravity
@@ -112,7 +116,7 @@ def _speed_profile(
         """Return the grip that cornering leaves: roundness 2 is an ellipse, 1 a diamond."""
         used = (v2 * abs(curvature[n]) - helping[n]) / max(at_rest[n] + with_speed[n] * v2, 1e-3)
         left = max(1 - abs(used) ** roundness, 0.0) ** (1 / roundness)
-        return max(left, 0.05) * grip[n] * min(max(1 + pressing[n] * v2, 0.2), 1)
+        return max(left, 0.05) * pedal_grip[n] * min(max(1 + pressing[n] * v2, 0.2), 1)
 
     count, slowest = len(line), int(np.argmin(squared))
     for n in ((slowest - k) % count for k in range(count)):

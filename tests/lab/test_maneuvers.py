@@ -6,6 +6,8 @@ import racer
 from racer.formats.library import CAR
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.maneuvers.lane_change import cone_places
+from racer.sim import paths
+from racer.sim.piloting import Pilot
 from tests.support import every_model_and_method, shared_file
 
 IMPORTED = ["Alfa_Romeo_GT_Junior", "Bugatti_Veyron"]
@@ -97,6 +99,13 @@ def test_methods_differ_when_braking_in_a_turn_and_not_in_a_straight_line():
 
     assert difference("braking", "stopping_distance") < 0.002
     assert difference("brake_in_turn", "yaw_rate_deviation") > 0.02
+
+
+def test_the_driver_keeps_the_wheel_straight_when_the_car_rocks_back_after_a_stop():
+    sim = racer.Simulation(track="flat")
+    sim.reset(20)
+    log = sim.run(Pilot(sim.build).plan(paths.straight(sim.road.start), controls={"brake": 1}), 5)
+    assert log["vx"].min() < -0.3 and abs(log["steer"]).max() < 1e-6
 
 
 def test_maneuvers_run_on_flat_unless_a_track_is_given(tmp_path):

@@ -32,8 +32,10 @@ def _straight_on(sim: Simulation, speed: float, **controls: float) -> Plan:
 
 
 def _flat_out(log: Log) -> bool:
+    if log["distance"][-1] <= _QUARTER_MILE or len(log.rows) < 2:
+        return False
     first, second = (half.mean() for half in np.array_split(log["speed"], 2))
-    return abs(second - first) < 2.5 * _SETTLED_GAIN and log["distance"][-1] > _QUARTER_MILE
+    return abs(second - first) < 2.5 * _SETTLED_GAIN
 
 
 def _accelerate(sim: Simulation, speed: float, duration: float) -> tuple[Log, Metrics]:

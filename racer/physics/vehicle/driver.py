@@ -75,7 +75,8 @@ def _steer(spec: Record, state: Record, work: Record, pilot: Record, path: Array
     dx, dy = state.position[0] - here.x, state.position[1] - here.y
     along = clamp(dx * here.tangent_x + dy * here.tangent_y, 0.0, pilot.spacing)
     driver.offset = dy * here.tangent_x - dx * here.tangent_y - 0.5 * here.curvature * along * along
-    course_x, course_y = state.velocity[0] + 0.3 * nose[0], state.velocity[1] + 0.3 * nose[1]
+    lead = 0.3 + 2.0 * max(0.0, -work.velocity[0])  # standing or rocking back, go by the nose
+    course_x, course_y = state.velocity[0] + lead * nose[0], state.velocity[1] + lead * nose[1]
     astray = (course_y * here.tangent_x - course_x * here.tangent_y) / max(
         hypot(course_x, course_y), TINY
     )
