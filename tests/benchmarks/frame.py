@@ -4,27 +4,26 @@ Run `python -m tests.benchmarks.frame`; under `xvfb-run` on a machine with no di
 """
 
 import argparse
-import copy
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 from unittest import mock
 
 import moderngl
 
 from racer.formats.sources import Sources
 from racer.game import play
+from racer.game.game import Game
 from racer.game.probe import GlProbe
 from racer.render.overlays.pages import PAGES
 from tests.game.drivers import KeysOnlyDriver
 from tests.support import ROOT
 
 _WARM_UP, _FRAMES, _WHOLE_FRAMES, _STARTS = 400, 500, 60, 7
-_ROUNDS, _ROUND_FRAMES = 9, 96  # two batches of the recording in each
+_RECORDED_FRAMES = 3600
 # The command returns as soon as it has shown its one frame and closed the window.
 _FIRST_FRAME = """
 import time
@@ -34,7 +33,7 @@ print(time.time())
 """
 
 
-def frame_times(game, frames, driver):
+def frame_times(game, frames, driver, drawing=True):
     """Return each frame's wall time [ms], less that of the stand-in driver."""
     times, thinking = [], []
 
@@ -49,30 +48,30 @@ def frame_times(game, frames, driver):
         thinking.clear()
         start = time.perf_counter()
         game.update(play.SCRIPTED_FRAME)
-        game.draw()
+        if drawing:
+            game.draw()
         times.append(1000 * (time.perf_counter() - start - sum(thinking)))
-        game.window.show()
+        if drawing:
+            game.window.show()
     return times
 
 
-def recording_cost(game, driver):
-    """Return what recording adds to the mean frame [ms], from the same drive with and without."""
-    game.file.close()
-    start, keys, costs = game.sim.snapshot(), game.driver, []
-    with tempfile.TemporaryDirectory() as folder:
-        for _ in range(_ROUNDS):
-            means = []
-            for recording in (False, True):
-                game.sim.restore(start)
-                game.driver = copy.deepcopy(keys)
-                if recording:
-                    game.sim.record(Path(folder, "drive.racer"))
-                means.append(
-                    statistics.mean(frame_times(game, _ROUND_FRAMES, copy.deepcopy(driver)))
-                )
-                game.sim.stop_recording()
-            costs.append(means[1] - means[0])
-    return statistics.median(costs)
+def recording_cost(game):
+    """Return what recording adds to the mean frame [ms].
+
+    Two games make the same drive in turns, so that both meet the same load on the machine.
+    Drawing is left out, since it knows nothing of the recording.
+    """
+    pair = [Game(game.sim.twin(), game.window, game.settings) for _ in range(2)]
+    pair[0].file.close()
+    drivers, extra = [KeysOnlyDriver(game.sim.road) for _ in pair], 0.0
+    for frame in range(_RECORDED_FRAMES):
+        for recorded in (frame % 2, 1 - frame % 2):
+            [spent] = frame_times(pair[recorded], 1, drivers[recorded], drawing=False)
+            extra += spent if recorded else -spent
+    for each in pair:
+        each.close()
+    return extra / _RECORDED_FRAMES
 
 
 def time_frames(view):
@@ -91,19 +90,18 @@ def time_frames(view):
             figures = statistics.median(times), statistics.mean(times), worst
             name = f"{page}, {game.sim.build.summary['tire_model']}"
             print(f"  {name:16}", *(f"{figure:5.2f}" for figure in figures))
-        game.page = "all"
-        game.apply({"tire_model": "auto"})
-        print(
-            f"  recording, which is on above, adds {recording_cost(game, driver):.2f} to the mean"
-        )
+    game.page = "all"
+    game.apply({"tire_model": "auto"})
     frame_times(game, 10, driver)
     start = time.perf_counter()
     frame_times(game, _WHOLE_FRAMES, driver)
     whole = 1000 * (time.perf_counter() - start) / _WHOLE_FRAMES
     renderer = game.window.gl.context.info["GL_RENDERER"] if game.window.gl else "no OpenGL"
+    cost = recording_cost(game)
     game.close()
     game.window.close()
     print(f"  a whole frame of page all takes {whole:.1f} ms on {renderer}")
+    print(f"  recording, which is on in all of these, adds {cost:.2f} ms to the mean frame")
 
 
 def time_start(**environment):
