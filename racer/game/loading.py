@@ -4,6 +4,7 @@ import contextlib
 import gc
 import importlib
 import math
+import subprocess
 import sys
 import threading
 import time
@@ -13,6 +14,7 @@ from typing import Any
 
 import pygame
 
+from racer.folders import PACKAGE
 from racer.formats.sources import Sources
 from racer.game.window import Window
 from racer.physics.road import survey_road
@@ -25,7 +27,8 @@ from racer.sim.simulation import Simulation
 _BLAS = "scipy.linalg.cython_blas"
 _FRAME = 0.1  # s; the compiler needs the processor more than the bar does
 # What each stage is called, and the seconds that it typically takes, which only shape the bar.
-_STAGES = (("Compiling the road", 2), ("Compiling the tires", 16), ("Compiling the car", 22))
+_STAGES = (("Compiling the road", 2), ("Compiling the car", 36), ("Compiling the tire rig", 1))
+_COMPILE_RIG = "import racer; racer.Tire.load('sport_205').forces(1)"
 _PLANNING = 6  # s, likewise
 _COMPILING_NOTE = "This happens once, and takes under a minute. Later starts are quick."
 _PLANNING_NOTE = "This happens once for each car, tire and track."
@@ -63,12 +66,17 @@ class _Compiler(threading.Thread):
 
     def run(self) -> None:
         try:
-            self._build.road.survey(0.0, 0.0)
-            self._stage = 1, time.monotonic()
+            # On another core. Should it fail, the call at the end compiles the rig here.
+            with subprocess.Popen(
+                [sys.executable, "-c", _COMPILE_RIG], cwd=PACKAGE.parent, stderr=subprocess.DEVNULL
+            ):
+                self._build.road.survey(0.0, 0.0)
+                self._stage = 1, time.monotonic()
+                sim = Simulation(config=self._sources)
+                self._stage = 2, time.monotonic()
             tire = self._build.tires[0]
             tire.forces(tire.nominal_load)
-            self._stage = 2, time.monotonic()
-            self.result.set_result(Simulation(config=self._sources))
+            self.result.set_result(sim)
         except Exception as error:
             self.result.set_exception(error)
 

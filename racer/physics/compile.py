@@ -3,6 +3,7 @@
 No fastmath and no libm anywhere, so a step gives the same bits on every processor.
 """
 
+import gc
 import hashlib
 import os
 import pickle
@@ -88,15 +89,24 @@ class Entry:
 
     def __init__(self, function: Callable[..., None]) -> None:
         self._function = function
-        self._compiled = self._declare()
+        self._compiled, self._ready = self._declare(), False
 
     def __call__(self, *arguments: Any) -> None:
+        if self._ready:
+            self._compiled(*arguments)
+            return
+        collecting = gc.isenabled()
+        gc.disable()  # numba makes millions of objects, and sifting them takes a tenth of its time
         try:
             self._compiled(*arguments)
         except (pickle.UnpicklingError, EOFError):  # a cache file was cut short
             shutil.rmtree(KERNEL_CACHE, ignore_errors=True)
             self._compiled = self._declare()
             self._compiled(*arguments)
+        finally:
+            if collecting:
+                gc.enable()
+        self._ready = True
 
     def is_cached(self) -> bool:
         """Say whether a first call will be quick, as far as the cache folder shows."""

@@ -25,12 +25,32 @@ _SETTLING_RATE = 8.0  # 1/s at which the treadmill takes motion out of the body
 
 
 @outline
-def _step(car: Record, road: Record, nodes: Array, cells: Array, rings: Array) -> None:
+def _step(
+    cars: Array,
+    rings: Array,
+    shadows: Array,
+    shadow_rings: Array,
+    road: Record,
+    nodes: Array,
+    cells: Array,
+) -> None:
+    car = cars[0]
     spec, state, work = car.spec, car.state, car.work
     place_wheels(spec, state, work)
     find_road(spec, state, work, road, nodes, cells)
     touch_road(spec, state, work)
-    tire_forces(spec.tire, state.tread, rings, work, car.patch, spec.step)
+    for shadowing in range(1 + len(shadows)):  # one call for both, so that it compiles once
+        on = shadows[0] if shadowing else car
+        if shadowing:
+            lend_motion(work, on.work)
+        tire_forces(
+            on.spec.tire,
+            on.state.tread,
+            shadow_rings if shadowing else rings,
+            on.work,
+            on.patch,
+            spec.step,
+        )
     shift_gears(spec, state, work)
     control_traction(spec, state, work)
     run_engine(spec, state, work)
@@ -100,18 +120,11 @@ def advance(
                 drive(car.spec, car.state, car.work, pilots[0], path)
             take_controls(car.state, car.work, pilots[0])
         if done:
-            _step(car, road, nodes, cells, rings)
+            _step(cars, rings, shadows, shadow_rings, road, nodes, cells)
             if settling:
                 _hold_on_treadmill(car.state, place, velocity, up, car.spec.step)
             elif len(cones):
                 knock_cones(car.spec, car.state, cones)
-            for n in range(len(shadows)):
-                shadow = shadows[n]
-                lend_motion(car.work, shadow.work)
-                tread = shadow.state.tread
-                tire_forces(
-                    shadow.spec.tire, tread, shadow_rings, shadow.work, shadow.patch, car.spec.step
-                )
         while written < len(marks) and marks[written] == done:
             take_readings(car.spec, car.state, car.work, car.patch, rows[written])
             if len(shadow_rows):

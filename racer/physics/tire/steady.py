@@ -1,6 +1,6 @@
 """The force law of whichever model and method are selected."""
 
-from racer.physics.compile import Array, Record, stage, switch
+from racer.physics.compile import Array, Record, outline, stage, switch
 from racer.physics.maths import TINY, clamp
 from racer.physics.registry import METHODS, MODELS
 
@@ -39,7 +39,7 @@ def _limit_slips(tire: Record, patch: Record) -> None:
         patch.limit_y[i] = clamp(3.0 * patch.peak_y[i] / patch.stiffness_y[i], 0.001, 0.9)
 
 
-@stage
+@outline
 def prepare_tires(tire: Record, patch: Record) -> None:
     """From patch.load, sin_camber, grip and offsets, work out this step's pure curves."""
     _hold_in_range(tire, patch)
@@ -47,7 +47,7 @@ def prepare_tires(tire: Record, patch: Record) -> None:
     _limit_slips(tire, patch)
 
 
-@stage
+@outline
 def steady_forces(tire: Record, patch: Record) -> None:
     """From patch.kappa and tan_alpha, write patch.fx, fy, mx and mz for forward travel."""
     _ask(tire.method, (tire, patch))
@@ -59,7 +59,7 @@ def steady_forces(tire: Record, patch: Record) -> None:
     _overturn(tire.model, (tire, patch))
 
 
-@stage
+@outline
 def roll_treads(tire: Record, tread: Record, rings: Array, patch: Record, h: float) -> None:
     """Step a model that keeps its own tread state, and write patch.fx, fy and mz."""
     _roll(tire.model, (tire, tread, rings, patch, h))

@@ -5,7 +5,7 @@ damped spring of rate K / L; above REVERSAL_SPEED the steady state is exactly F(
 All of `patch` is on the tire's own side of the car: `tire.side` mirrors it in and out.
 """
 
-from racer.physics.compile import Array, Record, leaf, stage
+from racer.physics.compile import Array, Record, leaf, outline, stage
 from racer.physics.maths import clamp, hypot
 from racer.physics.tire.ellipse import shrink
 from racer.physics.tire.steady import prepare_tires, roll_treads, steady_forces
@@ -102,7 +102,7 @@ def _hand_over(tire: Record, work: Record, patch: Record) -> None:
         patch.spin[i], patch.tan_alpha[i] = work.spin[i], work.tan_alpha[i]
 
 
-@stage
+@outline
 def tire_forces(
     tire: Record, tread: Record, rings: Array, work: Record, patch: Record, h: float
 ) -> None:
