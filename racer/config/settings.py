@@ -86,8 +86,24 @@ class ControlSettings(Section, frozen=True):
     direct_steering: Annotated[bool, about("The steering axis is a wheel: no aid")] = False
 
 
+SeatOffset = Annotated[float, about("", -0.5, 0.5)]
+
+
 class Graphics(Section, frozen=True):
     view: Annotated[Literal["3d", "plan"], about("The plan view needs no OpenGL")] = "3d"
+    camera: Annotated[
+        Literal["chase", "bonnet", "cockpit", "trackside", "orbit"], about("Of the 3D view")
+    ] = "chase"
+    field_of_view_deg: Annotated[float, about("From top to bottom", 20, 100)] = 50.0
+    seat: Annotated[
+        tuple[SeatOffset, SeatOffset], about("Moves the cockpit camera forward and up [m]")
+    ] = (0.0, 0.0)
+    units: Annotated[Literal["km/h", "mph"], about("Of speeds on screen")] = "km/h"
+    force_arrows: Annotated[bool, about("Show each tire's force at its contact patch")] = False
+    skid_marks: Annotated[bool, about("Sliding tires mark the road")] = True
+    smoke: Annotated[bool, about("Sliding tires raise smoke or dust")] = True
+    minimap: Annotated[bool, about("Show a map of the track")] = True
+    fullscreen: Annotated[bool, about("Fill the screen, at the desktop's size")] = False
     width: Annotated[int, about("Of the window [pixels]", 640, 7680)] = 1280
     height: Annotated[int, about("Of the window [pixels]", 360, 4320)] = 720
     overlays: Annotated[
@@ -102,7 +118,11 @@ class Graphics(Section, frozen=True):
 
 
 class Audio(Section, frozen=True):
-    pass
+    volume: Annotated[float, about("Of all sound; 0 is silence", 0, 1)] = 0.7
+    engine: Annotated[float, about("The engine's volume", 0, 1)] = 1.0
+    tires: Annotated[float, about("The volume of scrub, squeal and kerbs", 0, 1)] = 1.0
+    wind: Annotated[float, about("The wind's volume", 0, 1)] = 1.0
+    impacts: Annotated[float, about("The volume of impacts", 0, 1)] = 1.0
 
 
 class Telemetry(Section, frozen=True):

@@ -54,7 +54,7 @@ def _channels(channels):
 
 
 TABLES = {
-    "settings": lambda: _keys(Settings, skip=["audio"]),
+    "settings": lambda: _keys(Settings),
     "car": lambda: _keys(Car, skip=["rear"]),
     "tire": lambda: _keys(TireDescription),
     "track": lambda: _keys(Track),
