@@ -3,6 +3,7 @@
 No fastmath and no libm anywhere, so a step gives the same bits on every processor.
 """
 
+import functools
 import gc
 import hashlib
 import os
@@ -72,11 +73,13 @@ def switch(stages: Sequence[Callable[..., None] | None]) -> Callable[..., None]:
     return chain
 
 
-def _source_digest() -> str:
+@functools.cache
+def _source_digest(*packages: Path) -> str:
     # numba's own cache key misses edits to callees in other files, and the bounds-check flag.
     digest = hashlib.sha256(repr((numba.__version__, os.getenv("NUMBA_BOUNDSCHECK"))).encode())
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(path.name.encode() + b"\0" + path.read_bytes())
+    for package in (Path(__file__).parent, *packages):
+        for path in sorted(package.rglob("*.py")):
+            digest.update(path.name.encode() + b"\0" + path.read_bytes())
     return digest.hexdigest()[:16]
 
 
@@ -85,45 +88,49 @@ KERNEL_CACHE = cache_folder() / "kernels" / SOURCE_DIGEST
 
 
 class Entry:
-    """A kernel that Python calls, cached on disk under a hash of all kernel sources."""
+    """A kernel that Python calls, cached on disk under a hash of all kernel sources.
 
-    def __init__(self, function: Callable[..., None]) -> None:
+    A kernel outside `racer.physics` names the `package` whose sources it also depends on.
+    """
+
+    def __init__(self, function: Callable[..., Any], package: Path | None = None) -> None:
         self._function = function
+        self._cache = KERNEL_CACHE.with_name(_source_digest(package)) if package else KERNEL_CACHE
         self._compiled, self._ready = self._declare(), False
 
-    def __call__(self, *arguments: Any) -> None:
+    def __call__(self, *arguments: Any) -> Any:
         if self._ready:
-            self._compiled(*arguments)
-            return
+            return self._compiled(*arguments)
         collecting = gc.isenabled()
         gc.disable()  # numba makes millions of objects, and sifting them takes a tenth of its time
         try:
-            self._compiled(*arguments)
+            result = self._compiled(*arguments)
         except (pickle.UnpicklingError, EOFError):  # a cache file was cut short
-            shutil.rmtree(KERNEL_CACHE, ignore_errors=True)
+            shutil.rmtree(self._cache, ignore_errors=True)
             self._compiled = self._declare()
-            self._compiled(*arguments)
+            result = self._compiled(*arguments)
         finally:
             if collecting:
                 gc.enable()
         self._ready = True
+        return result
 
     def is_cached(self) -> bool:
         """Say whether a first call will be quick, as far as the cache folder shows."""
-        return any(KERNEL_CACHE.glob(f"*/*.{self._function.__name__}-*.nbc"))
+        return any(self._cache.glob(f"*/*.{self._function.__name__}-*.nbc"))
 
     @staticmethod
     def any_cached() -> bool:
         return any(KERNEL_CACHE.glob("*/*.nbc"))
 
-    def _declare(self) -> Callable[..., None]:
+    def _declare(self) -> Any:
         options = {"nogil": True, "error_model": "numpy"}
         config: Any = numba.config
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(KERNEL_CACHE)
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(self._cache)
         try:
             # If this folder is unwritable numba picks one of its own, where code goes stale.
-            KERNEL_CACHE.mkdir(parents=True, exist_ok=True)
-            return _jit(self._function, **options, cache=os.access(KERNEL_CACHE, os.W_OK))
+            self._cache.mkdir(parents=True, exist_ok=True)
+            return _jit(self._function, **options, cache=os.access(self._cache, os.W_OK))
         except OSError:
             return _jit(self._function, **options)
         finally:
