@@ -1,0 +1,85 @@
+"""The game's side of sound: a frame only leaves its channels for a thread, which does the rest."""
+
+import atexit
+import threading
+import time
+from collections import deque
+from typing import NamedTuple
+
+import pygame
+
+from racer.config.car import Car
+from racer.config.settings import Audio
+from racer.game.sound.feed import BUFFER, Feed
+from racer.game.sound.impacts import Impacts
+from racer.game.sound.mixing import Mixer
+from racer.game.sound.voices import voices
+from racer.game.sound.waves import RATE, make_waves
+from racer.render.scene import Channels
+
+_STALE = 0.25  # s without a frame, after which the game has stalled and should not drone on
+
+
+class _Frame(NamedTuple):
+    channels: Channels
+    car: Car
+    audio: Audio
+    time: float  # s, by the clock
+
+
+class Sound:
+    """Call `update` once a frame. Without a sound card it does nothing, and `missing` says so."""
+
+    def __init__(self) -> None:
+        self.missing: str | None = None
+        self._frame: _Frame | None = None
+        self._impacts = Impacts()
+        self._hits: deque[tuple[str, float]] = deque(maxlen=4)
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._play, name="sound", daemon=True)
+        try:
+            pygame.mixer.init(RATE, -16, 2, BUFFER, allowedchanges=0)
+        except pygame.error as error:
+            self.missing = f"No sound card was found, so the game is silent ({error})"
+            return
+        self._thread.start()
+        atexit.register(self.close)  # before pygame's own exit takes the mixer from the thread
+
+    def update(self, channels: Channels | None, car: Car, audio: Audio) -> None:
+        """Sound as these channels do, or fall silent if there are none. They must not change."""
+        if channels is None or self.missing or not audio.volume:
+            self._frame = None
+            return
+        self._frame = _Frame(channels, car, audio, time.perf_counter())
+        self._hits += self._impacts.listen(channels, car.body.mass)
+
+    def close(self) -> None:
+        """Let what is queued play out, which ends in silence, and give the card back."""
+        if self._thread.is_alive():
+            self._closing.set()
+            self._thread.join()
+            atexit.unregister(self.close)
+            pygame.mixer.quit()
+
+    def _play(self) -> None:
+        feed, mixer = Feed(), None
+        while not self._closing.wait(BUFFER / RATE):
+            if not (count := feed.room()):
+                continue
+            frame = self._frame
+            if frame and time.perf_counter() - frame.time < _STALE:
+                waves = make_waves(
+                    0 if frame.car.motor else getattr(frame.car.engine, "cylinders", 4)
+                )
+                mixer = mixer or Mixer(waves)
+                if mixer.waves is waves:
+                    while self._hits:
+                        hit, loudness = self._hits.popleft()
+                        mixer.strike(hit, frame.audio.impacts * loudness)
+                    heard = voices(frame.channels, frame.car, frame.audio)
+                    feed.send(mixer.mix(heard, frame.audio.volume, count))
+                    continue
+            if mixer:  # fade out, for a pause or for another car
+                feed.send(mixer.mix((), 0.0, count))
+                mixer = None
+        feed.drain()
