@@ -135,6 +135,7 @@ class Engine(Section, kw_only=True, frozen=True):
     friction_per_1000_rpm: Annotated[float, about("Its rise [N m]", 0, 1000)] = 5
     idle_rpm: Annotated[float, about("It stalls below half of this", 200, 10_000)] = 850
     limit_rpm: Annotated[float, about("Of the rev limiter", 500, 30_000)]
+    cylinders: Annotated[int, about("Of a four-stroke; it only sets the sound's pitch", 1, 16)] = 4
 
     def faults(self) -> Iterator[tuple[str, str]]:
         if not rises(rpm for rpm, _ in self.torque):
