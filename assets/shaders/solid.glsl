@@ -25,6 +25,7 @@ out vec4 pixel;
 void main() { pixel = vec4(shaded, 1.0); }
 #elif defined(VERTEX)
 uniform mat4 model;
+uniform bool aboard;  // the eye is in this car
 in vec3 position, normal, colour;
 in vec2 finish;  // gloss, brake light
 out vec3 place, facing, albedo;
@@ -36,6 +37,8 @@ void main() {
     albedo = linear(colour);
     surface = finish;
     gl_Position = projection * vec4(place, 1.0);
+    // It then gets the depths of the world's first half metre, and a near plane of 4 cm.
+    if (aboard) gl_Position.z = -0.2 * gl_Position.w - 0.8 * 0.04;
 }
 #else
 uniform float braking;

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from racer.physics.channels import WHEELS
 from racer.physics.road import KERB_WIDTH
 from racer.physics.vehicle.cones import CONE_HEIGHT
-from racer.render.cameras import Lag
+from racer.render.lag import Lag
 from racer.render.overhead import PIXELS_A_METRE, seen_from_above
-from racer.render.scene import Scene, ShownCar, Size
+from racer.render.scene import NO_EFFECTS, Effects, Scene, ShownCar, Size
 from racer.render.scenery import CROWN_RADIUS, TREES, cone_placings, scenery
 from racer.render.shapes.props import CONE_BASE, CONE_ORANGE
 from racer.render.transforms import Numbers
@@ -80,13 +80,13 @@ class PlanView:
         self._heading, self._pace = Lag(0.45), Lag(1.2)
         self._surface = pygame.Surface((0, 0))
 
-    def draw(self, scene: Scene, size: Size) -> pygame.Surface:
+    def draw(self, scene: Scene, size: Size, effects: Effects = NO_EFFECTS) -> pygame.Surface:
         if self._surface.get_size() != size:
             self._surface = pygame.Surface(size, depth=32)
-        self.draw_on(self._surface, scene)
+        self.draw_on(self._surface, scene, effects)
         return self._surface
 
-    def draw_on(self, surface: pygame.Surface, scene: Scene) -> None:
+    def draw_on(self, surface: pygame.Surface, scene: Scene, effects: Effects = NO_EFFECTS) -> None:
         road, now = scene.road, scene.cars[0].channels
         span = _SPAN[0] + _SPAN[1] * self._pace.follow(min(now["speed"] / 50, 1.5), now)
         heading = self._heading.follow(now["yaw"], now)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 import numpy as np
@@ -13,6 +13,9 @@ from racer.config.aero import Wing
 from racer.config.car import Body
 from racer.config.setup import Setup
 from racer.roads.road import Road
+
+if TYPE_CHECKING:
+    from racer.render.slides import Slides
 
 Channels = Mapping[str, float]
 Size = tuple[int, int]  # pixels
@@ -38,6 +41,8 @@ class CarLook:
     body: Body
     wheels: tuple[WheelPlace, ...]  # in the order of WHEELS
     wings: tuple[Wing, ...] = ()
+    steering_ratio: float = 15.0
+    limit_rpm: float = 7000.0
 
     @classmethod
     def of(cls, setup: Setup) -> "CarLook":
@@ -51,7 +56,7 @@ class CarLook:
             for x, track, tire in axles
             for side in (1, -1)
         )
-        return cls(body, wheels, car.aero.wings)
+        return cls(body, wheels, car.aero.wings, car.steering.ratio, car.limit_rpm)
 
     def as_ghost(self) -> "CarLook":
         return replace(self, body=msgspec.structs.replace(self.body, color=_GHOST_PAINT))
@@ -86,6 +91,21 @@ class Scene(NamedTuple):
     cars: Sequence[ShownCar]  # the views follow the first
     cones: NDArray[np.void] | None = None  # as `Simulation.cones`; unless given, all stand
     ghosts: Sequence[ShownCar] = ()  # pale and see-through
+    # The first car's rows of channels, oldest first, for its skid marks and the cones that it
+    # threw. The last few seconds will do while it is watched; rows later than now are ignored.
+    past: NDArray[np.float64] | None = None
+
+
+class Effects(NamedTuple):
+    """What is drawn of the first car's tires."""
+
+    slides: "Slides | None" = None
+    skid_marks: bool = False
+    smoke: bool = False
+    force_arrows: bool = False
+
+
+NO_EFFECTS = Effects()
 
 
 class Layer(NamedTuple):

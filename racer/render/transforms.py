@@ -9,32 +9,40 @@ from racer.physics.channels import WHEELS
 from racer.render.scene import ShownCar
 
 Numbers = NDArray[np.float64]
+UP = np.array([0.0, 0.0, 1.0])
 
 
 def placement(
-    position: tuple[float, float, float], yaw: float = 0.0, pitch: float = 0.0, roll: float = 0.0
+    position: tuple[float, float, float],
+    yaw: float = 0.0,
+    pitch: float = 0.0,
+    roll: float = 0.0,
+    scale: float = 1.0,
 ) -> Numbers:
     """Return the matrix of a frame that is turned by yaw, then pitch, then roll."""
-    cy, sy, cp, sp = math.cos(yaw), math.sin(yaw), math.cos(pitch), math.sin(pitch)
-    cr, sr = math.cos(roll), math.sin(roll)
+    cy, sy = scale * math.cos(yaw), scale * math.sin(yaw)
+    cp, sp, cr, sr = math.cos(pitch), math.sin(pitch), math.cos(roll), math.sin(roll)
     return np.array([
-        [cy * cp, cy * sp * sr - sy * cr, cy * sp * cr + sy * sr, position[0]],
-        [sy * cp, sy * sp * sr + cy * cr, sy * sp * cr - cy * sr, position[1]],
-        [-sp, cp * sr, cp * cr, position[2]],
-        [0.0, 0.0, 0.0, 1.0],
-    ])  # fmt: skip
+        cy * cp, cy * sp * sr - sy * cr, cy * sp * cr + sy * sr, position[0],
+        sy * cp, sy * sp * sr + cy * cr, sy * sp * cr - cy * sr, position[1],
+        -scale * sp, scale * cp * sr, scale * cp * cr, position[2],
+        0.0, 0.0, 0.0, 1.0,
+    ]).reshape(4, 4)  # fmt: skip
 
 
-def looking_along(direction: Numbers) -> Numbers:
-    """Return the view matrix of an upright camera at the origin, which looks down its own -z."""
+def looking_along(direction: Numbers, up: Numbers = UP) -> Numbers:
+    """Return the view matrix of a camera at the origin, which looks down its own -z."""
     x, y, z = (direction / math.hypot(*direction.tolist())).tolist()
-    level = math.hypot(x, y)
+    u, v, w = up.tolist()
+    right = y * w - z * v, z * u - x * w, x * v - y * u
+    length = math.hypot(*right)
+    a, b, c = (part / length for part in right) if length else (0.0, -1.0, 0.0)
     return np.array([
-        [y / level, -x / level, 0.0, 0.0],
-        [-x * z / level, -y * z / level, level, 0.0],
-        [-x, -y, -z, 0.0],
-        [0.0, 0.0, 0.0, 1.0],
-    ])  # fmt: skip
+        a, b, c, 0.0,
+        b * z - c * y, c * x - a * z, a * y - b * x, 0.0,
+        -x, -y, -z, 0.0,
+        0.0, 0.0, 0.0, 1.0,
+    ]).reshape(4, 4)  # fmt: skip
 
 
 def perspective(field_of_view: float, aspect: float, near: float, far: float) -> Numbers:

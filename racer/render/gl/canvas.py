@@ -1,6 +1,7 @@
 """A picture in OpenGL's memory: a 3D scene, with flat layers over it."""
 
-from collections.abc import Hashable, Sequence
+import contextlib
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import moderngl
@@ -8,10 +9,11 @@ import pygame
 
 from racer.render.cameras import Viewpoint
 from racer.render.gl.cars import Cars
+from racer.render.gl.effects import EffectsPass
 from racer.render.gl.programs import NOISE_UNIT, PICTURE_UNIT, Frame, program
 from racer.render.gl.textures import noise_texture
 from racer.render.gl.world import World
-from racer.render.scene import Layer, Scene, Size
+from racer.render.scene import NO_EFFECTS, Effects, Layer, Scene, Size
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
 _MOST_LAYER_TEXTURES = 64
@@ -34,7 +36,7 @@ class GlCanvas:
         self._quad_shader = program(context, "layer")
         self._sky = context.vertex_array(program(context, "sky"), [])
         self._quad = context.vertex_array(self._quad_shader, [])
-        self._cars = Cars(context)
+        self._cars, self._effects = Cars(context), EffectsPass(context)
         self._world: World | None = None
         self._layer_textures: dict[tuple[int, Size, int], tuple[moderngl.Texture, Hashable]] = {}
         self.resize(size)
@@ -58,7 +60,7 @@ class GlCanvas:
         depth = context.depth_renderbuffer(size, samples=self._samples)
         self._deep = context.framebuffer([colour or self._picture], depth)
 
-    def draw_scene(self, scene: Scene, viewpoint: Viewpoint) -> None:
+    def draw_scene(self, scene: Scene, viewpoint: Viewpoint, effects: Effects = NO_EFFECTS) -> None:
         context = self.context
         if self._world is None or self._world.road is not scene.road:
             self._world = World(context, scene.road)
@@ -72,7 +74,15 @@ class GlCanvas:
         self._world.place_cones(scene)
         self._world.draw(frame)
         self._sky.render(vertices=3)
+        if effects.slides and effects.skid_marks:
+            with self._see_through():
+                self._effects.draw_marks(frame, effects.slides)
         self._cars.draw(frame, scene, self._deep)
+        if effects.slides and effects.smoke:
+            with self._see_through():
+                self._effects.draw_smoke(frame, effects.slides, scene.cars[0].channels["t"])
+        if effects.force_arrows:
+            self._effects.draw_arrows(frame, scene.cars[0])
         if self._samples:
             context.copy_framebuffer(self._flat, self._deep)
 
@@ -106,6 +116,18 @@ class GlCanvas:
 
     def image(self) -> pygame.Surface:
         return pygame.image.frombytes(self._flat.read(), self.size, "RGB", True)
+
+    def release(self) -> None:
+        """Give up a context that `off_screen` made."""
+        self.context.__exit__(None, None, None)  # while it is current, X11 refuses a window its own
+        self.context.release()
+
+    @contextlib.contextmanager
+    def _see_through(self) -> Iterator[None]:
+        self.context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        self._deep.depth_mask = False
+        yield
+        self._deep.depth_mask = True
 
     def _draw_quad(self, texture: moderngl.Texture, area: tuple[float, ...]) -> None:
         texture.use(PICTURE_UNIT)

@@ -17,7 +17,7 @@ from racer.render.gl.programs import (
     program,
 )
 from racer.render.scene import CarLook, Scene, ShownCar, segment_under
-from racer.render.shapes.bodies import car_meshes
+from racer.render.shapes.bodies import camera_mounts, car_meshes
 from racer.render.shapes.mesh import grid_triangles
 from racer.render.transforms import Numbers, body_placement, looking_along, wheel_placements
 from racer.roads.road import Road
@@ -60,6 +60,8 @@ class Cars:
 
         self._context.enable_only(moderngl.DEPTH_TEST)
         self._solid["opacity"].value = 1.0
+        if frame.aboard:
+            self._draw_from_aboard(frame, *placed.pop(0))
         for car, parts, lit in placed:
             self._solid["braking"].value = min(4 * car.channels["brake"], 1.0)
             _render(self._solid, parts, lit)
@@ -69,6 +71,19 @@ class Cars:
             _render(self._solid, [("glass", parts[0][1])], lit)
         for ghost in scene.ghosts:
             self._draw_ghost(frame, ghost)
+
+    def _draw_from_aboard(self, frame: Frame, car: ShownCar, parts: Parts, lit: Arrays) -> None:
+        (look, now), (seat, _) = car, camera_mounts(car.look)
+        body = body_placement(car)
+        body[:3, 3] -= frame.eye
+        controls = {
+            "steering_wheel": seat.steering_matrix(look.steering_ratio * now["steer_angle"]),
+            "needle": seat.needle_matrix(now["rpm"], look.limit_rpm),
+        }
+        turning = [(part, columns(body @ matrix)) for part, matrix in controls.items()]
+        self._solid["aboard"].value = True
+        _render(self._solid, [*turning, ("inside", parts[0][1]), *parts[1:]], lit)
+        self._solid["aboard"].value = False
 
     def _draw_ghost(self, frame: Frame, ghost: ShownCar) -> None:
         """Lay down its depth first, so that only its nearest surface shows."""

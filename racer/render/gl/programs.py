@@ -55,12 +55,13 @@ class Frame:
     """One picture's camera. Shaders work from the eye, so float32 holds far from the origin."""
 
     def __init__(self, viewpoint: Viewpoint, aspect: float) -> None:
-        self.eye = viewpoint.eye
+        self.eye, self.aboard = viewpoint.eye, viewpoint.aboard
+        self.field_of_view = viewpoint.field_of_view
         lens = perspective(viewpoint.field_of_view, aspect, _NEAR, 3 * SIGHT)
-        self._matrix = lens @ looking_along(viewpoint.direction)
-        sides = self._matrix[3, :3] + np.outer((1, -1), self._matrix[0, :3])
-        self._inward = sides.T / math.hypot(*sides[0].tolist())
-        self.heading = math.atan2(viewpoint.direction[1], viewpoint.direction[0])
+        self._matrix = lens @ looking_along(viewpoint.direction, viewpoint.up)
+        self.direction = self._matrix[3, :3]  # of length 1
+        # To a corner of the picture, so that it holds however the camera rolls.
+        self._half_angle = math.atan(math.tan(self.field_of_view / 2) * math.hypot(1, aspect))
 
     def shared_values(self) -> bytes:
         """Return the uniform block `Frame` of common.glsl."""
@@ -70,9 +71,13 @@ class Frame:
     def distances(self, centres: Numbers, radius: float, slack: float = 0.0) -> Numbers:
         """Return how far off each ball's centre is [m], or infinity if it is out of view.
 
-        `slack` [rad] widens the view on both sides.
+        `slack` [rad] widens the view all round.
         """
         offsets = centres - self.eye
-        left, right = (offsets @ self._inward).T
         distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
-        return np.where(np.minimum(left, right) > -radius - slack * distances, distances, np.inf)
+        angle = min(self._half_angle + slack, math.pi / 2)
+        ahead = offsets @ self.direction
+        aside = np.sqrt(np.maximum(distances * distances - ahead * ahead, 0))
+        return np.where(
+            aside * math.cos(angle) - ahead * math.sin(angle) < radius, distances, np.inf
+        )

@@ -176,17 +176,18 @@ class _Props:
 
     def place(self, placings: Placings) -> None:
         self._placings, self._centres = placings, np.ascontiguousarray(placings[:, :3])
-        self._origin, self._heading, self._count = [math.inf] * 3, 0.0, 0  # when last chosen
+        self._origin, self._view, self._count = [math.inf] * 3, [0.0] * 4, 0  # when last chosen
         self._shown.orphan(24 * max(len(placings), 1))
 
     def draw(self, frame: Frame) -> None:
-        eye, turned = frame.eye.tolist(), math.remainder(frame.heading - self._heading, math.tau)
-        if not math.dist(eye, self._origin) < _PROP_SLACK or abs(turned) > _PROP_TURN / 2:
+        eye, view = frame.eye.tolist(), [*frame.direction.tolist(), frame.field_of_view]
+        turned = math.dist(view, self._view)
+        if not math.dist(eye, self._origin) < _PROP_SLACK or turned > _PROP_TURN / 2:
             distances = frame.distances(self._centres, self._radius + _PROP_SLACK, _PROP_TURN)
             shown = self._placings[distances < self._sight + _PROP_SLACK]
             shown[:, :3] -= frame.eye
             self._shown.write(shown.astype("f4").tobytes())
-            self._origin, self._heading, self._count = eye, frame.heading, len(shown)
+            self._origin, self._view, self._count = eye, view, len(shown)
         if self._count:
             self._shader["origin"].value = [a - b for a, b in zip(self._origin, eye, strict=True)]
             self._shader["range"].value = self._sight

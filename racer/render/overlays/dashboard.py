@@ -5,11 +5,11 @@ from collections.abc import Hashable
 
 from racer.render.overlays import style
 from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+from racer.render.shapes.interior import RED_LINE, full_scale
 
 WIDTH, HEIGHT = 330, 104
 _REVS = Box(14, 12, WIDTH - 28, 9)
 _STEERING = Box(14, 90, 196, 4)
-_RED_LINE = 0.92  # of the rev limit
 _PEDAL_TOP, _PEDAL_HEIGHT, _PEDAL_WIDTH = 44, 38, 14
 _PEDALS = (  # channel, letter, x, colour
     ("clutch", "C", 232, style.MUTED),
@@ -19,27 +19,23 @@ _PEDALS = (  # channel, letter, x, colour
 )
 
 
-def _full_scale(readout: Readout) -> int:
-    return 1000 * math.ceil(readout.car.limit_rpm / 1000 + 0.01)
-
-
 class Dashboard(Panel):
     def place(self, width: float, height: float, readout: Readout) -> Box:
         return Box((width - WIDTH) / 2, height - HEIGHT - MARGIN, WIDTH, HEIGHT)
 
     def backdrop_key(self, readout: Readout) -> Hashable:
-        return readout.car.limit_rpm
+        return readout.car.limit_rpm, readout.units
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
-        most = _full_scale(readout)
+        most = full_scale(readout.car.limit_rpm)
         pen.fill(style.WELL, *_REVS)
-        red = _REVS.width * _RED_LINE * readout.car.limit_rpm / most
+        red = _REVS.width * RED_LINE * readout.car.limit_rpm / most
         pen.fill(style.ALERT, _REVS.x + red, _REVS.y - 3, _REVS.width - red, 2)
         for rpm in range(0, most + 1, 1000 * math.ceil(most / 12_000)):
             x = _REVS.x + _REVS.width * rpm / most
             pen.text(str(rpm // 1000), x, 30, 12, style.MUTED, "centre")
-        pen.text("km/h", 92, 72, style.SMALL, style.MUTED)
+        pen.text(readout.units, 92, 72, style.SMALL, style.MUTED)
         pen.text("rpm", 214, 72, style.SMALL, style.MUTED, "right")
         pen.fill(style.WELL, 130, 44, 38, 38, corner=6)
         pen.fill(style.WELL, *_STEERING)
@@ -49,10 +45,10 @@ class Dashboard(Panel):
 
     def draw(self, pen: Pen, readout: Readout) -> None:
         now, gear = readout.channels, round(readout.channels["gear_engaged"])
-        screaming = now["rpm"] > _RED_LINE * readout.car.limit_rpm
-        revs = _REVS.width * min(max(now["rpm"] / _full_scale(readout), 0), 1)
+        screaming = now["rpm"] > RED_LINE * readout.car.limit_rpm
+        revs = _REVS.width * min(max(now["rpm"] / full_scale(readout.car.limit_rpm), 0), 1)
         pen.fill(style.ALERT if screaming else style.TEXT, _REVS.x, _REVS.y, revs, _REVS.height)
-        pen.text(f"{3.6 * now['speed']:.0f}", 88, 62, 42, align="right")
+        pen.text(f"{style.speed_in(now['speed'], readout.units):.0f}", 88, 62, 42, align="right")
         pen.text({-1: "R", 0: "N"}.get(gear, str(gear)), 149, 63, 28, align="centre")
         pen.text(f"{round(now['rpm'], -1):.0f}", 214, 55, style.NORMAL, align="right")
         wheel = _STEERING.x + _STEERING.width * (1 - now["steer"]) / 2

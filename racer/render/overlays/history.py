@@ -46,6 +46,11 @@ class History:
     def clear(self) -> None:
         self._end, self.edition = 0, object()
 
+    @property
+    def rows(self) -> Numbers:
+        """Return the rows, oldest first."""
+        return self._rows[max(self._end - _ROWS, 0) : self._end]
+
     def __getitem__(self, channel: str) -> Numbers:
         """Return a channel's values, oldest first."""
         return self._rows[max(self._end - _ROWS, 0) : self._end, _COLUMNS[channel]]

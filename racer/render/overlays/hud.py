@@ -1,6 +1,6 @@
 """Laying the panels out in a window."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import pygame
@@ -40,18 +40,21 @@ class Hud:
         self._on_top = Notices(), KeyList(), PromptBox()
         self._sheets: dict[Panel, _Sheet] = {}
 
-    def layers(self, readout: Readout, page: str, size: Size) -> list[Layer]:
+    def layers(
+        self, readout: Readout, page: str, size: Size, on_top: Sequence[Panel] = ()
+    ) -> list[Layer]:
         """Draw a page's panels. One that would cover an earlier one is left out."""
         scale, window = scale_for(size), pygame.Rect((0, 0), size)
         layers: list[Layer] = []
         taken: list[pygame.Rect] = []
-        for panel in (*self._always, *self._strips, *PAGES[page].panels, *self._on_top):
+        on_top = (*self._on_top, *on_top)
+        for panel in (*self._always, *self._strips, *PAGES[page].panels, *on_top):
             if box := panel.place(size[0] / scale, size[1] / scale, readout):
                 x, y, width, height = box
                 area = pygame.Rect(
                     round(scale * x), round(scale * y), round(scale * width), round(scale * height)
                 )
-                if panel in self._on_top or (window.contains(area) and area.collidelist(taken) < 0):
+                if panel in on_top or (window.contains(area) and area.collidelist(taken) < 0):
                     taken.append(area)
                     sheet = self._drawn(panel, readout, area.size, scale)
                     layers.append(Layer(sheet.pen.surface, area.topleft, sheet.edition))

@@ -1,6 +1,7 @@
 """What every overlay is made of. Panels are laid out in the pixels of a 720p window."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -13,7 +14,7 @@ from racer.physics.tire.parts import SlipMethod
 from racer.render.overlays import style
 from racer.render.overlays.history import History
 from racer.render.overlays.style import Colour
-from racer.render.scene import Channels
+from racer.render.scene import Channels, Scene
 from racer.telemetry.contact_patch import ContactPatch
 from racer.tires.tire import Tire
 
@@ -71,6 +72,9 @@ class Readout:
     shadow: Channels | None = None  # with the other setup's tires
     ghost: Gap | None = None
     prompt: Prompt | None = None
+    units: str = "km/h"  # of speeds, or "mph"
+    caption: str = ""  # the page's explanation
+    mapped: Scene | None = None  # for the minimap
 
 
 def beat(readout: Readout, phase: float, rate: float = 15) -> Hashable:
@@ -141,12 +145,12 @@ class Pen:
         pygame.draw.aacircle(self.surface, colour, middle, radius * scale, round(2 * scale))
 
 
-class Panel:
+class Panel(ABC):
     """A rectangle of the overlay: a backdrop that is drawn once, and what moves over it."""
 
+    @abstractmethod
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
         """Return the panel's place in a window of this size, or None to hide it."""
-        raise NotImplementedError
 
     def backdrop_key(self, readout: Readout) -> Hashable:
         """Return what the backdrop depends on. It is drawn again when this changes."""
@@ -161,6 +165,7 @@ class Panel:
 
     def draw(self, pen: Pen, readout: Readout) -> None:
         """Draw what changes from frame to frame."""
+        return
 
 
 class StillPanel(Panel):

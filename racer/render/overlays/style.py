@@ -50,6 +50,15 @@ def signed(value: float, decimals: int) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
+def speed_in(speed: float, units: str) -> float:
+    """Convert from m/s to "km/h" or "mph"."""
+    return speed * 3600 / (1609.344 if units == "mph" else 1000)
+
+
+def speed_text(speed: float, units: str) -> str:
+    return f"{speed_in(speed, units):.0f} {units}"
+
+
 def prefixed(value: float, unit: str) -> str:
     """Return a value to three figures, as 1.25 kJ. Below 1000 it is in whole units."""
     prefixes = ["", "k", "M", "G"]

@@ -1,14 +1,16 @@
 """The cars with a roof, each sized from its car file: a hatchback, a rally car and a GT."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from racer.render.scene import CarLook
 from racer.render.shapes import fittings
 from racer.render.shapes.cabin import Cabin, Outline, Span
 from racer.render.shapes.finishes import AMBER, GLASS, HEAD_LIGHT, TAIL_LIGHT, TRIM, WHITE
-from racer.render.shapes.mesh import Finish, Mesh, box, join, pebble
-from racer.render.shapes.shell import End, Shell
+from racer.render.shapes.interior import DASHBOARD, LINING, Seat, Shape
+from racer.render.shapes.mesh import Finish, Mesh, box, join, pebble, tube
+from racer.render.shapes.shell import Cockpit, End, Shell
 
 _TOP = math.pi / 2  # of the shell's angles
 _PLATE = WHITE._replace(gloss=0.1)
@@ -104,8 +106,8 @@ class _ClosedBody:
         self.cabin = Cabin(base, roof)
         self.scale = min(belt / 0.85, half / 0.85)  # of fittings
 
-    def finished(self, roof: Finish, *details: Mesh) -> tuple[Mesh, Mesh]:
-        """Return the solid parts and the glass, which lies over dark panes."""
+    def finished(self, roof: Finish, *details: Mesh) -> Shape:
+        """The glass lies over dark panes."""
         base, scale = self.cabin.base, self.scale
         mirror = fittings.mirror(roof).scaled((scale, scale, scale))
         place = (
@@ -113,15 +115,38 @@ class _ClosedBody:
             base.half_width + 0.13 * scale,
             1.06 * self.belt,
         )
-        solid = join(
-            self.shell.mesh(self.paint),
-            self.shell.chassis(self.belt),
-            self.cabin.mesh(self.paint, roof),
-            self._panes(TRIM, 1, 1.5),
-            mirror.placed(place).both_sides(),
-            *details,
+        fitted = join(self.shell.chassis(self.belt), mirror.placed(place).both_sides(), *details)
+        outside = self.shell.mesh(self.paint), self.cabin.mesh(self.paint, roof)
+        solid = join(*outside, self._panes(TRIM, 1, 1.5), fitted)
+        inside, seat = self._interior()
+        bonnet = base.front - 0.2 * scale, 0.0, self.belt + 0.16 * scale
+        return Shape(solid, self._panes(GLASS, 2, 0.0), join(inside, fitted), seat, bonnet)
+
+    def _interior(self) -> tuple[Mesh, Seat]:
+        """Return the shell with its cabin opened up and lined, and the driver's seat."""
+        (base, roof), size = (self.cabin.base, self.cabin.roof), min(self.scale, 1.0)
+        level = min(roof.z - 0.2 * size, self.belt + 0.27 * size)
+        eye = roof.front - 0.36 * size, 0.42 * base.half_width, level
+        back = min(max(base.back, self.look.wheels[2].x), eye[0] - 0.3 * size)
+        opened = replace(self.shell, cockpit=Cockpit(back, eye[0] + 0.95 * size, base.half_width))
+        pillars = [(44, 48), (self._windows[0][1], self._windows[1][0]), (122, 146)]
+        lining = join(
+            join(*(self.cabin.panel(span, (0, 1), LINING, 0) for span in pillars)).both_sides(),
+            self.cabin.panel((0, 360), (0.98, 1), LINING, 0),
+            self.cabin.roof_band((0, 1), LINING, -1),
         )
-        return solid, self._panes(GLASS, 2, 0.0)
+        reach = max(0.8 * (base.front - eye[0] - 0.7 * size), 0.3 * size)
+        dashboard = pebble((reach, 2.05 * base.half_width, 0.3 * size), DASHBOARD, 6, 12)
+        top = max(self.belt, eye[2] - 0.25 * size)
+        mirror = pebble((0.03, 0.17 * size, 0.045 * size), TRIM, 4, 6)
+        return join(
+            opened.mesh(self.paint),
+            opened.footwell(),
+            tube(opened.cockpit_rim(), 0.035 * size, DASHBOARD, (0, 0, 1)).both_sides(),
+            lining.inside_out(),
+            dashboard.placed((eye[0] + 0.7 * size + reach / 2, 0, top - 0.15 * size)),
+            mirror.placed((roof.front + 0.02, 0, roof.z - 0.13 * (roof.z - base.z) - 0.025)),
+        ), Seat(eye, size)
 
     def badges(self, end: int, *badges: Badge) -> Mesh:
         """Lay patches on the tail (`end` 0) or the nose (1)."""
@@ -160,7 +185,7 @@ class _ClosedBody:
         return join(pane((-38, 38), 0.18), sides.both_sides(), pane((146, 214), 0.42))
 
 
-def hatch(look: CarLook) -> tuple[Mesh, Mesh]:
+def hatch(look: CarLook) -> Shape:
     car = _ClosedBody(look, _HATCH)
     roof, scale = car.cabin.roof, car.scale
     lip = pebble((0.3 * scale, 1.8 * roof.half_width, 0.05 * scale), car.paint, 4)
@@ -175,7 +200,7 @@ def hatch(look: CarLook) -> tuple[Mesh, Mesh]:
     )
 
 
-def rally(look: CarLook) -> tuple[Mesh, Mesh]:
+def rally(look: CarLook) -> Shape:
     """Return a hatchback with wide arches, a bank of lamps, a roof scoop and mud flaps."""
     car = _ClosedBody(look, _RALLY)
     roof, scale, floor = car.cabin.roof, car.scale, look.body.ride_height
@@ -206,7 +231,7 @@ def rally(look: CarLook) -> tuple[Mesh, Mesh]:
     )
 
 
-def gt(look: CarLook) -> tuple[Mesh, Mesh]:
+def gt(look: CarLook) -> Shape:
     """Return a low, wide fastback with stripes."""
     car = _ClosedBody(look, _GT)
     stripe = Finish((20, 70, 160), 1.0) if sum(look.paint) > 380 else WHITE

@@ -7,13 +7,13 @@ import numpy as np
 from racer.render.scene import CarLook, WheelPlace
 from racer.render.shapes import fittings
 from racer.render.shapes.finishes import GLASS, STEEL, TAIL_LIGHT, TRIM, WHITE
+from racer.render.shapes.interior import Seat, Shape
 from racer.render.shapes.mesh import Finish, Mesh, box, join, pebble, sheet, signed_power, tube
 
 _SQUARENESS = 3.2
 
 
-def formula(look: CarLook) -> tuple[Mesh, Mesh]:
-    """Return the solid parts and the glass."""
+def formula(look: CarLook) -> Shape:
     body, paint = look.body, Finish(look.paint, gloss=1.0)
     front, rear, floor = look.wheels[0], look.wheels[2], body.ride_height
     size = min((body.height - floor) / 1.05, (front.y - front.width / 2) / 0.52, 1.15)
@@ -42,10 +42,9 @@ def formula(look: CarLook) -> tuple[Mesh, Mesh]:
         ),
     ).placed(((front.x + rear.x) / 2 - 0.04, half + 0.3 * pod_width, floor + 0.17 * size))
     undertray = box((1.1 * pod_length, 2 * rear.y, 0.02), TRIM)
-    solid = join(
+    empty = join(
         tub,
         opening.placed(((seat + dash) / 2 - 0.1 * size, 0, rim - 0.04 * size)),
-        person.placed((seat - 0.92 * size * fittings.HELMET[0], 0, rim - 0.02 * size)),
         _roll_hoop(seat - 0.2 * size, rear.x, rim, max(body.height, rim + 0.42 * size), half),
         pebble((0.7 * size, 0.26 * size, 0.56 * size), paint, 2.3, 8).placed(
             (seat - 0.42 * size, 0, rim - 0.04 * size), pitch=-0.3
@@ -60,7 +59,14 @@ def formula(look: CarLook) -> tuple[Mesh, Mesh]:
         ),
     )
     screen = pebble((0.3 * size, 1.3 * half, 0.2 * size), GLASS)
-    return solid, screen.placed((dash - 0.04 * size, 0, rim + 0.05 * size))
+    person = person.placed((seat - 0.92 * size * fittings.HELMET[0], 0, rim - 0.02 * size))
+    return Shape(
+        join(empty, person),
+        screen.placed((dash - 0.04 * size, 0, rim + 0.05 * size)),
+        empty,
+        Seat((seat - 0.04 * size, 0, rim + 0.33 * size), 0.85 * size),
+        (dash - 0.14 * size, 0, rim + 0.27 * size),
+    )
 
 
 def _tub(paint: Finish, *sections: tuple[float, float, float, float]) -> Mesh:

@@ -26,13 +26,19 @@ class Mesh:
     def placed(
         self, position: Point, yaw: float = 0.0, pitch: float = 0.0, roll: float = 0.0
     ) -> "Mesh":
-        turn = placement(position, yaw, pitch, roll)[:3, :3].T
-        vertices = self.vertices.copy()
-        vertices[:, :3], vertices[:, 3:6] = (
-            vertices[:, :3] @ turn + position,
-            vertices[:, 3:6] @ turn,
-        )
+        return self.transformed(placement(position, yaw, pitch, roll))
+
+    def transformed(self, matrix: Numbers) -> "Mesh":
+        """`matrix` may turn, move and scale evenly."""
+        vertices, turn = self.vertices.copy(), matrix[:3, :3].T
+        vertices[:, :3] = vertices[:, :3] @ turn + matrix[:3, 3]
+        vertices[:, 3:6] = vertices[:, 3:6] @ turn / np.linalg.norm(turn[0])
         return Mesh(vertices, self.triangles)
+
+    def inside_out(self) -> "Mesh":
+        vertices = self.vertices.copy()
+        vertices[:, 3:6] *= -1
+        return Mesh(vertices, self.triangles[:, ::-1])
 
     def scaled(self, factors: Point) -> "Mesh":
         vertices = self.vertices.copy()

@@ -7,26 +7,28 @@ import numpy as np
 
 from racer.render.scene import CarLook
 from racer.render.shapes import finishes, fittings
+from racer.render.shapes.interior import DASHBOARD, Seat, Shape
 from racer.render.shapes.mesh import Finish, Mesh, join, pebble, sheet, tube
 from racer.render.shapes.shell import Cockpit, End, Shell
 
 
-def roadster(look: CarLook) -> tuple[Mesh, Mesh]:
-    """Return the solid parts and the glass."""
+def roadster(look: CarLook) -> Shape:
     body, paint = look.body, Finish(look.paint, gloss=1.0)
     belt = max(0.67 * body.height, 2.6 * max(wheel.radius for wheel in look.wheels))
     belt = max(belt, body.ride_height + 0.2)
     shell, cockpit = _shell(look, belt)
     frame, glass = _windscreen(cockpit, belt, max(body.height, 1.25 * belt), paint)
-    parts = (
+    cabin, driver, seat = _cabin(shell, cockpit, belt)
+    empty = join(
         shell.mesh(paint),
         shell.chassis(belt),
         _tail(shell, belt, paint),
         _nose(shell, belt),
-        _cabin(shell, cockpit, belt),
+        cabin,
         frame,
     )
-    return join(*parts), glass
+    bonnet = cockpit.front + 0.1 * cockpit.half_width, 0.0, 1.03 * belt + 0.22
+    return Shape(join(empty, driver), glass, empty, seat, bonnet)
 
 
 def _shell(look: CarLook, belt: float) -> tuple[Shell, Cockpit]:
@@ -105,8 +107,8 @@ def _nose(shell: Shell, belt: float) -> Mesh:
     return join(one_side.both_sides(), grille)
 
 
-def _cabin(shell: Shell, cockpit: Cockpit, belt: float) -> Mesh:
-    """Return seats, roll hoops, dashboard and driver."""
+def _cabin(shell: Shell, cockpit: Cockpit, belt: float) -> tuple[Mesh, Mesh, Seat]:
+    """Return the seats with their roll hoops and the dashboard, the driver, and where that sits."""
     back, front, half = cockpit
     size = min(belt / 0.82, half / 0.6)  # of a person, against one in a full-sized car
     seat_y = 0.52 * half / size
@@ -118,15 +120,21 @@ def _cabin(shell: Shell, cockpit: Cockpit, belt: float) -> Mesh:
         pebble((0.55, 0.47, 0.14), finishes.LEATHER, 3.5, 6).placed((0.55, 0, -0.36)),
         tube([(0.04, 0.19, -0.1), *hoop, (0.04, -0.19, -0.1)], 0.024, finishes.ALLOY),
     )
-    people = join(
-        seat.placed((0, seat_y, 0)).both_sides(), fittings.driver().placed((0, seat_y, 0))
+    seats, driver = (
+        mesh.scaled((size, size, size)).placed((back, 0, belt))
+        for mesh in (
+            seat.placed((0, seat_y, 0)).both_sides(),
+            fittings.driver().placed((0, seat_y, 0)),
+        )
     )
-    dashboard = pebble((0.3 * size, 1.95 * half, 0.3 * size), finishes.TRIM, 4)
-    return join(
-        people.scaled((size, size, size)).placed((back, 0, belt)),
+    dashboard = pebble((0.3 * size, 1.95 * half, 0.3 * size), DASHBOARD, 4, 10)
+    cabin = join(
+        seats,
         dashboard.placed((front - 0.08 * size, 0, belt - 0.12 * size)),
         tube(shell.cockpit_rim(), 0.022 * size, finishes.TRIM, (0, 0, 1)).both_sides(),
+        shell.footwell(),
     )
+    return cabin, driver, Seat((front - 0.93 * size, seat_y * size, belt + 0.27 * size), size)
 
 
 def _windscreen(cockpit: Cockpit, belt: float, roof: float, paint: Finish) -> tuple[Mesh, Mesh]:
@@ -142,8 +150,8 @@ def _windscreen(cockpit: Cockpit, belt: float, roof: float, paint: Finish) -> tu
     outline = np.vstack([points[0, :-1], points[:, -1], points[-1, -2::-1]])
     x, y, _ = points[-1, 0]
     frame = join(
-        tube(outline, 0.024, finishes.TRIM, (1, 0, 0.9)),
+        tube(outline, 0.019, finishes.TRIM, (1, 0, 0.9)),
         fittings.mirror(paint).placed((x - 0.12, y + 0.2, 1.06 * belt)).both_sides(),
-        pebble((0.03, 0.2, 0.06), finishes.TRIM, 4, 4).placed((points[7, -1, 0], 0, roof - 0.08)),
+        pebble((0.03, 0.17, 0.05), finishes.TRIM, 4, 6).placed((points[7, -1, 0], 0, roof - 0.045)),
     )
     return frame, sheet(points, finishes.GLASS)

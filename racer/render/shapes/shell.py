@@ -75,6 +75,14 @@ class Shell:
         size = length, max(2 * front.y - 2.2 * front.width, 0.1), height
         return box(size, TRIM).placed(((front.x + rear.x) / 2, 0, floor + height / 2))
 
+    def footwell(self) -> Mesh:
+        """Return a dark tub under the cockpit, which hides the road and the wheels from inside."""
+        rim = self.cockpit_rim()
+        keel = rim * (1, 0, 0) + (0, 0, self.look.body.ride_height + 0.05)
+        keel[:, 0] = 0.8 * keel[:, 0] + 0.2 * keel[:, 0].mean()
+        sill = keel + rim * (0, 0.85, 0)
+        return sheet(np.array([rim, sill, keel]), TRIM._replace(gloss=0)).both_sides()
+
     def cockpit_rim(self) -> Numbers:
         """Return the left edge of the cockpit, from back to front."""
         x = self._cockpit_stations()

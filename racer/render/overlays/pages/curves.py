@@ -36,6 +36,10 @@ def has_bristles(tire: Tire, method: SlipMethod) -> bool:
     return method is NATIVE and tire.set.model.bristles(tire.set.coefficients) > 0
 
 
+def _any_bristles(readout: Readout) -> bool:
+    return any(has_bristles(tire, readout.method) for tire in readout.tires)
+
+
 @functools.lru_cache(maxsize=4)
 def _rig(tire: Tire, method_number: int) -> Rig:
     method = find_method(method_number)
@@ -128,7 +132,7 @@ class CurveLegend(StillPanel):
         return wheels.legend_box(width, height, on_right=False)
 
     def backdrop_key(self, readout: Readout) -> Hashable:
-        return any(has_bristles(tire, readout.method) for tire in readout.tires)
+        return readout.units, _any_bristles(readout)
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
@@ -143,10 +147,11 @@ class CurveLegend(StillPanel):
         )
         for row, meaning in enumerate(meanings):
             pen.text(meaning, 42, 17 + 22 * row, style.SMALL)
-        if self.backdrop_key(readout):
+        if _any_bristles(readout):
             pen.text("Curves: the brush's closed form (8)", 12, 84, style.SMALL, style.SLIDING)
         else:
-            pen.text("Curves are the steady state at 20 m/s", 12, 84, style.SMALL, style.MUTED)
+            speed = style.speed_text(20, readout.units)
+            pen.text(f"Curves are the steady state at {speed}", 12, 84, style.SMALL, style.MUTED)
 
 
 PANELS: tuple[Panel, ...] = (*map(CurvePanel, WHEELS), CurveLegend())

@@ -1,0 +1,48 @@
+"""The road's forces on the tires, as arrows from the contact patches."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from racer.physics.channels import WHEELS
+from racer.render.overlays import style
+from racer.render.scene import ShownCar
+from racer.render.transforms import Numbers, body_placement
+
+_REST_LOAD_LENGTH = 0.3  # of the wheelbase, for a quarter of the car's weight
+_NAMES = [
+    [f"{name}_{wheel}" for name in ("fx", "fy", "fz", "psi", "wheel_angle", "travel")]
+    for wheel in WHEELS
+]
+
+
+class Arrows(NamedTuple):
+    """The load on each wheel, and then each one's force along the road."""
+
+    tails: Numbers  # m, in the world
+    tips: Numbers
+    colours: Sequence[style.Colour]
+
+
+def force_arrows(car: ShownCar) -> Arrows:
+    """All have one scale. The road's plane is taken as the one through the four patches."""
+    look, now = car
+    per_newton = _REST_LOAD_LENGTH * look.body.wheelbase / (look.body.mass * 9.81 / 4)
+    patches, forces, colours = [], [], []
+    for wheel, names in zip(look.wheels, _NAMES, strict=True):
+        fx, fy, fz, psi, angle, travel = map(now.__getitem__, names)
+        cos, sin = math.cos(angle), math.sin(angle)
+        patches.append((wheel.x, wheel.y, travel, 1.0))
+        forces.append((fx * cos - fy * sin, fx * sin + fy * cos, fz))
+        colours.append(style.SLIDING if psi >= 1 else style.GRIPPING)
+    fl, fr, rl, rr = (patch[2] for patch in patches)
+    climb = (fl + fr - rl - rr) / (2 * look.body.wheelbase)
+    bank = (fl + rl - fr - rr) / (2 * (look.wheels[0].y + look.wheels[2].y))
+    vectors = [(-climb * z, -bank * z, z) for _, _, z in forces]
+    vectors += [(x, y, climb * x + bank * y) for x, y, _ in forces]
+    body = body_placement(car)[:3].T
+    tails = np.array(2 * patches) @ body
+    tips = tails + per_newton * np.array(vectors) @ body[:3]
+    return Arrows(tails, tips, [style.TEXT] * len(WHEELS) + colours)

@@ -1,0 +1,93 @@
+"""Drawing skid marks, smoke and force arrows."""
+
+import math
+
+import moderngl
+import numpy as np
+
+from racer.physics.road import SURFACES
+from racer.render import slides
+from racer.render.arrows import force_arrows
+from racer.render.gl.programs import Frame, program
+from racer.render.scene import ShownCar
+from racer.render.surfaces import looks_of
+from racer.render.transforms import Numbers
+
+_PIECE_BYTES = 4 * slides.COLUMNS
+_MOST_PUFFS = 4 * (math.ceil(slides.SMOKE_LIFE / slides.INTERVAL) + 2)
+_MARKS = ("3f 3f 3f 3f 2x4 1f 2x4/i", "start", "start_edge", "end", "end_edge", "surface")
+_PUFFS = ("3f 3x4 3f 3x4 3f 2f/i", "start", "end", "puff", "velocity")
+
+
+class _Pieces:
+    """Pieces of slides in OpenGL's memory, from an origin near the latest."""
+
+    def __init__(
+        self, context: moderngl.Context, name: str, most: int, layout: tuple[str, ...]
+    ) -> None:
+        self.shader = program(context, name)
+        self._buffer = context.buffer(reserve=most * _PIECE_BYTES, dynamic=True)
+        self._array = context.vertex_array(self.shader, [(self._buffer, *layout)])
+        self._most, self._origin, self.time, self.count = most, np.zeros(slides.COLUMNS), 0.0, 0
+
+    def hold(self, pieces: Numbers) -> None:
+        pieces = pieces[-self._most :]
+        self.count = len(pieces)
+        if self.count:
+            self._origin[slides.START][:3] = self._origin[slides.END][:3] = pieces[-1, :3]
+            self._origin[slides.TIME] = self.time = pieces[-1, slides.TIME]
+            held = np.empty(pieces.shape, "f4")
+            self._buffer.orphan()  # or the write would wait for the last frame's draw
+            self._buffer.write(np.subtract(pieces, self._origin, held, casting="same_kind"))
+
+    def draw(self, frame: Frame) -> None:
+        self.shader["origin"].value = (self._origin[:3] - frame.eye).tolist()
+        self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=self.count)
+
+
+class EffectsPass:
+    """Each draw expects blending on, and no writing of depth."""
+
+    def __init__(self, context: moderngl.Context) -> None:
+        self._context = context
+        self._marks = _Pieces(context, "marks", slides.MOST_MARKS, _MARKS)
+        self._puffs = _Pieces(context, "smoke", _MOST_PUFFS, _PUFFS)
+        self._marked: Numbers | None = None
+        self._smoked: Numbers | None = None
+        for pieces, colour in ((self._marks, "mark"), (self._puffs, "dust")):
+            colours = np.zeros((8, 3), "f4")
+            colours[: len(SURFACES)] = [getattr(looks_of(name), colour) for name in SURFACES]
+            pieces.shader["colours"].write(colours / 255)
+        self._puffs.shader["life"].value = slides.SMOKE_LIFE
+        self._puffs.shader["interval"].value = slides.INTERVAL
+        self._arrow_shader = program(context, "arrow")
+        self._arrows = context.buffer(reserve=8 * 36, dynamic=True)
+        layout = (self._arrows, "3f 3f 3f/i", "tail", "tip", "colour")
+        self._arrow_array = context.vertex_array(self._arrow_shader, [layout])
+
+    def draw_marks(self, frame: Frame, source: slides.Slides) -> None:
+        if source.pieces is not self._marked:
+            self._marked = source.pieces
+            self._marks.hold(source.pieces)
+        if self._marks.count:
+            self._marks.draw(frame)
+
+    def draw_smoke(self, frame: Frame, source: slides.Slides, time: float) -> None:
+        if source.pieces is not self._smoked:
+            self._smoked = source.pieces
+            latest = source.pieces[-1, slides.TIME] if len(source.pieces) else time
+            self._puffs.hold(source.smoking(latest))
+        if self._puffs.count and time - self._puffs.time < slides.SMOKE_LIFE + slides.INTERVAL:
+            self._puffs.shader["now"].value = time - self._puffs.time
+            self._puffs.shader["epoch"].value = self._puffs.time % 1000
+            self._puffs.draw(frame)
+
+    def draw_arrows(self, frame: Frame, car: ShownCar) -> None:
+        """They show through the car, which would hide most of them."""
+        tails, tips, colours = force_arrows(car)
+        rows = np.concatenate([tails - frame.eye, tips - frame.eye, colours], 1, dtype="f4")
+        self._arrows.orphan()
+        self._arrows.write(rows)
+        self._arrow_shader["thickness"].value = 0.012 * car.look.body.wheelbase
+        self._context.enable_only(moderngl.BLEND)
+        self._arrow_array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(rows))

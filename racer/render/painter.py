@@ -1,0 +1,71 @@
+"""Drawing a whole frame, as the graphics settings say: a view of a scene, and the overlays."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import pygame
+
+from racer.config.settings import Graphics
+from racer.render.cameras import CAMERAS, Lens, OrbitCamera
+from racer.render.canvas import PlainCanvas
+from racer.render.overlays.hud import Hud
+from racer.render.overlays.pages import PAGES
+from racer.render.overlays.panel import Panel, Readout
+from racer.render.plan import PlanView
+from racer.render.scene import Effects, Layer, Scene
+from racer.render.slides import Slides
+
+if TYPE_CHECKING:
+    from racer.render.gl.canvas import GlCanvas
+
+_TURN_A_PIXEL, _ZOOM_A_NOTCH = 0.006, 1.12  # rad; a factor
+
+
+class Painter:
+    def __init__(self) -> None:
+        self._cameras = {name: make() for name, make in CAMERAS.items()}
+        self._camera = self._cameras["chase"]
+        self._plan, self._hud, self._slides = PlanView(), Hud(), Slides()
+
+    def handle(self, event: pygame.Event) -> None:
+        """Let the mouse move the orbit camera: a drag with the right button, and the wheel."""
+        if not isinstance(self._camera, OrbitCamera):
+            return
+        if event.type == pygame.MOUSEMOTION and any(event.buttons[1:]):
+            self._camera.turn(-_TURN_A_PIXEL * event.rel[0], _TURN_A_PIXEL * event.rel[1])
+        elif event.type == pygame.MOUSEWHEEL:
+            self._camera.zoom(_ZOOM_A_NOTCH**event.y)
+
+    def draw(
+        self,
+        canvas: "GlCanvas | PlainCanvas",
+        scene: Scene,
+        readout: Readout | None,
+        graphics: Graphics,
+        on_top: Sequence[Panel] = (),
+    ) -> None:
+        """Without a readout there are no overlays. A plain canvas always gets the plan view."""
+        layers = []
+        if readout:
+            if scene.past is None:
+                scene = scene._replace(past=readout.history.rows)
+            readout = replace(
+                readout,
+                units=graphics.units,
+                caption=PAGES[graphics.overlays].explanation,
+                mapped=scene if graphics.minimap else None,
+            )
+            layers = self._hud.layers(readout, graphics.overlays, canvas.size, on_top)
+        self._slides.follow(scene)
+        effects = Effects(self._slides, graphics.skid_marks, graphics.smoke, graphics.force_arrows)
+        if isinstance(canvas, PlainCanvas):  # which saves copying the picture
+            self._plan.draw_on(canvas.picture, scene, effects)
+        elif graphics.view == "plan":
+            layers.insert(0, Layer(self._plan.draw(scene, canvas.size, effects), (0, 0)))
+        else:
+            self._camera = self._cameras[graphics.camera]
+            lens = Lens(math.radians(graphics.field_of_view_deg), graphics.seat)
+            canvas.draw_scene(scene, self._camera.follow(scene, lens), effects)
+        canvas.draw_layers(layers)
