@@ -14,7 +14,7 @@ from racer.game.sound.feed import BUFFER, Feed
 from racer.game.sound.impacts import Impacts
 from racer.game.sound.mixing import Mixer
 from racer.game.sound.voices import voices
-from racer.game.sound.waves import RATE, make_waves
+from racer.game.sound.waves import RATE, waves_of
 from racer.render.scene import Channels
 
 _STALE = 0.25  # s without a frame, after which the game has stalled and should not drone on
@@ -68,9 +68,7 @@ class Sound:
                 continue
             frame = self._frame
             if frame and time.perf_counter() - frame.time < _STALE:
-                waves = make_waves(
-                    0 if frame.car.motor else getattr(frame.car.engine, "cylinders", 4)
-                )
+                waves = waves_of(frame.car)
                 mixer = mixer or Mixer(waves)
                 if mixer.waves is waves:
                     while self._hits:

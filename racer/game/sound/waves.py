@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.config.car import Car
+
 Samples = NDArray[np.float32]
 Spectrum = NDArray[np.float64]
 
@@ -94,9 +96,13 @@ def _hit(body: Samples, fading: float) -> Samples:
     return (struck / abs(struck).max()).astype(np.float32)
 
 
+def waves_of(car: Car) -> Waves:
+    """Return the same object for cars that sound alike. Making one takes about 0.1 s."""
+    return _make_waves(car.engine.cylinders if car.engine and not car.motor else 0)
+
+
 @functools.lru_cache(maxsize=4)
-def make_waves(cylinders: int) -> Waves:
-    """Return the waves of a car with a four-stroke engine, or with a motor if it has none."""
+def _make_waves(cylinders: int) -> Waves:
     random, hertz = np.random.default_rng(1), _BINS / NOISE_SECONDS
 
     def noise(gain: Spectrum) -> Samples:

@@ -6,7 +6,7 @@ from scipy import signal
 from racer.config.settings import Audio
 from racer.game.sound.mixing import Mixer
 from racer.game.sound.voices import voices
-from racer.game.sound.waves import RATE, make_waves
+from racer.game.sound.waves import RATE, waves_of
 from racer.physics.channels import CHANNEL_NAMES
 
 CHUNK = 1536
@@ -25,7 +25,7 @@ def rows_of(log, rate):
 
 def mixed(moments, car, audio):
     """Return stereo samples from -1 to 1, a chunk for each moment's channels."""
-    mixer = Mixer(make_waves(0 if car.motor else getattr(car.engine, "cylinders", 4)))
+    mixer = Mixer(waves_of(car))
     chunks = [mixer.mix(voices(AT_REST | now, car, audio), audio.volume, CHUNK) for now in moments]
     return np.vstack(chunks) / 32768
 

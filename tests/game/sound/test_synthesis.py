@@ -42,6 +42,13 @@ def test_a_four_cylinder_engine_sounds_twice_a_turn(rpm):
     assert pitch(sound, below=1.9 * firing) == pytest.approx(firing, rel=0.01)
 
 
+@pytest.mark.parametrize("cylinders", [1, 3, 8])
+def test_every_cylinder_fires_once_in_two_turns(cylinders):
+    car = car_named("roadster", {"car.engine.cylinders": cylinders})
+    sound, firing = held({"rpm": 6000, "throttle_applied": 1}, car, only("engine")), 50 * cylinders
+    assert pitch(sound, below=1.9 * firing) == pytest.approx(firing, rel=0.01)
+
+
 def test_load_makes_an_engine_louder_and_brighter_and_a_stalled_one_is_silent():
     coasting, pulling = (
         held({"rpm": 4000, "throttle_applied": load}, ROADSTER, only("engine")) for load in (0, 1)
