@@ -5,12 +5,13 @@ uniform vec3 origin;
 uniform float range;
 in vec3 position, normal, colour;
 in vec3 place;
-in vec3 variation;  // scale, yaw, tint
+in vec4 variation;  // scale, yaw, tint, pitch
 out vec3 shaded;
 
 void main() {
     float c = cos(variation.y), s = sin(variation.y), tint = variation.z;
-    mat3 turn = mat3(c, s, 0.0, -s, c, 0.0, 0.0, 0.0, 1.0);
+    float level = cos(variation.w), dip = sin(variation.w);
+    mat3 turn = mat3(c * level, s * level, -dip, -s, c, 0.0, c * dip, s * dip, level);
     // Props grow in over the last tenth of their range, where they would otherwise pop up.
     float grown = clamp(10.0 * (1.0 - length(origin + place) / range), 0.0, 1.0);
     vec3 point = origin + place + grown * variation.x * (turn * position);

@@ -1,18 +1,16 @@
 """What the game and the replay viewer share: a window, its views, the overlays and notices."""
 
 import pygame
+from msgspec.structs import replace
 
 from racer.config.settings import Settings
 from racer.game.notices import NoticeBoard
 from racer.game.stepper import LONGEST_CATCH_UP
 from racer.game.window import NO_OPENGL, Window
-from racer.render.cameras import Camera, ChaseCamera
-from racer.render.canvas import PlainCanvas
-from racer.render.overlays.hud import Hud
 from racer.render.overlays.pages import PAGES
 from racer.render.overlays.panel import Readout
-from racer.render.plan import PlanView
-from racer.render.scene import Layer, Scene
+from racer.render.painter import Painter
+from racer.render.scene import Scene
 
 
 class Screen:
@@ -24,8 +22,7 @@ class Screen:
         self.page: str = settings.graphics.overlays
         self.running, self.paused, self.listing_keys = True, False, False
         self.notices = NoticeBoard()
-        self.camera: Camera = ChaseCamera()
-        self._plan, self._hud = PlanView(), Hud()
+        self.painter = Painter()
         if self.view != settings.graphics.view:
             self.notices.post(NO_OPENGL)
 
@@ -44,15 +41,9 @@ class Screen:
         self._advance(seconds)
 
     def draw(self) -> None:
-        size, (scene, readout) = self.window.follow_size(), self._picture()
-        layers = self._hud.layers(readout, self.page, size)
-        if self.view == "3d" and self.window.gl:
-            self.window.gl.draw_scene(scene, self.camera.follow(scene))
-        elif isinstance(self.window.canvas, PlainCanvas):  # which saves copying the picture
-            self._plan.draw_on(self.window.canvas.picture, scene)
-        else:
-            layers.insert(0, Layer(self._plan.draw(scene, size), (0, 0)))
-        self.window.canvas.draw_layers(layers)
+        self.window.follow_size()
+        graphics = replace(self.settings.graphics, view=self.view, overlays=self.page)
+        self.painter.draw(self.window.canvas, *self._picture(), graphics)
 
     def close(self) -> None:
         """Finish whatever is being written. The window stays open."""

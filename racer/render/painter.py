@@ -1,7 +1,6 @@
 """Drawing a whole frame, as the graphics settings say: a view of a scene, and the overlays."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,9 +11,9 @@ from racer.render.cameras import CAMERAS, Lens, OrbitCamera
 from racer.render.canvas import PlainCanvas
 from racer.render.overlays.hud import Hud
 from racer.render.overlays.pages import PAGES
-from racer.render.overlays.panel import Panel, Readout
-from racer.render.plan import PlanView
-from racer.render.scene import Effects, Layer, Scene
+from racer.render.overlays.panel import Readout
+from racer.render.plan.view import PlanView
+from racer.render.scene import Effects, Layer, Scene, Size
 from racer.render.slides import Slides
 
 if TYPE_CHECKING:
@@ -44,9 +43,12 @@ class Painter:
         scene: Scene,
         readout: Readout | None,
         graphics: Graphics,
-        on_top: Sequence[Panel] = (),
+        beside: Layer | None = None,
     ) -> None:
-        """Without a readout there are no overlays. A plain canvas always gets the plan view."""
+        """Without a readout there are no overlays. A plain canvas always gets the plan view.
+
+        `beside` is a column at the left edge, for which the overlays make room.
+        """
         layers = []
         if readout:
             if scene.past is None:
@@ -57,7 +59,7 @@ class Painter:
                 caption=PAGES[graphics.overlays].explanation,
                 mapped=scene if graphics.minimap else None,
             )
-            layers = self._hud.layers(readout, graphics.overlays, canvas.size, on_top)
+            layers = self._overlays(readout, graphics.overlays, canvas.size, beside)
         self._slides.follow(scene)
         effects = Effects(self._slides, graphics.skid_marks, graphics.smoke, graphics.force_arrows)
         if isinstance(canvas, PlainCanvas):  # which saves copying the picture
@@ -68,4 +70,13 @@ class Painter:
             self._camera = self._cameras[graphics.camera]
             lens = Lens(math.radians(graphics.field_of_view_deg), graphics.seat)
             canvas.draw_scene(scene, self._camera.follow(scene, lens), effects)
-        canvas.draw_layers(layers)
+        canvas.draw_layers([*layers, beside] if beside else layers)
+
+    def _overlays(
+        self, readout: Readout, page: str, size: Size, beside: Layer | None
+    ) -> list[Layer]:
+        if not beside:
+            return self._hud.layers(readout, page, size)
+        taken = beside.surface.width
+        layers = self._hud.layers(readout, page, (max(size[0] - taken, 1), size[1]))
+        return [Layer(surface, (x + taken, y), edition) for surface, (x, y), edition in layers]

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.render.ground import beside_line
-from racer.render.scene import Scene
 from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
-# A row of placings is x, y, z [m], scale, yaw [rad] and a tint about 1.
+# A row of placings is x, y, z [m], scale, yaw [rad], a tint about 1, and pitch [rad].
 Placings = Numbers
 TREES = ("conifer", "broadleaf")
 CROWN_RADIUS = 2.9  # m, at scale 1
@@ -29,19 +28,8 @@ def scenery(road: Road) -> dict[str, Placings]:
     if not road.length:
         return {}
     line = road.pose_at(0)
-    start = [line.x, line.y, float(road.survey(line.x, line.y, 0)["height"]), 1, line.yaw, 1]
+    start = [line.x, line.y, float(road.survey(line.x, line.y, 0)["height"]), 1, line.yaw, 1, 0]
     return {**_trees(road), "post": _posts(road), "gantry": np.array([start])}
-
-
-def cone_placings(scene: Scene) -> tuple[Placings, Placings]:
-    """Return the cones that stand and those that lie, at the time of the first car."""
-    cones = scene.road.cones if scene.cones is None else scene.cones
-    time = scene.cars[0].channels["t"] if scene.cars else math.inf
-    rows = np.ones((len(cones), 6))
-    rows[:, 0], rows[:, 1], rows[:, 2] = cones["x"], cones["y"], cones["z"]
-    rows[:, 4] = 2400 * cones["hit"] % math.tau  # each falls its own way
-    fallen = (cones["hit"] > 0) & (cones["hit"] <= time)
-    return rows[~fallen], rows[fallen]
 
 
 def _trees(road: Road) -> dict[str, Placings]:
@@ -59,7 +47,7 @@ def _trees(road: Road) -> dict[str, Placings]:
     sizes, turns, tints = (
         random.uniform(low, high, count) for low, high in ((0.7, 1.35), (0, math.tau), (0.8, 1.2))
     )
-    rows = np.column_stack([x, y, ground["height"], sizes, turns, tints])
+    rows = np.column_stack([x, y, ground["height"], sizes, turns, tints, np.zeros(count)])
     evergreen = np.sin(x / 130) + np.sin(y / 110) + random.normal(0, 0.8, count) > -0.4
     return {"conifer": rows[kept & evergreen], "broadleaf": rows[kept & ~evergreen]}
 
@@ -69,7 +57,7 @@ def _posts(road: Road) -> Placings:
     left = (nodes["edge"][:, 0] + _POST_CLEARANCE) * (1, -1)
     x, y = nodes["x"] - left * nodes["tangent_y"], nodes["y"] + left * nodes["tangent_x"]
     ground, yaw = road.survey(x, y), np.arctan2(nodes["tangent_y"], nodes["tangent_x"])
-    rows = np.stack(np.broadcast_arrays(x, y, ground["height"], 1, yaw, 1), -1)
+    rows = np.stack(np.broadcast_arrays(x, y, ground["height"], 1, yaw, 1, 0), -1)
     return rows[_from_asphalt(road, ground) > _POST_CLEARANCE / 2]
 
 

@@ -1,136 +1,203 @@
-"""Time the game: Python's share of a frame, the warm first frame and the first ever start.
+"""Time the game on Monza: Python's share of a frame, loading, and memory over a long drive.
 
-Run `python -m tests.benchmarks.frame`; under `xvfb-run` on a machine with no display.
+Run `python -m tests.benchmarks.frame`, or name some of its parts. It needs no display.
 """
 
 import argparse
+import contextlib
+import itertools
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from unittest import mock
 
 import moderngl
+import psutil
+from msgspec.structs import replace
 
+from racer.folders import cache_folder
 from racer.formats.sources import Sources
 from racer.game import play
 from racer.game.game import Game
 from racer.game.probe import GlProbe
+from racer.render.cameras import CAMERAS
 from racer.render.overlays.pages import PAGES
-from tests.game.drivers import KeysOnlyDriver
-from tests.support import ROOT
+from tests.support import ROOT, SHARED_DATA
 
-_WARM_UP, _FRAMES, _WHOLE_FRAMES, _STARTS = 400, 500, 60, 7
-_RECORDED_FRAMES = 3600
+_MONZA = SHARED_DATA / "tracks" / "Monza.csv"
+TRACK = str(_MONZA) if _MONZA.exists() else "club"
+
+_TURN, _ROUNDS, _WHOLE_FRAMES, _STARTS = 120, 9, 60, 5  # nine rounds are more than a lap
+_RECORDED_FRAMES, _MINUTES = 3600, 30
 # The command returns as soon as it has shown its one frame and closed the window.
 _FIRST_FRAME = """
-import time
+import sys, time
 from racer.cli.main import main
-main(["drive", "--frames", "1"])
+main(["drive", "--frames", "1", *sys.argv[1:]])
 print(time.time())
 """
 
 
-def frame_times(game, frames, driver, drawing=True):
-    """Return each frame's wall time [ms], less that of the stand-in driver."""
-    times, thinking = [], []
+@contextlib.contextmanager
+def computer_driving(view):
+    """Yield a game with everything on: sound, recording, the minimap and all the effects."""
+    graphics = {"view": view, "vsync": False, "force_arrows": True}
+    changes = {"track": TRACK} | {f"graphics.{key}": value for key, value in graphics.items()}
+    probe = GlProbe() if view == "3d" else None
+    game = play.start(Sources.read().changed(changes), probe, computer_drives=True)
+    try:
+        yield game
+    finally:
+        game.close()
+        game.window.close()
 
-    def keys():
-        start = time.perf_counter()
-        pressed = driver.keys(game.sim)
-        thinking.append(time.perf_counter() - start)
-        return pressed
 
-    game.keyboard.read = keys
+def empty_draws():
+    """Make every OpenGL call but draw no vertices, which a graphics card would do on its own."""
+    render = moderngl.VertexArray.render
+    return mock.patch.object(moderngl.VertexArray, "render", lambda a, *_, **__: render(a, None, 0))
+
+
+def frame_times(game, frames, drawing=True):
+    """Return the main thread's CPU time [ms] in each frame, up to the swap of buffers."""
+    times = []
     for _ in range(frames):
-        thinking.clear()
-        start = time.perf_counter()
+        start = time.thread_time()
         game.update(play.SCRIPTED_FRAME)
         if drawing:
             game.draw()
-        times.append(1000 * (time.perf_counter() - start - sum(thinking)))
+        times.append(1000 * (time.thread_time() - start))
         if drawing:
             game.window.show()
     return times
 
 
-def recording_cost(game):
-    """Return what recording adds to the mean frame [ms].
-
-    Two games make the same drive in turns, so that both meet the same load on the machine.
-    Drawing is left out, since it knows nothing of the recording.
-    """
-    pair = [Game(game.sim.twin(), game.window, game.settings) for _ in range(2)]
-    pair[0].file.close()
-    drivers, extra = [KeysOnlyDriver(game.sim.road) for _ in pair], 0.0
-    for frame in range(_RECORDED_FRAMES):
-        for recorded in (frame % 2, 1 - frame % 2):
-            [spent] = frame_times(pair[recorded], 1, drivers[recorded], drawing=False)
-            extra += spent if recorded else -spent
-    for each in pair:
-        each.close()
-    return extra / _RECORDED_FRAMES
+def use_camera(game, camera):
+    game.settings = replace(game.settings, graphics=replace(game.settings.graphics, camera=camera))
 
 
-def time_frames(view):
-    """Print Python's share of a frame, in which every draw call is made but draws nothing."""
-    sources = Sources.read().changed({"graphics.view": view, "graphics.vsync": False})
-    game = play.start(sources, GlProbe() if view == "3d" else None)
-    driver, render = KeysOnlyDriver(game.sim.road), moderngl.VertexArray.render
-    print(f"{view} view, 720p. Python's share of a frame [ms]: median, mean, 99th percentile")
-    with mock.patch.object(moderngl.VertexArray, "render", lambda a, *_, **__: render(a, None, 0)):
-        frame_times(game, _WARM_UP, driver)
-        for page, model in (*((page, "auto") for page in PAGES), ("patches", "brush")):
-            game.page = page
-            game.apply({"tire_model": model})
-            times = frame_times(game, 10 + _FRAMES, driver)[10:]
-            worst = statistics.quantiles(times, n=100)[-1]
-            figures = statistics.median(times), statistics.mean(times), worst
-            name = f"{page}, {game.sim.build.summary['tire_model']}"
-            print(f"  {name:16}", *(f"{figure:5.2f}" for figure in figures))
-    game.page = "all"
-    game.apply({"tire_model": "auto"})
-    frame_times(game, 10, driver)
-    start = time.perf_counter()
-    frame_times(game, _WHOLE_FRAMES, driver)
-    whole = 1000 * (time.perf_counter() - start) / _WHOLE_FRAMES
-    renderer = game.window.gl.context.info["GL_RENDERER"] if game.window.gl else "no OpenGL"
-    cost = recording_cost(game)
-    game.close()
-    game.window.close()
-    print(f"  a whole frame of page all takes {whole:.1f} ms on {renderer}")
-    print(f"  recording, which is on in all of these, adds {cost:.2f} ms to the mean frame")
+def print_figures(name, times):
+    print(
+        f"  {name:24}{statistics.median(times):6.2f}{statistics.quantiles(times, n=100)[-1]:7.2f}"
+    )
 
 
-def time_start(**environment):
-    """Return the time [s] from starting a process to its first frame of driving on screen."""
-    start = time.time()
+def time_pages(view):
+    """The pages take turns, so each meets every part of the lap. No frame is left out."""
+    print(f"{view} view, 720p. Python's share of a frame [ms]: median, 99th percentile")
+    with computer_driving(view) as game:
+        with empty_draws():
+            times = {page: [] for page in PAGES}
+            for _, page in itertools.product(range(_ROUNDS), PAGES):
+                game.page = page
+                times[page] += frame_times(game, _TURN)
+            for page in PAGES:
+                print_figures(page, times[page])
+            print_figures("all of those together", [*itertools.chain(*times.values())])
+            game.page = "all"
+            for camera in reversed(CAMERAS) if view == "3d" else ():
+                use_camera(game, camera)
+                print_figures(f"all, {camera} camera", frame_times(game, 4 * _TURN))
+            game.page = "patches"
+            game.apply({"tire_model": "brush"})
+            print_figures("patches, with bristles", frame_times(game, 4 * _TURN))
+        game.page = "all"
+        game.apply({"tire_model": "auto"})
+        frame_times(game, 10)
+        start = time.perf_counter()
+        frame_times(game, _WHOLE_FRAMES)
+        whole = 1000 * (time.perf_counter() - start) / _WHOLE_FRAMES
+        renderer = game.window.gl.context.info["GL_RENDERER"] if game.window.gl else "no OpenGL"
+        print(f"  a whole frame of page all takes {whole:.1f} ms by the clock, on {renderer}")
+
+
+def time_recording():
+    """Two games make the same drive in turns, so that both meet the same load on the machine."""
+    with computer_driving("plan") as game:
+        pair = [Game(game.sim.twin(), game.window, game.settings) for _ in range(2)]
+        pair[0].file.close()
+        extra = 0.0
+        for frame in range(_RECORDED_FRAMES):
+            for recorded in (frame % 2, 1 - frame % 2):
+                pair[recorded].stepper._driver = lambda _: game.autopilot.plan
+                [spent] = frame_times(pair[recorded], 1, drawing=False)
+                extra += spent if recorded else -spent
+        for each in pair:
+            each.close()
+    print(f"recording adds {extra / _RECORDED_FRAMES:.2f} ms to the mean frame")
+
+
+def follow_memory():
+    """Every frame is drawn, on each page and with each camera in turn."""
+    print("resident memory [MB] after each three minutes of computer driving")
+    turns, process = (
+        zip(itertools.cycle(PAGES), itertools.cycle(CAMERAS), strict=True),
+        psutil.Process(),
+    )
+    with computer_driving("3d") as game, empty_draws():
+        for _ in range(_MINUTES // 3):
+            for game.page, camera in itertools.islice(turns, 40):
+                use_camera(game, camera)
+                frame_times(game, 270)
+            print(f"{process.memory_info().rss / 1e6:7.1f}", end="", flush=True)
+        print(f"\n  in {game.sim['t'] / 60:.1f} minutes and {game.sim['lap']:.0f} laps")
+
+
+def time_start(*arguments, **environment):
+    """Return the time [s] from starting a process to its first frame on screen, and its CPU's."""
+    start, spent = time.time(), os.times()
     result = subprocess.run(
-        [sys.executable, "-c", _FIRST_FRAME],
+        [sys.executable, "-c", _FIRST_FRAME, *arguments],
         env={**os.environ, "PYTHONPATH": str(ROOT), **environment},
         capture_output=True,
         text=True,
         check=True,
     )
-    return float(result.stdout) - start
+    return float(result.stdout) - start, sum(os.times()[2:4]) - sum(spent[2:4])
+
+
+def time_loading():
+    print(f"from the command to its first frame [s], best of {_STARTS}: by the clock, of CPU")
+    time_start("--track", TRACK)
+    for name, cold in (("a track seen before", False), ("a new track", True)):
+        starts = []
+        for _ in range(_STARTS):
+            if cold:
+                shutil.rmtree(cache_folder() / "roads", ignore_errors=True)
+            starts.append(time_start("--track", TRACK))
+        print(f"  {name:24}", *(f"{min(times):5.2f}" for times in zip(*starts, strict=True)))
+
+
+def time_first_start():
+    with tempfile.TemporaryDirectory() as home:
+        cold, _ = time_start(RACER_HOME=home, MESA_SHADER_CACHE_DIR=home)
+    print(f"first ever start: {cold:.1f} s")
+
+
+PARTS = {
+    "3d": lambda: time_pages("3d"),
+    "plan": lambda: time_pages("plan"),
+    "recording": time_recording,
+    "loading": time_loading,
+    "memory": follow_memory,
+    "first": time_first_start,
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--skip-cold", action="store_true", help="leave out the first ever start")
-    arguments = parser.parse_args()
-    time_frames("3d")
-    time_frames("plan")
-    starts = [time_start() for _ in range(_STARTS)]
-    print(
-        f"warm first frame: {statistics.median(starts):.2f} s (median), {min(starts):.2f} s (best)"
-    )
-    if not arguments.skip_cold:
-        with tempfile.TemporaryDirectory() as home:
-            cold = time_start(RACER_HOME=home, MESA_SHADER_CACHE_DIR=home)
-        print(f"first ever start: {cold:.1f} s")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    chosen = parser.parse_args().parts or list(PARTS)
+    if unknown := set(chosen) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()}")
+    print(f"track: {Path(TRACK).name}")
+    for part in chosen:
+        PARTS[part]()
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from racer.config.aero import Wing
 from racer.config.car import Body
 from racer.formats.sources import Sources
-from racer.render.overhead import PIXELS_A_METRE, seen_from_above
+from racer.render.plan.overhead import PIXELS_A_METRE, seen_from_above
 from racer.render.scene import CarLook
 from racer.render.shapes.bodies import BODY_SHAPES, car_meshes
 from racer.render.shapes.wings import wing_meshes

@@ -134,7 +134,7 @@ def test_every_page_is_whole_at_720p_and_draws_from_channels_alone(readout, page
 
 @pytest.mark.parametrize(
     ("size", "panels"),
-    [((640, 360), 7), ((800, 600), 9), ((1280, 720), 9), ((1920, 1080), 9), ((3440, 1440), 9)],
+    [((640, 360), 7), ((800, 600), 9), ((1280, 720), 10), ((1920, 1080), 10), ((3440, 1440), 10)],
 )
 def test_panels_fit_the_window_and_never_overlap(readout, size, panels):
     layers = Hud().layers(readout, "all", size)

@@ -9,7 +9,7 @@ import pytest
 from racer import Controls, Simulation
 from racer.render.cameras import ChaseCamera, Viewpoint
 from racer.render.gl.canvas import GlCanvas
-from racer.render.plan import PlanView
+from racer.render.plan.view import PlanView
 from racer.render.scene import CarLook, Layer, Scene, ShownCar
 from racer.render.shapes.bodies import BODY_SHAPES
 from racer.render.transforms import body_placement, wheel_placements

@@ -76,7 +76,7 @@ class GlCanvas:
         self._sky.render(vertices=3)
         if effects.slides and effects.skid_marks:
             with self._see_through():
-                self._effects.draw_marks(frame, effects.slides)
+                self._effects.draw_marks(frame, effects.slides, scene.cars[0].channels["t"])
         self._cars.draw(frame, scene, self._deep)
         if effects.slides and effects.smoke:
             with self._see_through():

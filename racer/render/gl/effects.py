@@ -15,7 +15,10 @@ from racer.render.transforms import Numbers
 
 _PIECE_BYTES = 4 * slides.COLUMNS
 _MOST_PUFFS = 4 * (math.ceil(slides.SMOKE_LIFE / slides.INTERVAL) + 2)
-_MARKS = ("3f 3f 3f 3f 2x4 1f 2x4/i", "start", "start_edge", "end", "end_edge", "surface")
+_MARKS = (
+    "3f 3f 3f 3f 1f 1x4 1f 2f/i", "start", "start_edge", "end", "end_edge", "time", "surface",
+    "velocity",
+)  # fmt: skip
 _PUFFS = ("3f 3x4 3f 3x4 3f 2f/i", "start", "end", "puff", "velocity")
 
 
@@ -65,11 +68,13 @@ class EffectsPass:
         layout = (self._arrows, "3f 3f 3f/i", "tail", "tip", "colour")
         self._arrow_array = context.vertex_array(self._arrow_shader, [layout])
 
-    def draw_marks(self, frame: Frame, source: slides.Slides) -> None:
+    def draw_marks(self, frame: Frame, source: slides.Slides, time: float) -> None:
         if source.pieces is not self._marked:
             self._marked = source.pieces
             self._marks.hold(source.pieces)
         if self._marks.count:
+            age = time - self._marks.time
+            self._marks.shader["growth"].value = age if age < 1.3 * slides.INTERVAL else 0.0
             self._marks.draw(frame)
 
     def draw_smoke(self, frame: Frame, source: slides.Slides, time: float) -> None:

@@ -6,10 +6,11 @@ import moderngl
 import numpy as np
 
 from racer.render import ground
+from racer.render.cones import ConeField
 from racer.render.gl.programs import SHADE_UNIT, Frame, Shader, mesh_buffers, program
 from racer.render.gl.textures import shade_texture
 from racer.render.scene import Scene
-from racer.render.scenery import Placings, cone_placings, scenery
+from racer.render.scenery import Placings, scenery
 from racer.render.shapes import props
 from racer.render.shapes.mesh import Mesh
 from racer.render.transforms import Numbers
@@ -34,15 +35,11 @@ class World:
             for spacing in ground.grid_spacings(road)
         ]
         self._props: list[_Props] = []
-        self._cones: list[_Props] = []  # standing, and fallen
-        self._fallen = b""
+        self._cones, self._cone_field = None, ConeField()
         if len(road.cones):
-            shader = program(context, "solid", "INSTANCED")
-            standing, fallen = cone_placings(Scene(road, []))
-            self._cones = [
-                _Props(context, shader, props.cone(), standing, _CONE_SIGHT),
-                _Props(context, shader, props.fallen_cone(), fallen, _CONE_SIGHT),
-            ]
+            shader, standing = program(context, "solid", "INSTANCED"), np.zeros((0, 7))
+            self._cones = _Props(context, shader, props.cone(), standing, _CONE_SIGHT)
+            self._props.append(self._cones)
         self._ribbon = None
         if road.length:
             self._programs.append(program(context, "ground", "GRASS", "RIBBON"))
@@ -55,22 +52,18 @@ class World:
                 "broadleaf": (props.broadleaf(), 750),
                 "conifer": (props.conifer(), 750),
             }
-            self._props = [
+            self._props += [
                 _Props(context, shader, mesh, placings[kind], sight)
                 for kind, (mesh, sight) in kinds.items()
             ]
 
     def place_cones(self, scene: Scene) -> None:
         if self._cones:
-            standing, fallen = cone_placings(scene)
-            if fallen.tobytes() != self._fallen:
-                self._fallen = fallen.tobytes()
-                self._cones[0].place(standing)
-                self._cones[1].place(fallen)
+            self._cones.place(self._cone_field.placings(scene))
 
     def draw(self, frame: Frame) -> None:
         self._describe_surface(frame.eye)
-        for kind in (*self._cones, *self._props):
+        for kind in self._props:
             kind.draw(frame)
         if self._ribbon:
             self._ribbon.draw(frame)
@@ -165,19 +158,22 @@ class _Props:
     ) -> None:
         self._shader, self._sight = shader, sight
         self._radius = 1.5 * float(np.linalg.norm(mesh.vertices[:, :3], axis=1).max())
-        self._shown = context.buffer(reserve=24, dynamic=True)
+        self._shown = context.buffer(reserve=28, dynamic=True)
         vertices, corners = mesh_buffers(context, mesh)
         content = [
             (vertices, "3f 3f 3f 2x4", "position", "normal", "colour"),
-            (self._shown, "3f 3f/i", "place", "variation"),
+            (self._shown, "3f 4f/i", "place", "variation"),
         ]
         self._array = context.vertex_array(shader, content, corners)
+        self._placings = placings[:0]
         self.place(placings)
 
     def place(self, placings: Placings) -> None:
+        if placings is self._placings:
+            return
         self._placings, self._centres = placings, np.ascontiguousarray(placings[:, :3])
         self._origin, self._view, self._count = [math.inf] * 3, [0.0] * 4, 0  # when last chosen
-        self._shown.orphan(24 * max(len(placings), 1))
+        self._shown.orphan(28 * max(len(placings), 1))
 
     def draw(self, frame: Frame) -> None:
         eye, view = frame.eye.tolist(), [*frame.direction.tolist(), frame.field_of_view]

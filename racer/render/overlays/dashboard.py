@@ -3,11 +3,12 @@
 import math
 from collections.abc import Hashable
 
-from racer.render.overlays import style
+from racer.render.overlays import setup, style
 from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
 from racer.render.shapes.interior import RED_LINE, full_scale
 
 WIDTH, HEIGHT = 330, 104
+_BESIDE = 181, 134
 _REVS = Box(14, 12, WIDTH - 28, 9)
 _STEERING = Box(14, 90, 196, 4)
 _PEDAL_TOP, _PEDAL_HEIGHT, _PEDAL_WIDTH = 44, 38, 14
@@ -17,6 +18,16 @@ _PEDALS = (  # channel, letter, x, colour
     ("throttle", "T", 278, style.GOOD),
     ("handbrake", "H", 301, style.SLIDING),
 )
+
+
+def beside(width: float, height: float, on_right: bool) -> Box | None:
+    """Return the place between the dashboard and one side's column of panels, if there is room."""
+    wide = min((width - WIDTH) / 2 - setup.WIDTH - 2 * MARGIN - 6, _BESIDE[0])
+    x = (width + WIDTH) / 2 + 6 if on_right else (width - WIDTH) / 2 - 6 - wide
+    if wide < 110:  # in a narrow window it gets the corner, unless the page needs that
+        wide = min((width - WIDTH) / 2 - MARGIN - 6, _BESIDE[0])
+        x = width - wide - MARGIN if on_right else MARGIN
+    return Box(x, height - _BESIDE[1] - MARGIN, wide, _BESIDE[1]) if wide >= 110 else None
 
 
 class Dashboard(Panel):

@@ -1,6 +1,7 @@
 """The last few seconds of every channel, for traces and trails."""
 
 import operator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -21,6 +22,7 @@ class History:
         self._rows = np.zeros((2 * _ROWS, len(CHANNEL_NAMES)))
         self._end = 0
         self.edition = object()  # a new one with every change
+        self._derived: dict[str, tuple[object, float]] = {}
 
     def wants(self, time: float) -> bool:
         """Say whether a row is due at a simulated time [s]."""
@@ -45,6 +47,12 @@ class History:
 
     def clear(self) -> None:
         self._end, self.edition = 0, object()
+
+    def derived(self, name: str, work_out: Callable[[], float]) -> float:
+        """Return a figure that depends on the rows alone, worked out once for each edition."""
+        if self._derived.get(name, (None,))[0] is not self.edition:
+            self._derived[name] = self.edition, work_out()
+        return self._derived[name][1]
 
     @property
     def rows(self) -> Numbers:

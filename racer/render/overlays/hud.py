@@ -1,6 +1,6 @@
 """Laying the panels out in a window."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import pygame
@@ -8,13 +8,14 @@ import pygame
 from racer.render.overlays.dashboard import Dashboard
 from racer.render.overlays.keys import Hints, KeyList
 from racer.render.overlays.laps import LapTimer
+from racer.render.overlays.minimap import Minimap
 from racer.render.overlays.notices import Notices
 from racer.render.overlays.pages import PAGES
 from racer.render.overlays.panel import Panel, Pen, Readout
 from racer.render.overlays.prompt import PromptBox
 from racer.render.overlays.setup import SetupCard
 from racer.render.overlays.status import Status
-from racer.render.overlays.strips import GhostGap, Legend, TimeBar
+from racer.render.overlays.strips import Caption, GhostGap, Legend, TimeBar
 from racer.render.scene import Layer, Size
 
 _LEAST_SCALE = 0.72  # smaller text cannot be read, so panels give way instead
@@ -36,25 +37,24 @@ class _Sheet:
 class Hud:
     def __init__(self) -> None:
         self._always = Dashboard(), SetupCard(), LapTimer(), Hints(), Status()
-        self._strips = TimeBar(), Legend(), GhostGap()
+        self._strips = TimeBar(), Legend(), GhostGap(), Caption()
+        self._minimap = Minimap()
         self._on_top = Notices(), KeyList(), PromptBox()
         self._sheets: dict[Panel, _Sheet] = {}
 
-    def layers(
-        self, readout: Readout, page: str, size: Size, on_top: Sequence[Panel] = ()
-    ) -> list[Layer]:
+    def layers(self, readout: Readout, page: str, size: Size) -> list[Layer]:
         """Draw a page's panels. One that would cover an earlier one is left out."""
         scale, window = scale_for(size), pygame.Rect((0, 0), size)
         layers: list[Layer] = []
         taken: list[pygame.Rect] = []
-        on_top = (*self._on_top, *on_top)
-        for panel in (*self._always, *self._strips, *PAGES[page].panels, *on_top):
+        panels = *self._always, *self._strips, *PAGES[page].panels, self._minimap, *self._on_top
+        for panel in panels:
             if box := panel.place(size[0] / scale, size[1] / scale, readout):
                 x, y, width, height = box
                 area = pygame.Rect(
                     round(scale * x), round(scale * y), round(scale * width), round(scale * height)
                 )
-                if panel in on_top or (window.contains(area) and area.collidelist(taken) < 0):
+                if panel in self._on_top or (window.contains(area) and area.collidelist(taken) < 0):
                     taken.append(area)
                     sheet = self._drawn(panel, readout, area.size, scale)
                     layers.append(Layer(sheet.pen.surface, area.topleft, sheet.edition))

@@ -7,7 +7,7 @@ from racer.render.overlays import setup, style
 from racer.render.overlays.panel import MARGIN, Box, Pen, Readout, StillPanel
 
 _HINTS_HEIGHT, _WIDEST_HINTS = 28, 700
-_ROW, _COLUMN, _KEY_WIDTH, _TITLE = 24, 345, 92, 52
+_ROW, _COLUMN, _KEY_WIDTH, _TITLE = 23, 400, 104, 52
 
 
 class Hints(StillPanel):

@@ -139,10 +139,12 @@ class Pen:
             self.surface, colour, (centre[0] * scale, centre[1] * scale), radius * scale
         )
 
-    def ring(self, colour: Colour, centre: Point, radius: float) -> None:
+    def ring(self, colour: Colour, centre: Point, radius: float, width: float = 2) -> None:
         scale = self.scale
         middle = centre[0] * scale, centre[1] * scale
-        pygame.draw.aacircle(self.surface, colour, middle, radius * scale, round(2 * scale))
+        pygame.draw.aacircle(
+            self.surface, colour, middle, radius * scale, max(round(width * scale), 1)
+        )
 
 
 class Panel(ABC):

@@ -31,5 +31,5 @@ class PromptBox(StillPanel):
         width = pen.text(text, left, 70, 18, style.BACKING[:3] if selected else style.TEXT)
         if not selected:
             pen.fill(style.TEXT, left + width + 1, 59, 2, 22)
-        advice = complaint or "Type a name. Enter keeps the drive, and Esc cancels"
+        advice = complaint or "Type a name. Enter saves, and Esc cancels"
         pen.text(advice, _INSET, 109, 14, style.SLIDING if complaint else style.MUTED, room=room)

@@ -1,4 +1,4 @@
-"""The strips under the key hints: a replay's time bar, a legend, and the gap to the ghost."""
+"""The strips under the key hints: a time bar, a legend, the ghost's gap, the page's caption."""
 
 from collections.abc import Hashable
 
@@ -8,18 +8,20 @@ from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout, StillP
 
 _TOP, _SPACING, _WIDEST = 44, 6, 640
 _BAR_HEIGHT, _BAR_INSET, _LEGEND_ROW, _GAP_HEIGHT, _GAP_WIDTH = 48, 14, 20, 34, 268
+_CAPTION_HEIGHT = 24
 
 
-def _heights(readout: Readout) -> tuple[float, float, float]:
-    """Return the height of the time bar, the legend and the gap; 0 for one that is hidden."""
+def _heights(readout: Readout) -> tuple[float, ...]:
+    """Return the height of each strip, from the top; 0 for one that is hidden."""
     return (
         _BAR_HEIGHT if readout.timeline else 0,
         _LEGEND_ROW * len(readout.legend) + 8 if readout.legend else 0,
         _GAP_HEIGHT if readout.ghost else 0,
+        _CAPTION_HEIGHT if readout.caption else 0,
     )
 
 
-def below_strips(readout: Readout, count: int = 3) -> float:
+def below_strips(readout: Readout, count: int = 4) -> float:
     """Return the y from which there is room under the first `count` strips."""
     return _TOP + sum(tall + _SPACING for tall in _heights(readout)[:count] if tall)
 
@@ -99,3 +101,18 @@ class GhostGap(Panel):
         taken = pen.text(text, pen.width - 12, middle, style.LARGE, colour, "right")
         pen.dot(style.GHOST, (17, middle), 5)
         pen.text(name, 30, middle, 14, room=pen.width - taken - 50)
+
+
+class Caption(StillPanel):
+    def place(self, width: float, height: float, readout: Readout) -> Box | None:
+        return _box(3, width, readout)
+
+    def backdrop_key(self, readout: Readout) -> Hashable:
+        return readout.caption
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        text, room = readout.caption, pen.width - 16
+        size = style.SMALL if pen.measure(text, style.SMALL) < room else 11
+        wide = min(pen.measure(text, size) + 24, pen.width)
+        pen.fill(style.BACKING, (pen.width - wide) / 2, 0, wide, pen.height, corner=8)
+        pen.text(text, pen.width / 2, pen.height / 2, size, align="centre", room=room)

@@ -1,4 +1,4 @@
-"""Colours and lettering. The hues are Okabe and Ito's, which colour-blind eyes tell apart."""
+"""Colours and lettering. Colours that are seen together differ for colour-blind eyes too."""
 
 import functools
 
@@ -14,12 +14,12 @@ RULE, FAINT = (96, 106, 122), (128, 140, 160)
 TEXT, MUTED = (244, 246, 250), (172, 182, 198)
 GRIPPING, SLIDING = (86, 180, 233), (240, 160, 20)
 GOOD, ALERT = (30, 190, 145), (240, 115, 40)
-SHADOW, GHOST = (240, 130, 200), (205, 235, 255)
+SHADOW, GHOST = (235, 75, 135), (205, 235, 255)
 WHEEL_COLOURS = {
-    "fl": (86, 180, 233),
-    "fr": (240, 228, 66),
-    "rl": (20, 176, 130),
-    "rr": (222, 134, 184),
+    "fl": (70, 150, 255),
+    "fr": (244, 208, 24),
+    "rl": (236, 244, 255),
+    "rr": (228, 84, 72),
 }
 
 SMALL, NORMAL, LARGE = 13, 15, 20  # sizes of text at 720p

@@ -1,7 +1,5 @@
 """What stands beside a circuit. Each is made at the origin, and reaches a little underground."""
 
-import math
-
 import numpy as np
 
 from racer.physics.vehicle.cones import CONE_HEIGHT
@@ -63,12 +61,6 @@ def cone() -> Mesh:
         band(0.45, 0, CONE_ORANGE),
         box((CONE_BASE, CONE_BASE, 0.05), Finish(CONE_ORANGE)).placed((0, 0, 0.01)),
     )
-
-
-def fallen_cone() -> Mesh:
-    """Return a cone that rests on its tip, toward +x, and on one edge of its base."""
-    tilt = math.atan2(CONE_BASE / 2 - 0.02, CONE_HEIGHT)
-    return cone().placed((0, 0, CONE_BASE / 2), pitch=math.pi / 2 + tilt)
 
 
 def gantry(half_span: float) -> Mesh:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from racer.render.overlays.pages import curves, energy, patches, tires, traces
+from racer.render.overlays.pages import chassis, curves, energy, patches, tires, traces
 from racer.render.overlays.panel import Panel
 
 
@@ -13,11 +13,33 @@ class Page(NamedTuple):
 
 # By the value of the setting graphics.overlays.
 PAGES = {
-    "all": Page("Tires and traces", tires.PANELS + traces.PANELS),
-    "tires": Page("Tires: each force in its friction ellipse. From ψ = 1 all slides", tires.PANELS),
-    "traces": Page("Traces: the last six seconds of slip and ψ", traces.PANELS),
-    "patches": Page("Contact patches: what grips, what slides, pressure and heat", patches.PANELS),
-    "curves": Page("Force curves: each tire's as it is now, and its place on them", curves.PANELS),
-    "energy": Page("The air's forces, and where the energy has gone", energy.PANELS),
-    "none": Page("No tire overlays", ()),
+    "all": Page(
+        "Each ellipse is a tire's grip, and its line the force in use. Orange means that it slides",
+        (*tires.PANELS, *traces.PANELS, chassis.SMALL_GG),
+    ),
+    "tires": Page(
+        "Each ellipse is a tire's grip, and its line the force in use. From ψ = 1 it all slides",
+        tires.PANELS,
+    ),
+    "traces": Page(
+        "The last six seconds: κ is wheelspin or locking, α is sideways slip, ψ = 1 is the limit",
+        traces.PANELS,
+    ),
+    "chassis": Page(
+        "How hard the car brakes and turns, and how that moves its weight and its springs",
+        chassis.PANELS,
+    ),
+    "patches": Page(
+        "The rubber that touches the road: sliding starts at its back and spreads forward",
+        patches.PANELS,
+    ),
+    "curves": Page(
+        "The force that each tire gives for its slip. Past a curve's peak, more slip gives less",
+        curves.PANELS,
+    ),
+    "energy": Page(
+        "What the air does to the car, and where the engine's work has gone since the start",
+        energy.PANELS,
+    ),
+    "none": Page("", ()),
 }

@@ -8,11 +8,12 @@ import numpy as np
 import pygame
 
 from racer.physics.channels import WHEELS
-from racer.render.overlays import dashboard, style
+from racer.render.overlays import dashboard, style, wheels
 from racer.render.overlays.history import SPAN
 from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
 
 _WIDEST, _NARROWEST, _HEIGHT = 400, 220, 208
+_MIDDLE = 704  # for the dashboard and what stands beside it, where the window has room
 _AXIS, _TITLE, _FOOT = 44, 26, 8  # room for the labels to the left and above, and below
 
 
@@ -29,7 +30,8 @@ class TracePanel(Panel):
         self._on_right, self._charts = on_right, charts
 
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
-        room = min((width - dashboard.WIDTH) / 2 - 2 * MARGIN, _WIDEST)
+        room = min(max((width - _MIDDLE) / 2 - 2 * MARGIN, wheels.WIDTH), _WIDEST)
+        room = min(room, (width - dashboard.WIDTH) / 2 - 2 * MARGIN)
         x = width - room - MARGIN if self._on_right else MARGIN
         return Box(x, height - _HEIGHT - MARGIN, room, _HEIGHT) if room >= _NARROWEST else None
 
@@ -83,5 +85,5 @@ PANELS: tuple[Panel, ...] = (
         Chart("Slip ratio κ", "kappa", 1, (-0.2, 0, 0.2)),
         Chart("Slip angle α [°]", "alpha", math.degrees(1), (-12, 0, 12)),
     ),
-    TracePanel(True, Chart("ψ: all slides from 1", "psi", 1, (0, 0.5, 1, 1.5, 2), limit=1)),
+    TracePanel(True, Chart("ψ: 1 is the limit", "psi", 1, (0, 0.5, 1, 1.5, 2), limit=1)),
 )

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from racer.physics.channels import WHEELS
 from racer.physics.road import KERB_WIDTH
 from racer.physics.vehicle.cones import CONE_HEIGHT
+from racer.render.cones import ConeField
 from racer.render.lag import Lag
-from racer.render.overhead import PIXELS_A_METRE, seen_from_above
+from racer.render.plan.overhead import PIXELS_A_METRE, seen_from_above
 from racer.render.scene import NO_EFFECTS, Effects, Scene, ShownCar, Size
-from racer.render.scenery import CROWN_RADIUS, TREES, cone_placings, scenery
+from racer.render.scenery import CROWN_RADIUS, TREES, scenery
 from racer.render.shapes.props import CONE_BASE, CONE_ORANGE
 from racer.render.transforms import Numbers
 from racer.roads.road import Road
@@ -78,7 +79,7 @@ class _Map:
 class PlanView:
     def __init__(self) -> None:
         self._heading, self._pace = Lag(0.45), Lag(1.2)
-        self._surface = pygame.Surface((0, 0))
+        self._surface, self._cones = pygame.Surface((0, 0)), ConeField()
 
     def draw(self, scene: Scene, size: Size, effects: Effects = NO_EFFECTS) -> pygame.Surface:
         if self._surface.get_size() != size:
@@ -102,7 +103,7 @@ class PlanView:
             _draw_patch(plan, road)
             _draw_grid(plan, road)
         if len(road.cones):
-            _draw_cones(plan, scene)
+            _draw_cones(plan, self._cones.placings(scene))
         for car in reversed(scene.cars):
             _draw_car(plan, car)
         for ghost in scene.ghosts:
@@ -191,13 +192,14 @@ def _draw_grid(plan: _Map, road: Road) -> None:
                 pygame.draw.aaline(plan.surface, PAINT, line[1], end, 2)
 
 
-def _draw_cones(plan: _Map, scene: Scene) -> None:
-    standing, fallen = (rows[plan.near(rows[:, 0], rows[:, 1], 1)] for rows in cone_placings(scene))
+def _draw_cones(plan: _Map, cones: Numbers) -> None:
+    cones = cones[plan.near(cones[:, 0], cones[:, 1], 1)]
+    standing, fallen = cones[cones[:, 6] == 0], cones[cones[:, 6] != 0]
     radius = max(_CONE_ZOOM * CONE_BASE / 2 * plan.scale, 3)
     for centre in plan.pixels(standing[:, :2]):
         pygame.draw.aacircle(plan.surface, CONE_ORANGE, centre, radius)
         pygame.draw.circle(plan.surface, PAINT, centre, 0.4 * radius)
-    for x, y, _, _, yaw, _ in fallen.tolist():
+    for x, y, _, _, yaw, _, _ in fallen.tolist():
         plan.shape(CONE_ORANGE, _CONE_ZOOM * _FALLEN_CONE @ _axes(yaw) + (x, y))
 
 

@@ -1,0 +1,1 @@
+"""The road from above. It needs no OpenGL."""
