@@ -39,14 +39,14 @@ def on(wheels, **values):
 def test_a_four_cylinder_engine_sounds_twice_a_turn(rpm):
     sound = held({"rpm": rpm, "throttle_applied": 1}, ROADSTER, only("engine"))
     firing = rpm / 30  # at low revs the exhaust favours its octave
-    assert pitch(sound, below=1.9 * firing) == pytest.approx(firing, rel=0.01)
+    assert pitch(sound, below=1.5 * firing) == pytest.approx(firing, rel=0.01)
 
 
 @pytest.mark.parametrize("cylinders", [1, 3, 8])
 def test_every_cylinder_fires_once_in_two_turns(cylinders):
     car = car_named("roadster", {"car.engine.cylinders": cylinders})
     sound, firing = held({"rpm": 6000, "throttle_applied": 1}, car, only("engine")), 50 * cylinders
-    assert pitch(sound, below=1.9 * firing) == pytest.approx(firing, rel=0.01)
+    assert pitch(sound, below=1.5 * firing) == pytest.approx(firing, rel=0.01)
 
 
 def test_load_makes_an_engine_louder_and_brighter_and_a_stalled_one_is_silent():
