@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from racer.config.car import Car
 from racer.config.settings import AUTO, Settings, find_model
 from racer.config.tire import TireDescription
-from racer.config.track import Track
+from racer.config.track import Track, as_recorded
 from racer.physics.tire.parts import TireModel
 
 
@@ -30,8 +30,16 @@ class Setup:
             return replace(part, name="", description="", parameters={}, **more)
 
         axles = {name: replace(getattr(self.car, name), tire="") for name in ("front", "rear")}
-        parts = bare(self.car, **axles), *map(bare, (self.front_tire, self.rear_tire, self.track))
-        return *parts, self.settings.physics, self.settings.environment, self.settings.aids
+        parts = bare(self.car, **axles), bare(self.front_tire), bare(self.rear_tire)
+        road = self.track.road
+        road = replace(road, crg=as_recorded(road.crg), crg_friction=as_recorded(road.crg_friction))
+        return (
+            *parts,
+            bare(self.track, road=road),
+            self.settings.physics,
+            self.settings.environment,
+            self.settings.aids,
+        )
 
     @property
     def tire_model(self) -> TireModel:

@@ -2,11 +2,12 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from racer.config.schema import File, Section, about, about_list
-from racer.physics.road import MOST_HARMONICS
+from racer.physics.road import MOST_FEATURES, MOST_HARMONICS
 
 LONGEST_TRACK = 300_000  # m
 MOST_TRACK_POINTS = 1_000_000
@@ -17,6 +18,15 @@ Grade = Annotated[float, about("", -2, 2)]
 Place = Annotated[float, about("", -1e7, 1e7)]
 Width = Annotated[float, about("", 0.05, 100)]
 Bank = Annotated[float, about("", -40, 40)]
+Radius = Annotated[float, about("", 1, 10_000)]
+Places = tuple[tuple[Place, Place], ...]
+
+RECORDED = "recorded "
+
+
+def as_recorded(path: str) -> str:
+    """Return the name that stands for a road's file in a recording. It is never opened."""
+    return path and RECORDED + re.split(r"[/\\]", path)[-1].removeprefix(RECORDED)
 
 
 class Harmonic(Section, kw_only=True, frozen=True):
@@ -46,6 +56,43 @@ class RoadSurface(Section, frozen=True):
     ] = ()
     friction: Annotated[float, about("Multiplies the tire's grip", 0.001, 5)] = 1
     patch: Patch | None = None
+    crg: Annotated[str, about("An OpenCRG file of heights, as a path from this file")] = ""
+    crg_friction: Annotated[str, about("Another, of grip, on the same reference line")] = ""
+    position: Annotated[tuple[Place, Place, Place], about("Of the OpenCRG's origin [m]")] = (
+        0,
+        0,
+        0,
+    )
+    heading: Annotated[float, about("Of the OpenCRG's x axis [rad]", -100, 100)] = 0
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        analytic = {"slope": any(self.slope), "harmonics": self.harmonics, "patch": self.patch}
+        measured = {
+            "crg_friction": self.crg_friction,
+            "position": any(self.position),
+            "heading": self.heading,
+        }
+        for key, given in (analytic if self.crg else measured).items():
+            if given:
+                yield key, "does not go with `crg`" if self.crg else "needs `crg`"
+
+
+class Feature(Section, kw_only=True, frozen=True):
+    """A ramp, a row of bumps or a strip of other grip: humps of a rise, a top and a fall."""
+
+    name: Annotated[str, about("For its sign")] = ""
+    x: Annotated[float, about("Of the middle of its near end [m]", -1e7, 1e7)]
+    y: Annotated[float, about("[m]", -1e7, 1e7)]
+    heading_deg: Annotated[float, about("From x", -360, 360)] = 0
+    width: Annotated[float, about("[m]", 0.1, 10_000)] = 10
+    height: Annotated[float, about("Negative for a dip [m]", -100, 100)] = 0
+    rise: Annotated[float, about("Length of the way up [m]", 0.05, 10_000)] = 0.05
+    top: Annotated[float, about("Length of the level part [m]", 0, 10_000)] = 0
+    fall: Annotated[float, about("Length of the way down [m]", 0.05, 10_000)] = 0.05
+    rounding: Annotated[float, about("Length of the curves at foot and crest [m]", 0.01, 1000)] = 5
+    count: Annotated[int, about("Of humps", 1, 1000)] = 1
+    gap: Annotated[float, about("Between humps [m]", 0, 10_000)] = 0
+    friction: Annotated[float, about("Multiplies the road's", 0.001, 5)] = 1
 
 
 class Circuit(Section, kw_only=True, frozen=True):
@@ -58,6 +105,10 @@ class Circuit(Section, kw_only=True, frozen=True):
             MOST_TRACK_POINTS,
         ),
     ]
+    closed: Annotated[bool, about("If not, a stage from the first point to the last")] = True
+    surface: Annotated[Literal["asphalt", "gravel"], about("Of the road")] = "asphalt"
+    outside: Annotated[Literal["grass", "apron"], about("An apron grips as asphalt does")] = "grass"
+    barrier: Annotated[float, about("From the kerb to the barriers; 0 for none [m]", 0, 99)] = 10
     scale: Annotated[float, about("Multiplies every length in `points`", 0.001, 1000)] = 1
     kerb_radius: Annotated[float, about("Tighter bends get kerbs [m]", 0, 1000)] = 90
     verge: Annotated[float, about("Width of the slope from road to terrain [m]", 2, 100)] = 14
@@ -65,22 +116,24 @@ class Circuit(Section, kw_only=True, frozen=True):
     kerb_grip: Annotated[float, about("Against asphalt", 0.01, 2)] = 0.9
     grass_grip: Annotated[float, about("Against asphalt", 0.01, 2)] = 0.55
     grass_drag: Annotated[float, about("Added to the rolling resistance", 0, 1)] = 0.05
-
+    gravel_grip: Annotated[float, about("Against asphalt", 0.01, 2)] = 0.7
+    gravel_drag: Annotated[float, about("Added to the rolling resistance", 0, 1)] = 0.015
     sectors: Annotated[
         tuple[float, float], about("Where sectors 1 and 2 end, as shares of the lap")
     ] = (0.333, 0.667)
 
     @property
-    def loop(self) -> tuple[tuple[float, ...], ...]:
-        """Return the scaled points, ending with the first again even if the file does not."""
-        closed = self.points[0][:2] == self.points[-1][:2]
-        points = (*(self.points[:-1] if closed else self.points), self.points[0])
+    def line(self) -> tuple[tuple[float, ...], ...]:
+        """Return the scaled points. A loop ends with the first again, even if the file does not."""
+        points = self.points
+        if self.closed:
+            points = (*(points[:-1] if points[0][:2] == points[-1][:2] else points), points[0])
         return tuple((*(self.scale * length for length in point[:4]), point[4]) for point in points)
 
     def faults(self) -> Iterator[tuple[str, str]]:
-        loop = self.loop
-        gaps = [math.dist(a[:2], b[:2]) for a, b in itertools.pairwise(loop)]
-        if not all(1 <= point[3] <= 100 for point in loop):
+        line = self.line
+        gaps = [math.dist(a[:2], b[:2]) for a, b in itertools.pairwise(line)]
+        if not all(1 <= point[3] <= 100 for point in line):
             yield "points", "the road must be from 1 to 100 m wide. Mend the widths, or `scale`"
         if not 0.01 <= self.sectors[0] <= self.sectors[1] - 0.01 <= 0.98:
             yield "sectors", "must be two rising shares of the lap, such as [0.3, 0.7]"
@@ -95,6 +148,23 @@ class Circuit(Section, kw_only=True, frozen=True):
 class Track(File, kw_only=True, frozen=True):
     road: RoadSurface = RoadSurface()
     circuit: Circuit | None = None
-    cones: Annotated[
-        tuple[tuple[Place, Place], ...], about_list("[x, y] of each [m]", 0, MOST_CONES)
+    features: Annotated[
+        tuple[Feature, ...], about_list("Ramps, bumps and strips of other grip", 0, MOST_FEATURES)
     ] = ()
+    rings: Annotated[
+        tuple[tuple[Place, Place, Radius], ...], about_list("Painted: [x, y, radius] [m]", 0, 8)
+    ] = ()
+    cones: Annotated[Places, about_list("[x, y] of each orange one [m]")] = ()
+    blue_cones: Annotated[Places, about_list("Likewise; by custom on the left")] = ()
+    yellow_cones: Annotated[Places, about_list("Likewise; by custom on the right")] = ()
+
+    @property
+    def all_cones(self) -> tuple[Places, ...]:
+        """Return them in the order of CONE_COLOURS."""
+        return self.cones, self.blue_cones, self.yellow_cones
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        if sum(map(len, self.all_cones)) > MOST_CONES:
+            yield "cones", f"a track may have at most {MOST_CONES} cones"
+        if self.circuit and self.road.crg:
+            yield "circuit", "does not go with `road.crg`, which has a centre line of its own"

@@ -31,7 +31,7 @@ SETTINGS = Kind(
 )
 CAR = Kind("car", BUNDLED / "cars", (("front", "tire"), ("rear", "tire")))
 TIRE = Kind("tire", BUNDLED / "cars" / "tires")
-TRACK = Kind("track", BUNDLED / "tracks")
+TRACK = Kind("track", BUNDLED / "tracks", (("road", "crg"), ("road", "crg_friction")))
 
 _SUFFIXES = (".toml", ".tir", ".ini")
 _AXLE_OF_INI = re.compile(r"(.*\.(?i:ini))#(front|rear)", re.DOTALL)  # a tire of a Racer car

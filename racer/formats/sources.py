@@ -17,7 +17,7 @@ from racer.config.schema import all_keys, describe, type_of
 from racer.config.settings import Settings
 from racer.config.setup import Setup
 from racer.config.tire import TireDescription, describe_tire
-from racer.config.track import Track
+from racer.config.track import Track, as_recorded
 from racer.folders import ASSETS
 from racer.formats import library
 from racer.formats.library import CAR, SETTINGS, TIRE, TRACK, Kind
@@ -34,7 +34,12 @@ SHORT_KEYS = {
     "method": "physics.friction_circle_method",
 }
 _FILES = {"car": CAR, "tire": TIRE, "track": TRACK}
-_REFERENCES = {*SETTINGS.references, *(("car", *key) for key in CAR.references)}
+_REFERENCES = {
+    *SETTINGS.references,
+    *((prefix, *key) for prefix, kind in _FILES.items() for key in kind.references),
+}
+
+_PERSONAL = ("graphics", "audio", "controls")
 
 Change = tuple[Any, str]  # a value, and where it came from
 
@@ -48,7 +53,7 @@ class Sources:
 
     settings: Document
     changes: Mapping[Key, Change] = field(default_factory=dict)  # to car, tire and track
-    _files: dict[tuple[Kind, str], Document] = field(default_factory=dict)
+    files: dict[tuple[Kind, str], Document] = field(default_factory=dict)
 
     @classmethod
     def read(cls, settings_files: Iterable[str | os.PathLike[str]] = ()) -> "Sources":
@@ -66,6 +71,8 @@ class Sources:
         values["settings"]["race"] = {"car": "recorded", "track": "recorded", "tire": chosen}
         for axle in ("front", "rear"):
             values["car"][axle]["tire"] = f"recorded {axle}"
+        for table, key in TRACK.references:
+            values["track"][table][key] = as_recorded(values["track"][table][key])
         return values
 
     @classmethod
@@ -77,7 +84,9 @@ class Sources:
 
         files = {(CAR, "recorded"): part("car"), (TRACK, "recorded"): part("track")}
         files |= {(TIRE, f"recorded {axle}"): part(f"{axle}_tire") for axle in ("front", "rear")}
-        sources = cls(part("settings"), {}, files)
+        # How the recorder's own game looked, sounded and was steered is no part of the drive.
+        settings = {k: v for k, v in described.values["settings"].items() if k not in _PERSONAL}
+        sources = cls(Document(settings, described.source), {}, files)
         named = [sources.settings.get(*key) for key in SETTINGS.references]
         named += [part("car").get(*key) for key in CAR.references]
         expected = [
@@ -87,6 +96,9 @@ class Sources:
             "recorded front",
             "recorded rear",
         ]
+        for place in TRACK.references:
+            named.append(part("track").get(*place) or "")
+            expected.append(as_recorded(str(named[-1])))
         if named != expected or any(
             _names_a_file(_key(name, described.source)) for name in changes
         ):
@@ -106,7 +118,7 @@ class Sources:
 
     def changed(self, changes: Mapping[str, Any], origin: str = "settings") -> "Sources":
         """Return the sources with values set by their dotted keys."""
-        settings, kept, files = self.settings, dict(self.changes), dict(self._files)
+        settings, kept, files = self.settings, dict(self.changes), dict(self.files)
         for name, given in changes.items():
             key, value = _key(name, origin), _plain(given)
             if key in _REFERENCES and isinstance(value, str):
@@ -150,13 +162,13 @@ class Sources:
 
     def _file(self, kind: Kind, naming: Document, key: tuple[str, ...]) -> Document:
         reference = naming.get(*key)
-        if (kind, reference) not in self._files:
+        if (kind, reference) not in self.files:
             try:
                 library.find(kind, reference)
             except InputError as error:
                 raise naming.error(key, str(error)) from None
-            self._files[kind, reference] = library.load(kind, reference)
-        return self._files[kind, reference]
+            self.files[kind, reference] = library.load(kind, reference)
+        return self.files[kind, reference]
 
     def _with_changes(self, prefix: str, document: Document) -> Document:
         for key, (value, origin) in self.changes.items():

@@ -51,7 +51,7 @@ CAR_CHANNELS = (
     Channel("steering_torque", "N m", "Torque of the tires on the steering wheel, positive left"),
     Channel("rpm", "rpm", "Engine speed"),
     Channel("lap", "1", "Number of the lap under way; 0 before the start line"),
-    Channel("lap_time", "s", "Time in this lap; 0 before the start line"),
+    Channel("lap_time", "s", "Time in this lap; 0 before the start and after a stage's finish"),
     Channel("lap_distance", "m", "Distance along the centre line from the start line"),
     Channel(
         "lap_fault", "1", "This lap: 0 valid, 1 left the track, 2 recovered, 3 cut, 4 backwards"
@@ -64,6 +64,7 @@ CAR_CHANNELS = (
     Channel("sector_2_time", "s", "The latest time for sector 2; 0 before there is one"),
     Channel("sector_3_time", "s", "The latest time for sector 3; 0 before there is one"),
     Channel("cones_hit", "1", "Cones that the body has touched since the reset"),
+    Channel("impact_force", "N", "Sum of the pushes of ground and barriers on the body"),
     Channel("path_offset", "m", "The computer driver's distance from its path, positive left"),
     Channel("drag", "N", "Size of the air's drag, with that of the wings"),
     Channel("downforce", "N", "Force of the wings, body axes, down"),
@@ -85,7 +86,7 @@ CAR_CHANNELS = (
     Channel("lost_differentials", "J", "Lost in the differentials' locks"),
     Channel("lost_engine_friction", "J", "Lost in the friction of the engine and the gears"),
     Channel("lost_drag", "J", "Lost to the air"),
-    Channel("lost_impacts", "J", "Lost where the body meets the ground"),
+    Channel("lost_impacts", "J", "Lost where the body meets the ground or a barrier"),
 )
 
 WHEEL_CHANNELS = (
@@ -112,7 +113,7 @@ WHEEL_CHANNELS = (
     Channel("sliding_share_y", "1", "Share of the pure lateral force that comes from sliding"),
     Channel("power_loss", "W", "Power that slip turns into heat; never negative"),
     Channel("grip", "1", "The road's grip under the wheel; 1 on dry asphalt"),
-    Channel("surface", "1", "Under the wheel: 0 asphalt, 1 kerb, 2 grass"),
+    Channel("surface", "1", "Under the wheel: 0 asphalt, 1 kerb, 2 grass, 3 gravel, 4 apron"),
 )
 
 # Those of them that follow from the tire model, given the wheel's load, camber and speeds.

@@ -115,6 +115,17 @@ class Entry:
         self._ready = True
         return result
 
+    def unchecked(self, *arguments: Any) -> Any:
+        """Call it without looking at the arguments' types, which takes longer than a step.
+
+        They must be those of the first call, down to each array's dtype and contiguity.
+        """
+        result = self(*arguments)
+        if overloads := getattr(self._compiled, "overloads", None):  # none with the compiler off
+            (overload,) = overloads.values()
+            vars(self)["unchecked"] = overload.entry_point
+        return result
+
     def is_cached(self) -> bool:
         """Say whether a first call will be quick, as far as the cache folder shows."""
         return any(self._cache.glob(f"*/*.{self._function.__name__}-*.nbc"))

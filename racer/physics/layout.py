@@ -7,7 +7,7 @@ centre of the sprung mass. Wheels run front left, front right, rear left, rear r
 
 from racer.physics.fields import integers, numbers, record, vectors, wheel_vectors, wheels
 from racer.physics.registry import METHODS, MODELS
-from racer.physics.road import SECTORS
+from racer.physics.road.tables import SECTORS
 from racer.physics.vehicle.aero import SHAPE
 
 LINKAGE_POINTS = 33
@@ -76,6 +76,7 @@ SPEC = record(
     numbers("spheres", shape=(BODY_SPHERES, 3)),
     numbers("sphere_radius", "sphere_stiffness", "sphere_damping", "sphere_friction"),
     vectors("hull_centre", "hull_half_size"),  # the box that holds the spheres
+    numbers("hull_reach"),  # m from the centre, past which nothing can be touched
     # Corners
     wheels("hub_x", "hub_y", "hub_z", "wheel_mass", "wheel_inertia"),
     wheels("bump_travel", "droop_travel", "stop_stiffness", "roll_bar"),
@@ -112,7 +113,7 @@ SPEC = record(
 )
 
 LAP = record(
-    integers("number", "fault", "last_fault", "node", "sector"),
+    integers("number", "fault", "last_fault", "node", "sector", "finished"),
     numbers("station", "progress"),  # m along the centre line; the same, negative behind the line
     numbers("start_time", "last_time", "best_time", "sector_start_time"),
     numbers("sector_time", shape=(SECTORS,)),
@@ -138,7 +139,7 @@ STATE = record(
     wheels("travel", "travel_rate"),
     wheels("mount_acceleration", "strut_force"),  # last step's, to predict this one's
     wheels("omega", "spin_angle"),  # against the wheel carrier
-    numbers("distance", "steer_angle"),
+    numbers("distance", "steer_angle", "behind_barrier"),
     integers("node", shape=(4,)),  # each wheel's last segment of the circuit
     [("tread", TREAD), ("lap", LAP), ("ledger", LEDGER), ("driver", DRIVER)],
     integers("gear", "engine_running"),
@@ -162,7 +163,7 @@ WORK = record(
         "mid_velocity", "mid_turning", "air_force", "air_moment", "impact_force", "impact_moment"
     ),
     wheels("mid_rate", "mid_spin"),
-    numbers("engine_speed_before", "wind_power", "hull_energy"),
+    numbers("engine_speed_before", "wind_power", "hull_energy", "impact"),
     wheels("bottom_x", "bottom_y", "x_slope", "y_slope", "sin_lean", "tan_toe"),
     wheels("motion_ratio", "spring_force"),
     wheels("world_x", "world_y", "world_z"),  # of the bottom of each wheel

@@ -72,10 +72,11 @@ def _read_driving(spec: Record, state: Record, work: Record, out: Record) -> Non
     out.downforce = work.downforce
     out.drag_gravity_ratio = work.drag / (spec.mass * spec.gravity) if spec.gravity else 0.0
     out.cones_hit, out.path_offset, lap = state.cones_hit, state.driver.offset, state.lap
-    out.sector = lap.sector + 1 if lap.number else 0
+    timing, out.impact_force = lap.number > 0 and lap.finished == 0, work.impact
+    out.sector = lap.sector + 1 if timing else 0
     out.sector_1_time, out.sector_2_time, out.sector_3_time = load(lap.sector_time)
     out.lap, out.lap_distance, out.lap_fault = lap.number, lap.station, lap.fault
-    out.lap_time = out.t - lap.start_time if lap.number else 0.0
+    out.lap_time = out.t - lap.start_time if timing else 0.0
     out.last_lap_time, out.last_lap_fault = lap.last_time, lap.last_fault
     out.best_lap_time = lap.best_time
 

@@ -2,11 +2,13 @@
 
 from racer.physics.compile import Array, Entry, Record, outline, stage
 from racer.physics.readings import read_tires, take_readings
+from racer.physics.road import RoadTables
 from racer.physics.tire.shadow import lend_motion
 from racer.physics.tire.transient import tire_forces
 from racer.physics.vectors import Vector, add_scaled, dot, load, rotation_of, store, subtract
 from racer.physics.vehicle.aero import meet_air
 from racer.physics.vehicle.aids import apply_brakes, control_traction
+from racer.physics.vehicle.barriers import meet_barriers
 from racer.physics.vehicle.body import move_body
 from racer.physics.vehicle.cones import knock_cones
 from racer.physics.vehicle.contact import find_road, touch_road
@@ -30,14 +32,12 @@ def _step(
     rings: Array,
     shadows: Array,
     shadow_rings: Array,
-    road: Record,
-    nodes: Array,
-    cells: Array,
+    tables: RoadTables,
 ) -> None:
-    car = cars[0]
+    car, road = cars[0], tables.table[0]
     spec, state, work = car.spec, car.state, car.work
     place_wheels(spec, state, work)
-    find_road(spec, state, work, road, nodes, cells)
+    find_road(spec, state, work, tables)
     touch_road(spec, state, work)
     for shadowing in range(1 + len(shadows)):  # one call for both, so that it compiles once
         on = shadows[0] if shadowing else car
@@ -59,11 +59,14 @@ def _step(
     gather_tire_loads(spec, state, work)
     press_struts(spec, state, work)
     meet_air(spec, state, work)
-    touch_ground(spec, state, work, road, nodes, cells)
+    touch_ground(spec, state, work, tables)
+    if road.nodes:
+        meet_barriers(spec, state, work, road, tables.nodes)
     move_body(spec, state, work)
     keep_ledger(spec, state, work)
     state.tick += 1
-    time_lap(spec, state, work, road, nodes, cells)
+    if road.nodes:
+        time_lap(spec, state, work, tables)
 
 
 @stage
@@ -84,9 +87,7 @@ def _hold_on_treadmill(
 def advance(
     cars: Array,
     rings: Array,
-    roads: Array,
-    nodes: Array,
-    cells: Array,
+    tables: RoadTables,
     cones: Array,
     pilots: Array,
     path: Array,
@@ -107,7 +108,7 @@ def advance(
     computer driver takes over some of them, along `path`. If there is a shadow, its tires follow
     the car's wheels.
     """
-    car, road = cars[0], roads[0]
+    car = cars[0]
     place, velocity = load(car.state.position), load(car.state.velocity)
     up = rotation_of(car.state.attitude)[2]
     control_row = written = 0 * steps  # a literal 0 would compile read_controls twice
@@ -120,7 +121,7 @@ def advance(
                 drive(car.spec, car.state, car.work, pilots[0], path)
             take_controls(car.state, car.work, pilots[0])
         if done:
-            _step(cars, rings, shadows, shadow_rings, road, nodes, cells)
+            _step(cars, rings, shadows, shadow_rings, tables)
             if settling:
                 _hold_on_treadmill(car.state, place, velocity, up, car.spec.step)
             elif len(cones):

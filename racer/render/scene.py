@@ -83,7 +83,7 @@ class ShownCar(NamedTuple):
 
 def segment_under(road: Road, car: Channels) -> int:
     """Return the circuit's segment that a car is on, which tells the levels of a crossing apart."""
-    return int(car["lap_distance"] / road.length * len(road.nodes)) if len(road.nodes) else -1
+    return road.node_at(car["lap_distance"])
 
 
 class Scene(NamedTuple):

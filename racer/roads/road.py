@@ -7,12 +7,31 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from racer.config.track import Circuit, RoadSurface, Track
+from racer.config.track import Circuit, Feature, RoadSurface, Track
 from racer.formats.cache import Arrays, remembered
-from racer.physics.road import CELL, NODE, ROAD, ROAD_POINT, survey_road
+from racer.formats.crg import identity_of
+from racer.physics.road import (
+    CELL,
+    KERB,
+    NODE,
+    ROAD,
+    ROAD_POINT,
+    SECTION,
+    SURFACES,
+    RoadTables,
+    survey_road,
+)
 from racer.physics.vehicle.cones import CONE
 
 START_BEFORE_LINE = 12.0  # m
+_SKIRT_RUN = 3.0  # m by which a feature's sides spread, for each metre of its height
+NO_CIRCUIT: Arrays = {
+    "nodes": np.zeros(0, NODE),
+    "cells": np.zeros((0, 0), CELL),
+    "sections": np.zeros(0, SECTION),
+    "offsets": np.zeros(0),
+    "grid": np.zeros((0, 0, 0)),
+}
 
 
 class Pose(NamedTuple):
@@ -26,56 +45,83 @@ class Road:
     """The ground everywhere. Many cars may share one."""
 
     def __init__(self, track: Track) -> None:
-        self.track = track
-        self.table = np.zeros(1, ROAD)
-        self.nodes, self.cells = np.zeros(0, NODE), np.zeros((0, 0), CELL)
+        self.track, surface = track, track.road
+        sampled = NO_CIRCUIT
+        if surface.crg:
+            files = tuple(identity_of(name) for name in (surface.crg, surface.crg_friction) if name)
+            sampled = _sampled(surface, files)
+        elif track.circuit:
+            sampled = _sampled(track.circuit)
+        # numba dispatches quickly only on the very dtype objects that it has seen.
+        parts = (sampled[name].view(empty.dtype) for name, empty in NO_CIRCUIT.items())
+        self.tables = RoadTables(np.zeros(1, ROAD), *parts)
         road = self.table[0]
-        _lay_surface(road, track.road)
-        road["surface_grip"] = 1
-        if circuit := track.circuit:
-            sampled = _sampled(circuit)
-            # numba dispatches quickly only on the very dtype objects that it has seen.
-            self.nodes, self.cells = sampled["nodes"].view(NODE), sampled["cells"].view(CELL)
-            road["nodes"], road["length"] = len(self.nodes), sampled["length"]
-            road["spacing"] = road["length"] / road["nodes"]
-            road["grid_x"], road["grid_y"], road["cell_size"] = sampled["grid"]
-            road["surface_grip"] = 1, circuit.kerb_grip, circuit.grass_grip
-            road["surface_drag"] = 0, 0, circuit.grass_drag
-            road["sector_end"] = road["length"] * np.array([*circuit.sectors, 1])
-        self.cones = np.zeros(len(track.cones), CONE)  # all standing
-        if track.cones:
-            self.cones["x"], self.cones["y"] = np.transpose(track.cones)
-            self.cones["z"] = self.survey(self.cones["x"], self.cones["y"])["height"]
+        for key in sampled.keys() - NO_CIRCUIT.keys():
+            road[key] = sampled[key]
+        road["nodes"], road["measured"] = len(self.nodes), bool(surface.crg)
+        _lay_surface(road, surface)
+        _lay_circuit(road, track.circuit or Circuit(points=()))
+        road["features"] = len(track.features)
+        for laid, feature in zip(road["feature"], track.features, strict=False):
+            _lay_feature(laid, feature)
+        self.cones = self._standing_cones()
 
     @classmethod
-    def from_tables(cls, track: Track, *tables: NDArray[np.void]) -> "Road":
-        """Return a road with the ROAD, NODE, CELL and CONE records that a recording has."""
+    def from_tables(cls, track: Track, tables: RoadTables, cones: NDArray[np.void]) -> "Road":
+        """Return a road with the tables that a recording has."""
         road = object.__new__(cls)
-        road.track, (road.table, road.nodes, road.cells, road.cones) = track, tables
+        road.track, road.tables, road.cones = track, tables, cones
         return road
 
     @property
+    def table(self) -> NDArray[np.void]:
+        return self.tables.table
+
+    @property
+    def nodes(self) -> NDArray[np.void]:
+        return self.tables.nodes
+
+    @property
+    def cells(self) -> NDArray[np.void]:
+        return self.tables.cells
+
+    @functools.cached_property
     def length(self) -> float:
-        """Return a lap's length [m], or 0 where there is no circuit."""
+        """Return the length [m] of a lap or a stage, or 0 where there is no circuit."""
         return float(self.table["length"][0])
+
+    @functools.cached_property
+    def spacing(self) -> float:
+        """Return the distance between nodes [m]."""
+        return float(self.table["spacing"][0])
+
+    @functools.cached_property
+    def is_open(self) -> bool:
+        """Say whether it is a stage, whose nodes run from before its start to past its finish."""
+        return bool(self.table["open"][0])
 
     @property
     def start(self) -> Pose:
         return self.pose_at(-START_BEFORE_LINE) if self.length else Pose(0.0, 0.0, 0.0)
 
+    def node_at(self, station: float) -> int:
+        """Return the node nearest to a distance [m] past the start line, or -1 if there is none."""
+        if not (self.length and math.isfinite(station)):
+            return -1
+        index, count = round((station + self.table["run_up"][0]) / self.spacing), len(self.nodes)
+        return min(max(index, 0), count - 1) if self.is_open else index % count
+
     def pose_at(self, station: float) -> Pose:
-        """Return the centre line's node nearest to a distance [m] past the start line."""
-        index = round(station / self.length * len(self.nodes)) % len(self.nodes)
+        """Return the centre line's pose at about a distance [m] past the start line."""
+        index = self.node_at(station)
         x, y, tangent_x, tangent_y = self.nodes[["x", "y", "tangent_x", "tangent_y"]][index].item()
         return Pose(x, y, math.atan2(tangent_y, tangent_x), index)
 
     def edges(self) -> list[NDArray[np.float64]]:
-        """Return (x, y) along the left and the right edge of a circuit's asphalt, closed."""
-        nodes = np.concatenate([self.nodes, self.nodes[:1]])
-        centre, left = (
-            np.array([nodes["x"], nodes["y"]]),
-            np.array([-nodes["tangent_y"], nodes["tangent_x"]]),
-        )
+        """Return (x, y) along a circuit's left and right edge. Those of a loop are closed."""
+        nodes = self.nodes if self.is_open else np.concatenate([self.nodes, self.nodes[:1]])
+        centre = np.array([nodes["x"], nodes["y"]])
+        left = np.array([-nodes["tangent_y"], nodes["tangent_x"]])
         return [centre + left * nodes["edge"][:, 0], centre - left * nodes["edge"][:, 1]]
 
     def survey(self, x: ArrayLike, y: ArrayLike, node: ArrayLike = -1) -> NDArray[np.void]:
@@ -86,8 +132,19 @@ class Road:
         points = np.zeros(np.broadcast(x, y, node).shape, ROAD_POINT)
         points["x"], points["y"] = x, y
         points["node"] = np.minimum(node, len(self.nodes) - 1)
-        survey_road(self.table, self.nodes, self.cells, points.reshape(-1))
+        survey_road.unchecked(self.tables, points.reshape(-1))
         return points
+
+    def _standing_cones(self) -> NDArray[np.void]:
+        rows = [
+            (x, y, 0, 0, colour)
+            for colour, places in enumerate(self.track.all_cones)
+            for x, y in places
+        ]
+        cones = np.array(rows, CONE)
+        if rows:
+            cones["z"] = self.survey(cones["x"], cones["y"])["height"]
+        return cones
 
 
 def _lay_surface(road: Any, surface: RoadSurface) -> None:
@@ -102,15 +159,30 @@ def _lay_surface(road: Any, surface: RoadSurface) -> None:
         road["patch_x"], road["patch_y"], road["patch_edge"] = patch.x, patch.y, patch.edge
 
 
+def _lay_circuit(road: Any, circuit: Circuit) -> None:
+    kinds = circuit.surface, SURFACES[KERB], circuit.outside
+    road["surface_kind"] = [SURFACES.index(kind) for kind in kinds]
+    road["surface_grip"] = [getattr(circuit, f"{kind}_grip", 1) for kind in kinds]
+    road["surface_drag"] = [getattr(circuit, f"{kind}_drag", 0) for kind in kinds]
+    road["sector_end"] = road["length"] * np.array([*circuit.sectors, 1])
+
+
+def _lay_feature(laid: Any, feature: Feature) -> None:
+    for key in ("x", "y", "height", "rise", "top", "fall", "rounding"):
+        laid[key] = getattr(feature, key)
+    heading = math.radians(feature.heading_deg)
+    laid["tangent_x"], laid["tangent_y"] = math.cos(heading), math.sin(heading)
+    laid["period"] = feature.rise + feature.top + feature.fall + feature.gap
+    laid["length"] = feature.count * laid["period"] - feature.gap
+    laid["half_width"], laid["grip"] = feature.width / 2, feature.friction
+    laid["skirt"] = max(0.1, _SKIRT_RUN * abs(feature.height))
+
+
 @functools.lru_cache(maxsize=4)
-def _sampled(circuit: Circuit) -> Arrays:
+def _sampled(source: Circuit | RoadSurface, files: object = ()) -> Arrays:
     def sample() -> Arrays:
-        # These import scipy, which a warm start cannot afford.
-        from racer.roads.circuit import sample_circuit
-        from racer.roads.terrain import shape_terrain
+        from racer.roads import sampling  # which imports scipy, too slow for a warm start
 
-        nodes, length = sample_circuit(circuit)
-        cells, grid = shape_terrain(nodes, circuit.hills)
-        return {"nodes": nodes, "length": np.array(length), "cells": cells, "grid": grid}
+        return sampling.sample(source)
 
-    return remembered("roads", circuit, sample)
+    return remembered("roads", (source, files), sample)

@@ -18,7 +18,9 @@ _NEAR_ROAD, _FAR_STRIDE = 60.0, 20  # m; nodes
 _BELOW_ROAD = 0.25  # m, so that the road stands proud of the land
 
 
-def shape_terrain(nodes: NDArray[np.void], hills: float) -> tuple[NDArray[np.void], Numbers]:
+def shape_terrain(
+    nodes: NDArray[np.void], hills: float, paved: bool
+) -> tuple[NDArray[np.void], Numbers]:
     """Return CELL records by [y, x], and (x, y, cell size) of the first cell."""
     centres = np.column_stack([nodes["x"], nodes["y"]])
     corner, far_corner = centres.min(0) - _MARGIN, centres.max(0) + _MARGIN
@@ -33,7 +35,7 @@ def shape_terrain(nodes: NDArray[np.void], hills: float) -> tuple[NDArray[np.voi
     nearest[far] = _FAR_STRIDE * coarse
 
     level = nodes["z"].mean()
-    height = _spread_road(nodes, level, corner, size, x.shape) - _BELOW_ROAD
+    height = _spread_road(nodes, level, corner, size, x.shape) - (0 if paved else _BELOW_ROAD)
     height += hills * _rise((distance - _HILLS_FROM) / (_HILLS_BY - _HILLS_FROM)) * _rolling(x, y)
     inset = np.minimum.reduce([x - corner[0], far_corner[0] - x, y - corner[1], far_corner[1] - y])
     cells = np.zeros(x.shape, CELL)

@@ -19,10 +19,10 @@ from racer.config.setup import Setup
 from racer.formats.sources import Sources
 from racer.physics.layout import CONTROL_NAMES, SPEC
 from racer.physics.registry import METHODS, MODELS
-from racer.physics.road import CELL, NODE, ROAD
+from racer.physics.road import ROAD, RoadTables
 from racer.physics.vehicle.cones import CONE
 from racer.physics.vehicle.driver import PILOT, WAYPOINT
-from racer.roads.road import Road
+from racer.roads.road import NO_CIRCUIT, Road
 from racer.sim import bounds
 from racer.sim.build import Build
 from racer.sim.controls import Plan
@@ -33,7 +33,7 @@ from racer.tires.tire import Tire
 
 LARGEST_ROAD = 16 * 2**20  # bytes; a larger one is only named, by its SHA-256
 Step = Annotated[int, msgspec.Meta(ge=0, le=2**40)]
-_ROAD_PARTS = {"table": ROAD, "nodes": NODE, "cells": CELL, "cones": CONE}
+_ROAD_PARTS = {"table": np.zeros(1, ROAD), **NO_CIRCUIT, "cones": np.zeros(0, CONE)}
 
 
 class Values(msgspec.Struct, array_like=True):
@@ -135,7 +135,8 @@ def _name(part: Shared) -> str:
 
 
 def _stored_road(road: Road) -> StoredRoad:
-    return StoredRoad({part: _records(getattr(road, part)) for part in _ROAD_PARTS})
+    parts = zip(_ROAD_PARTS, (*road.tables, road.cones), strict=True)
+    return StoredRoad({name: _records(part) for name, part in parts})
 
 
 class Packer:
@@ -174,7 +175,7 @@ class Packer:
             if name not in self._written:
                 too_large = (
                     isinstance(thing, Road)
-                    and thing.nodes.nbytes + thing.cells.nbytes > LARGEST_ROAD
+                    and sum(part.nbytes for part in thing.tables) > LARGEST_ROAD
                 )
                 self._shared[name] = StoredRoad({}) if too_large else part
                 self._written.add(name)
@@ -245,9 +246,11 @@ class Unpacker:
 
     def _road(self, setup: Setup, name: str) -> Road:
         if parts := self._shared[name].parts:
-            road = Road.from_tables(
-                setup.track, *(_array(parts[p], kind) for p, kind in _ROAD_PARTS.items())
+            *tables, cones = (
+                _array(parts[part], empty.dtype) if part in parts else empty
+                for part, empty in _ROAD_PARTS.items()
             )
+            road = Road.from_tables(setup.track, RoadTables(*tables), cones)
             bounds.check_road(road)
             return road
         if self._spare_road is None or _name(_stored_road(self._spare_road)) != name:

@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 from racer.physics import layout
 from racer.physics.models import bristles
 from racer.physics.registry import METHODS, MODELS, NATIVE
-from racer.physics.road import MOST_HARMONICS, SECTORS
+from racer.physics.road import MOST_FEATURES, MOST_HARMONICS, SECTORS, SURFACES
+from racer.physics.vehicle.cones import CONE_COLOURS
 from racer.physics.vehicle.laps import LAP_FAULTS
 from racer.roads.road import Road
 from racer.sim.controls import Plan
 from racer.sim.kernel import KernelCar, named_values
 
 
-def _within(name: str, values: Any, least: float, most: float) -> None:
+def _within(name: str, values: Any, least: Any, most: Any) -> None:
     if not np.all((least <= values) & (values <= most)):
         raise ValueError(f"{name} is out of range")
 
@@ -49,14 +50,25 @@ def check_spec(spec: NDArray[np.void]) -> None:
 
 
 def check_road(road: Road) -> None:
-    if (road.table.shape, road.nodes.ndim, road.cells.ndim, road.cones.ndim) != ((1,), 1, 2, 1):
+    tables = road.tables
+    dimensions = [part.ndim for part in (*tables, road.cones)]
+    if road.table.shape != (1,) or dimensions != [1, 1, 2, 1, 1, 3, 1]:
         raise ValueError("a table of the road has the wrong shape")
-    for records in (road.table, road.nodes, road.cells, road.cones):
+    for records in (*tables, road.cones):
         _finite(records)
     _within("harmonics", road.table["harmonics"], 0, MOST_HARMONICS)
+    _within("features", road.table["features"], 0, MOST_FEATURES)
+    _within("open", road.table["open"], 0, 1)
+    _within("a cone's colour", road.cones["colour"], 0, len(CONE_COLOURS) - 1)
+    _within("surface", road.table["surface_kind"], 0, len(SURFACES) - 1)
+    if road.table["measured"][0]:
+        size = np.array([len(tables.sections), len(tables.offsets)])
+        _within("the grid", np.array(tables.grid.shape[1:]), np.maximum(size, 2), size)
+        for layer in ("tread_layer", "grip_layer"):
+            _within(layer, road.table[layer], 0, len(tables.grid) - 1)
     _within("nodes", road.table["nodes"], len(road.nodes), len(road.nodes))
     if len(road.nodes):
-        _within("cells", np.array(road.cells.shape), 3, np.inf)
+        _within("cells", np.array([len(road.nodes), *road.cells.shape]), 3, np.inf)
         _within("a cell's node", road.cells["node"], 0, len(road.nodes) - 1)
         _within("length", np.array([road.length, road.table["cell_size"][0]]), 1, np.inf)
 

@@ -88,6 +88,7 @@ def _place_hull(spec: Any, car: Car, road_z: float) -> None:
     corners = np.array([(x, y, z) for z in (-1, 1) for x in (1, -1) for y in (1, -1)])
     spec["hull_centre"], spec["hull_half_size"] = centre, size / 2 - radius
     spec["spheres"], spec["sphere_radius"] = centre + corners * (size / 2 - radius), radius
+    spec["hull_reach"] = np.linalg.norm(spec["spheres"], axis=1).max() + radius + 0.5
     spec["sphere_stiffness"] = body.mass * 9.81 / 4 / (_SPHERE_SINK * math.sqrt(_SPHERE_SINK))
     spec["sphere_damping"] = _SPHERE_DAMPING * spec["sphere_stiffness"]
     spec["sphere_friction"] = _SPHERE_FRICTION

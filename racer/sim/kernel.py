@@ -72,7 +72,7 @@ class KernelCar:
                 self.state["tread"][key] = 0
         if old.tobytes() != new.tobytes():
             self.state["tread"]["length_x"] = self.state["tread"]["length_y"] = 0
-        if road.track.cones != self.road.track.cones:
+        if road.track.all_cones != self.road.track.all_cones:
             self.cones = road.cones.copy()
         self._cars["spec"], self.road = spec, road
 
@@ -96,7 +96,7 @@ class KernelCar:
                 0,
                 1,
             )
-        ground = road.table, road.nodes, road.cells, self.cones
+        ground = road.tables, self.cones
         driving = controls if isinstance(controls, Plan) else (_NO_PILOT, _NO_PATH, controls)
         behind = (shadow[0]._cars, shadow[0].rings, shadow[1]) if shadow else _NO_SHADOW
         advance(

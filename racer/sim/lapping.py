@@ -22,6 +22,7 @@ _BRAKING_ROUNDNESS = 1.3  # braking unloads the rear, which cornering needs most
 _SLOWEST, _FASTEST = 2.0, 120.0  # m/s
 _APEX_ROUNDING = 3.5  # m over which the car, in following the line, rounds its sharpest points
 _RUN_UP = 250.0  # m before the line, for a flying lap
+_PARKING = 25.0  # m before the end of a stage's run-off, where the car stops
 _PRACTICE_LAPS = 16
 _WIDE, _SIDEWAYS = 0.9, 0.3  # m off the line, and rad of sideslip, that count as a mistake
 _EASING, _EASED_BEFORE, _EASED_AFTER = 0.96, 90, 30  # of the grip; m round a mistake
@@ -44,15 +45,21 @@ def lap_plan(sim: Simulation, line: paths.Path | None = None) -> Plan:
     settings = setup.settings
     inputs = setup.car, setup.track, settings.physics, settings.environment, settings.aids
     given = b"" if line is None else line.tobytes()
-    kept = remembered("sim", (inputs, sim.build.spec.tobytes() + given), practise)
+    kept = remembered(
+        "sim", (inputs, sim.build.spec.tobytes() + sim.road.nodes.tobytes() + given), practise
+    )
     return Plan(kept["pilot"].view(PILOT), kept["path"].view(WAYPOINT), kept["table"])
 
 
 def flying_lap(sim: Simulation, plan: Plan, give_up: bool = False) -> Log:
-    """Start on the line's run-up at its planned speed, and drive until one lap is done."""
-    start = plan.path[-round(min(_RUN_UP, sim.road.length / 2) / plan.pilot["spacing"][0])]
-    speed = min(float(start["speed"]), math.sqrt(2 / max(abs(start["curvature"]), 1e-9)), 20)
-    sim.reset(speed, (start["x"], start["y"]), math.atan2(start["tangent_y"], start["tangent_x"]))
+    """Drive until one lap is done: from a run-up at speed, or on a stage from rest."""
+    if sim.road.is_open:
+        sim.reset()
+    else:
+        start = plan.path[-round(min(_RUN_UP, sim.road.length / 2) / plan.pilot["spacing"][0])]
+        speed = min(float(start["speed"]), math.sqrt(2 / max(abs(start["curvature"]), 1e-9)), 20)
+        yaw = math.atan2(start["tangent_y"], start["tangent_x"])
+        sim.reset(speed, (start["x"], start["y"]), yaw)
 
     def done(log: Log) -> bool:
         stuck = log["t"][-1] > 5 and log["speed"].max() < 0.3
@@ -70,7 +77,7 @@ def _practised(sim: Simulation, given: paths.Path | None) -> Plan:
     finder = KDTree(np.column_stack([line["x"], line["y"]]))
     for _ in range(_PRACTICE_LAPS):
         speed, line["effort"] = _speed_profile(sim, line, abilities, courage)
-        plan = pilot.plan(line, speed, closed=True)
+        plan = pilot.plan(line, speed, closed=not sim.road.is_open)
         log = flying_lap(sim, plan, give_up=True)
         wrong = (abs(log["path_offset"]) > _WIDE) | (abs(log["sideslip"]) > _SIDEWAYS)
         wrong |= np.diff(log["cones_hit"], prepend=0) > 0
@@ -92,14 +99,14 @@ def _speed_profile(
     from scipy.ndimage import gaussian_filter1d
 
     ds, gravity = paths.spacing_of(line), max(sim.setup.settings.environment.gravity, 0.1)
-    ground = sim.road.survey(line["x"], line["y"])
+    ground, mode = sim.road.survey(line["x"], line["y"]), "nearest" if sim.road.is_open else "wrap"
     climb = ground["slope_x"] * line["tangent_x"] + ground["slope_y"] * line["tangent_y"]
     bank = ground["slope_x"] * line["tangent_y"] - ground["slope_y"] * line["tangent_x"]  # right up
     # Running wide mostly comes of the pedals, so caution costs them more than it costs cornering.
     grip = ground["grip"] * np.sqrt(courage)
     pedal_grip = ground["grip"] * courage**3
-    curvature = gaussian_filter1d(line["curvature"], _APEX_ROUNDING / ds, mode="wrap")
-    dip = gaussian_filter1d(climb, 6, order=1, mode="wrap") / ds
+    curvature = gaussian_filter1d(line["curvature"], _APEX_ROUNDING / ds, mode=mode)
+    dip = gaussian_filter1d(climb, 6, order=1, mode=mode) / ds
     # Banking and dips press the car down in proportion to v², as wings do; crests lift it.
     pressing = (dip + curvature * bank) / gravity
     base, by_air = abilities.cornering
@@ -111,6 +118,9 @@ def _speed_profile(
         abs(curvature) - with_speed, 1e-9
     )
     squared = np.clip(squared, _SLOWEST**2, _FASTEST**2).tolist()
+    if sim.road.is_open:
+        parked = round(_PARKING / ds)
+        squared[-parked:] = [0.0] * parked
 
     def spare(n: int, v2: float, roundness: float) -> float:
         """Return the grip that cornering leaves: roundness 2 is an ellipse, 1 a diamond."""
@@ -118,8 +128,9 @@ def _speed_profile(
         left = max(1 - abs(used) ** roundness, 0.0) ** (1 / roundness)
         return max(left, 0.05) * pedal_grip[n] * min(max(1 + pressing[n] * v2, 0.2), 1)
 
-    count, slowest = len(line), int(np.argmin(squared))
-    for n in ((slowest - k) % count for k in range(count)):
+    count, links = len(line), len(line) - sim.road.is_open
+    slowest = count - 1 if sim.road.is_open else int(np.argmin(squared))
+    for n in ((slowest - k) % count for k in range(links)):
         v2 = squared[n]
         braking = (
             _BRAKING_SHARE
@@ -127,10 +138,11 @@ def _speed_profile(
             * spare(n, v2, _BRAKING_ROUNDNESS)
         )
         squared[n - 1] = min(squared[n - 1], v2 + 2 * ds * max(braking + gravity * climb[n], 0.05))
-    for n in ((slowest + k) % count for k in range(count)):
+    for n in ((slowest + sim.road.is_open + k) % count for k in range(links)):
         v2, after = squared[n], (n + 1) % count
         squared[after] = min(
             squared[after], v2 + 2 * ds * 1.2 * abilities.traction * spare(n, v2, 2)
         )
     profile = np.array(squared)
-    return np.sqrt(profile), (np.roll(profile, -1) - profile) / (2 * ds) + gravity * climb
+    gaining = np.diff(profile, append=0 if sim.road.is_open else profile[0]) / (2 * ds)
+    return np.sqrt(profile), gaining + gravity * climb

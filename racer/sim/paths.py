@@ -13,6 +13,7 @@ Numbers = NDArray[np.float64]
 Path = NDArray[np.void]  # evenly spaced WAYPOINT records
 
 _LINE_SPACING = 3.0  # m between the racing line's free points
+_OFF_THE_START = 30.0  # m over which a stage's line may leave the middle of the road
 _EDGE_MARGIN = 0.55  # m between the car's side and the edge of the road
 
 
@@ -83,11 +84,12 @@ def least_squares_within(cost: Any, target: Numbers, limits: Any, most: Numbers)
 
 
 def racing_line(road: Road, car_width: float) -> Path:
-    """Return the closed path of least bending that keeps the car on the asphalt."""
+    """Return the path of least bending that keeps the car on the road."""
     from scipy import sparse
 
-    picks = np.linspace(0, len(road.nodes), round(road.length / _LINE_SPACING), endpoint=False)
-    index, count = np.arange(len(road.nodes)), len(picks)
+    index, closed = np.arange(len(road.nodes)), not road.is_open
+    count = round(len(index) * road.spacing / _LINE_SPACING)
+    picks = np.linspace(0, len(index) - road.is_open, count, endpoint=not closed)
 
     def sampled(values: Numbers) -> Numbers:
         return np.interp(picks, index, values, period=len(index))
@@ -98,13 +100,18 @@ def racing_line(road: Road, car_width: float) -> Path:
     room = [
         np.maximum(sampled(edge) - car_width / 2 - _EDGE_MARGIN, 0) for edge in road.nodes["edge"].T
     ]
+    if not closed:  # the car starts in the middle
+        for side in room:
+            side *= np.clip((picks - road.node_at(0)) * road.spacing / _OFF_THE_START, 0, 1)
     same = sparse.eye_array(count, format="csr")
     step = same[np.roll(np.arange(count), -1)] - same
-    bend = sparse.vstack([step @ step, 2 * step @ step @ step])  # the second eases the steering
+    rows = count if closed else count - 3
+    # The second part eases the steering.
+    bend = sparse.vstack([(step @ step)[:rows], (2 * step @ step @ step)[:rows]])
     sideways = [bend @ sparse.diags_array(part) for part in (-tangent_y, tangent_x)]
     cost = sparse.vstack([*sideways, 1e-5 * same], format="csr")
     target = np.concatenate([-bend @ x, -bend @ y, np.zeros(count)])
     left = least_squares_within(
         cost, target, sparse.vstack([same, -same], format="csr"), np.concatenate(room)
     )
-    return through(x - left * tangent_y, y + left * tangent_x, closed=True)
+    return through(x - left * tangent_y, y + left * tangent_x, closed)

@@ -127,6 +127,8 @@ def _restart_laps(car: KernelCar) -> None:
     lap["node"], lap["sector"] = node, SECTORS - 1
     if car.road.length:
         lap["station"] = lap["progress"] = station
+    if car.road.is_open:  # from past its start line, a stage is not timed
+        lap["progress"], lap["finished"] = station + car.road.length, station > 0
 
 
 def _carry_ledger(old: KernelCar, new: KernelCar) -> None:
@@ -156,6 +158,7 @@ def recovered(old: KernelCar, build: Build) -> KernelCar:
         car.state["distance"], car.state["lap"] = old.state["distance"], old.state["lap"]
         car.state["lap"]["node"] = node
         car.state["lap"]["fault"] = RECOVERED if build.road.length else 0
+        car.state["lap"]["fault"] *= 1 - car.state["lap"]["finished"]
         _carry_ledger(old, car)
     return car
 
@@ -174,7 +177,7 @@ def refitted(old: KernelCar, build: Build) -> KernelCar:
     state["omega"] *= old.spec["tire"]["radius"] / spec["tire"]["radius"]
     state["gear"] = min(state["gear"], spec["gears"])
     if build.road is not old.road:
-        if build.road.track.circuit != old.road.track.circuit:
+        if build.road.nodes.tobytes() != old.road.nodes.tobytes():
             state["node"] = state["lap"]["node"] = -1
             trial = car.copy()
             trial.advance(_NEUTRAL, 1)

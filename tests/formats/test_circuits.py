@@ -104,15 +104,27 @@ def test_a_cone_list_becomes_a_track_with_blue_on_the_left(tmp_path, way):
     assert lap.metrics["lap_valid"] and lap.metrics["cones_hit"] == 0
 
 
-def test_cones_with_a_gap_say_where(tmp_path):
-    with pytest.raises(InputError, match=r"no closed track: it ends near \("):
-        convert_circuit(cone_list(tmp_path, without=slice(5, 15))[0])
+def test_cones_with_a_gap_are_a_stage_and_say_so(tmp_path):
+    with pytest.warns(InputWarning, match="m apart, so it is taken as a stage"):
+        lap = racer.run("lap", track=cone_list(tmp_path, without=slice(5, 15))[0], car="formula")
+    assert lap.build.road.is_open
+    assert lap.metrics["lap_valid"] and lap.metrics["cones_hit"] == 0
+
+
+@pytest.mark.parametrize("count", [40, 400])  # the denser one is rounded
+def test_an_open_centre_line_is_a_stage_from_its_first_point_to_its_last(tmp_path, count):
+    turn = np.linspace(0, math.pi, count)
+    rows = [f"{100 * math.sin(a)},{100 - 100 * math.cos(a)},4,4" for a in turn]
+    (tmp_path / "arc.csv").write_text("\n".join(["x,y,left,right", *rows]))
+    with pytest.warns(InputWarning, match="200 m apart"):
+        road = Simulation(track=tmp_path / "arc.csv").road
+    assert road.length == pytest.approx(100 * math.pi, abs=0.1)
+    assert road.pose_at(road.length)[:2] == pytest.approx((0, 200), abs=0.6)
 
 
 @pytest.mark.parametrize(
     ("name", "text", "complaint"),
     [
-        ("a.csv", "x,y\n" + "".join(f"{5 * n},{n % 2}\n" for n in range(40)), "195 m apart"),
         ("a.csv", "x,y\n0,0\n9,9\n", "at least 4"),
         ("a.csv", "x,y,widht\n0,0,5\n", "Did you mean 'width'"),
         ("a.csv", "x,y,w_tr_left\n0,0,5\n", "only one side"),

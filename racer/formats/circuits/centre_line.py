@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from racer.config.errors import quoted
-from racer.formats.circuits.loop import USUAL_WIDTH, as_track, closed_loop, gaps
+from racer.formats.circuits.line import USUAL_WIDTH, as_track, checked_line, gaps, is_closed
 from racer.formats.conversion import Conversion
 from racer.formats.table import Column, read_table
 
@@ -31,6 +31,8 @@ def convert_centre_line(path: Path) -> Conversion:
         if len(sides) == 1:
             raise table.error(0, "there is a width for only one side. Give both, or `width`")
         ahead = np.roll(centre, -1, axis=0) - np.roll(centre, 1, axis=0)
+        if not is_closed(centre):
+            ahead = np.gradient(centre, axis=0)
         left = ahead[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*ahead.T), 1e-9)[:, None]
         centre, width = centre + left * (sides[0] - sides[1])[:, None] / 2, sides[0] + sides[1]
     elif "width" not in given:
@@ -43,7 +45,7 @@ def convert_centre_line(path: Path) -> Conversion:
     for row in np.flatnonzero(abs(bank) > 40)[:1]:
         raise table.error(int(row), "the bank is over 40°. For degrees, head it `bank [deg]`")
 
-    points = closed_loop(
+    points = checked_line(
         path, np.column_stack([centre, given.get("z", zeros), width, bank]), assumed
     )
     if np.median(width) < _MODEL_WIDTH and gaps(points).sum() < _MODEL_LENGTH:

@@ -7,7 +7,7 @@ import numpy as np
 
 from racer.config.errors import InputError
 from racer.config.track import MOST_CONES
-from racer.formats.circuits.loop import Numbers, as_track, evened, gaps
+from racer.formats.circuits.line import Numbers, as_track, evened, gaps
 from racer.formats.conversion import Conversion
 from racer.formats.table import Column, read_table
 
@@ -20,6 +20,7 @@ _COLOURS = {
 _COLOUR = Column(
     "colour", aliases=("color", "tag", "cone_type", "type"), words=_COLOURS, only_words=True
 )
+Gate = tuple[int, int]  # a blue cone and a yellow one
 _WIDEST_GATE = 2.5  # times the median distance from a cone to the other side
 
 
@@ -30,8 +31,8 @@ def is_cone_list(path: Path) -> bool:
     )
 
 
-def _gates(path: Path, cones: Numbers, is_blue: Numbers) -> list[tuple[int, int]]:
-    """Return (blue, yellow) pairs in order round the track, from the triangles across it."""
+def _gates(path: Path, cones: Numbers, is_blue: Numbers) -> tuple[list[Gate], bool]:
+    """Return the gates in order, from the triangles across the track, and whether they close."""
     from scipy.spatial import Delaunay, KDTree, QhullError
 
     try:
@@ -45,14 +46,12 @@ def _gates(path: Path, cones: Numbers, is_blue: Numbers) -> list[tuple[int, int]
         if pairs and all(np.hypot(*(cones[a] - cones[b])) < widest for a, b in pairs):
             neighbours[pairs[0]].append(pairs[1])
             neighbours[pairs[1]].append(pairs[0])
-    for gate, others in neighbours.items():
-        if len(others) < 2:
-            x, y = cones[list(gate)].mean(axis=0)
-            raise InputError(
-                f"{path}: the cones make no closed track: it ends near ({x:.1f}, {y:.1f})"
-            )
+    ends = [gate for gate, others in neighbours.items() if len(others) < 2]
+    if len(ends) > 2:
+        places = ", ".join("({:.1f}, {:.1f})".format(*cones[[*g]].mean(axis=0)) for g in ends[:4])
+        raise InputError(f"{path}: the cones make no single track: it has ends near {places}")
     loops, seen = [], set()
-    for gate in neighbours:
+    for gate in ends or neighbours:
         loop = []
         while gate and gate not in seen:
             seen.add(gate)
@@ -60,8 +59,8 @@ def _gates(path: Path, cones: Numbers, is_blue: Numbers) -> list[tuple[int, int]
             gate = next((other for other in neighbours[gate] if other not in seen), ())  # type: ignore[assignment]
         loops.append(loop)
     if not loops:
-        raise InputError(f"{path}: the cones make no closed track")
-    return max(loops, key=len)
+        raise InputError(f"{path}: the cones make no track")
+    return max(loops, key=len), not ends
 
 
 def convert_cones(path: Path) -> Conversion:
@@ -75,25 +74,33 @@ def convert_cones(path: Path) -> Conversion:
     if min((colour == _BLUE).sum(), (colour == _YELLOW).sum()) < 3:
         raise InputError(f"{path}: needs at least 3 blue and 3 yellow cones")
     sides = colour <= _YELLOW
-    left, right = places[sides][np.transpose(_gates(path, places[sides], colour[sides] == _BLUE))]
+    gates, closed = _gates(path, places[sides], colour[sides] == _BLUE)
+    left, right = places[sides][np.transpose(gates)]
     centre, across = (left + right) / 2, left - right
     ahead = np.roll(centre, -1, axis=0) - np.roll(centre, 1, axis=0)
+    ahead = ahead if closed else np.gradient(centre, axis=0)
     width = (ahead[:, 0] * across[:, 1] - ahead[:, 1] * across[:, 0]) / np.maximum(
         np.hypot(*ahead.T), 1e-9
     )
     rows = np.column_stack([centre, 0 * width, abs(width), 0 * width])[
         :: 1 if width.sum() > 0 else -1
     ]
-    points = evened(rows[gaps(rows) > 0], 1.5, 1.5)
+    points = evened(rows[gaps(rows) > 0], 1.5, 1.5, closed)
 
-    assumed = ["The ground is level, with grass beyond the cones"]
+    assumed = ["The ground is level, and paved beyond the cones"]
     marks = next(
         (places[colour == kind] for kind in (_START, _CAR) if (colour == kind).any()), None
     )
-    if marks is None:
+    if marks is None and closed:
         marks = places[:1]
         assumed.append("The start line is by the first cone, since none is big_orange")
-    start = int(np.hypot(*(points[:, :2] - marks.mean(axis=0)).T).argmin())
-    points = np.roll(points, -start, axis=0)
-    cones = places[colour != _CAR]
-    return as_track(path, path.stem, points, [], assumed, cones=cones, kerb_radius=0, hills=8)
+    if marks is not None and closed:
+        start = int(np.hypot(*(points[:, :2] - marks.mean(axis=0)).T).argmin())
+        points = np.roll(points, -start, axis=0)
+    cones = {
+        "cones": places[~sides & (colour != _CAR)],
+        "blue_cones": places[colour == _BLUE],
+        "yellow_cones": places[colour == _YELLOW],
+    }
+    ground = {"closed": closed, "outside": "apron", "kerb_radius": 0, "barrier": 0, "hills": 0}
+    return as_track(path, path.stem, points, [], assumed, (), cones, **ground)

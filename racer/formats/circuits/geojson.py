@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from racer.config.errors import DEEPEST_NESTING, InputError
-from racer.formats.circuits.loop import USUAL_WIDTH, Numbers, as_track, closed_loop, gaps
+from racer.formats.circuits.line import USUAL_WIDTH, Numbers, as_track, checked_line, gaps
 from racer.formats.conversion import Conversion
 from racer.formats.text import read_text
 
@@ -75,7 +75,7 @@ def convert_geojson(path: Path) -> Conversion:
     name, places = max(lines, key=lambda line: gaps(line[1]).sum())
     assumed = [f"The road is {USUAL_WIDTH:g} m wide", "The first point is the start line"]
     assumed += [] if places[:, 2].any() else ["The road is level"]
-    points = closed_loop(
+    points = checked_line(
         path, np.hstack([places, np.tile((USUAL_WIDTH, 0), (len(places), 1))]), assumed
     )
     ignored = [f"{len(lines) - 1} shorter lines"] * (len(lines) > 1)

@@ -47,7 +47,7 @@ def same_line(
             raise InputError(f"b: {error}") from None
         note = "B does the maneuver afresh, with the steering and pedals that it needs for it."
         return Answer(run.log, run.metrics, [note])
-    if lap := _best_lap(drive):
+    if not drive.setups[0].build.road.is_open and (lap := _best_lap(drive)):
         return _lapped(drive, b, lap)
     return _followed(drive, b)
 

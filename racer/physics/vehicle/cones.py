@@ -1,11 +1,13 @@
 """Cones, which count as hit once the body's outline, seen from above, has touched them."""
 
 from racer.physics.compile import Array, Record, stage
-from racer.physics.fields import numbers, record
+from racer.physics.fields import integers, numbers, record
 from racer.physics.maths import hypot
 from racer.physics.vectors import load, rotation_of, subtract
 
-CONE = record(numbers("x", "y", "z", "hit"))  # hit is the time [s] of it, or 0 while it stands
+CONE_COLOURS = ("orange", "blue", "yellow")
+# `hit` is the time [s] of it, or 0 while the cone stands.
+CONE = record(numbers("x", "y", "z", "hit"), integers("colour"))
 CONE_RADIUS = 0.05  # m, at the height of a bumper
 CONE_HEIGHT = 0.45  # m
 _CHECKED_A_STEP = 32  # more take turns, so that a step costs the same on a long course

@@ -2,9 +2,9 @@
 
 import math
 
-from racer.physics.compile import Array, Record, leaf, stage
+from racer.physics.compile import Record, leaf, stage
 from racer.physics.maths import atan
-from racer.physics.road import ground_at
+from racer.physics.road import RoadTables, ground_inline
 from racer.physics.vectors import (
     Vector,
     add,
@@ -24,12 +24,11 @@ LEAST_GRIP = 1e-4  # the force laws divide by grip
 
 
 @stage
-def find_road(
-    spec: Record, state: Record, work: Record, road: Record, nodes: Array, cells: Array
-) -> None:
+def find_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
+    layer = tables.table[0].tread_layer
     for i in range(spec.wheels):
         x, y = work.world_x[i], work.world_y[i]
-        ground, state.node[i] = ground_at(road, nodes, cells, state.node[i], x, y)
+        ground, state.node[i] = ground_inline(tables, layer, state.node[i], x, y)
         work.road_height[i], work.road_slope_x[i], work.road_slope_y[i] = ground[:3]
         work.grip[i] = max(ground[3] * spec.grip, LEAST_GRIP)
         work.road_drag[i], work.surface[i] = ground[4:]

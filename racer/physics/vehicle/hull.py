@@ -5,7 +5,7 @@ import math
 from racer.physics.compile import Array, Record, leaf, stage
 from racer.physics.layout import BODY_SPHERES
 from racer.physics.maths import TINY
-from racer.physics.road import ground_at
+from racer.physics.road import RoadTables, ground_at
 from racer.physics.vectors import (
     Vector,
     add,
@@ -50,20 +50,14 @@ def _friction(spec: Record, hold: Array, normal: Vector, sliding: Vector, most: 
 
 
 @stage
-def touch_ground(
-    spec: Record, state: Record, work: Record, road: Record, nodes: Array, cells: Array
-) -> None:
+def _press(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
     """Add each sphere's push, δ^1.5 (k + d δ̇), and its friction to the body's loads."""
-    work.hull_energy, dissipating, about = 0.0, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
-    store(work.impact_force, dissipating)
-    store(work.impact_moment, about)
-    if min(_clearance(spec, work, 0), _clearance(spec, work, 3)) > _CLEAR:
-        return
+    dissipating, about = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
     axes, turning = rotation_of(state.attitude), load(state.angular_velocity)
     for k in range(BODY_SPHERES):
         centre, hold = load(spec.spheres[k]), state.sphere_hold[k]
         x, y, z = add(load(state.position), to_world(axes, centre))
-        ground, _ = ground_at(road, nodes, cells, state.node[0], x, y)
+        ground, _ = ground_at(tables, state.node[0], x, y)
         normal = -ground[1], -ground[2], 1.0
         normal = scale(normal, 1.0 / length(normal))
         depth = spec.sphere_radius - (z - ground[0]) * normal[2]
@@ -87,5 +81,15 @@ def touch_ground(
         force = add_scaled(force, to_body(axes, normal), -elastic)
         dissipating, about = add(dissipating, force), add(about, cross(point, force))
         work.hull_energy += 0.4 * elastic * depth
+        work.impact += push
     store(work.impact_force, dissipating)
     store(work.impact_moment, about)
+
+
+@leaf
+def touch_ground(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
+    work.hull_energy = work.impact = 0.0
+    store(work.impact_force, (0.0, 0.0, 0.0))
+    store(work.impact_moment, (0.0, 0.0, 0.0))
+    if min(_clearance(spec, work, 0), _clearance(spec, work, 3)) < _CLEAR:
+        _press(spec, state, work, tables)

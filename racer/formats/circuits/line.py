@@ -1,6 +1,6 @@
-"""From a surveyed loop of points to the keys of our track files."""
+"""From a surveyed line of points to the keys of our track files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,18 +24,29 @@ def gaps(points: Numbers) -> Numbers:
     return np.hypot(*(np.roll(points, -1, axis=0) - points)[:, :2].T)
 
 
-def evened(points: Numbers, spacing: float, rounding: float) -> Numbers:
-    """Return rows of a loop at even spacing [m], with corners rounded over a distance [m]."""
-    stations = np.concatenate([[0], np.cumsum(gaps(points))])
-    count = 4 * min(max(round(stations[-1] / spacing), 8), MOST_TRACK_POINTS // 4)
-    fine = np.linspace(0, stations[-1], count, endpoint=False)
-    columns = np.array([np.interp(fine, stations[:-1], c, period=stations[-1]) for c in points.T])
+def is_closed(points: Numbers) -> bool:
+    """Say whether the ends are near enough for the line to be a loop."""
+    lengths = gaps(points)
+    return len(points) < 2 or lengths[-1] <= max(3 * lengths[:-1].max(), 0.05 * lengths.sum())
+
+
+def evened(points: Numbers, spacing: float, rounding: float, closed: bool = True) -> Numbers:
+    """Return rows at even spacing [m], with corners rounded over a distance [m]."""
+    points = np.vstack([points, points[:1]]) if closed else points
+    stations = np.concatenate([[0], np.cumsum(gaps(points)[:-1])])
+    count = 4 * min(max(round(stations[-1] / spacing), 8), MOST_TRACK_POINTS // 4 - 1)
+    fine = np.linspace(0, stations[-1], count + 1)
+    chord = np.linspace(points[0], points[-1], count + 1).T
+    period = np.array([np.interp(fine, stations, column) for column in points.T]) - chord
+    # An open line is continued by its own image, turned about its end, which so stays in place.
+    period = period[:, :-1] if closed else np.hstack([period, -period[:, -2:0:-1]])
     # Twice a blur less the blur of that: it rounds corners without shrinking the bends.
-    blur = np.exp(-0.5 * (np.fft.rfftfreq(count, fine[1]) * 2 * np.pi * rounding) ** 2)
-    return np.fft.irfft(np.fft.rfft(columns) * blur * (2 - blur), count).T[::4]
+    blur = np.exp(-0.5 * (np.fft.rfftfreq(period.shape[1], fine[1]) * 2 * np.pi * rounding) ** 2)
+    rounded, kept = np.fft.irfft(np.fft.rfft(period) * blur * (2 - blur)), count + (not closed)
+    return (rounded[:, :kept] + chord[:, :kept]).T[::4]
 
 
-def closed_loop(path: Path, points: Numbers, assumed: list[str]) -> Numbers:
+def checked_line(path: Path, points: Numbers, assumed: list[str]) -> Numbers:
     """Check rows of x, y, z, width and bank, and even them out if a spline needs it."""
     if len(points) > MOST_TRACK_POINTS:
         raise InputError(f"{path}: a track may have at most {MOST_TRACK_POINTS:,} points")
@@ -44,13 +55,10 @@ def closed_loop(path: Path, points: Numbers, assumed: list[str]) -> Numbers:
     points = points[gaps(points) > 0.01]
     if len(points) < 4:
         raise InputError(f"{path}: a circuit needs at least 4 different points")
-    lengths, width = gaps(points), float(np.median(points[:, 3]))
+    closed, width = is_closed(points), float(np.median(points[:, 3]))
+    lengths = gaps(points) if closed else gaps(points)[:-1]
     if lengths.sum() > LONGEST_TRACK:
         raise InputError(f"{path}: a track may be at most {LONGEST_TRACK // 1000} km long")
-    if lengths[-1] > max(3 * lengths[:-1].max(), 0.05 * lengths.sum()):
-        raise InputError(
-            f"{path}: its ends are {lengths[-1]:.0f} m apart. Only closed circuits can be driven"
-        )
     if lengths.max() > _UNEVEN * np.median(lengths):
         rounding = 0.5 * width
     elif np.median(lengths) < _NOISY * width:
@@ -58,7 +66,7 @@ def closed_loop(path: Path, points: Numbers, assumed: list[str]) -> Numbers:
     else:
         return points
     assumed.append(f"The points are uneven or dense, so the line is rounded over {rounding:.2g} m")
-    return evened(points, 0.4 * width, rounding)
+    return evened(points, 0.4 * width, rounding, closed)
 
 
 def as_track(
@@ -68,13 +76,15 @@ def as_track(
     ignored: Sequence[str],
     assumed: Sequence[str],
     doubts: Sequence[str] = (),
-    cones: Numbers | None = None,
+    cones: Mapping[str, Numbers] | None = None,
     **circuit: Any,
 ) -> Conversion:
     """Return the conversion. Map coordinates, far from zero, are moved to start there."""
     origin = points[0, :2] * (abs(points[0, :2]).max() > 1e4)
     points = points - (*origin, 0, 0, 0)
+    if not circuit.setdefault("closed", bool(is_closed(points))):
+        apart = gaps(points)[-1]
+        doubts = [*doubts, f"{path}: its ends are {apart:.0f} m apart, so it is taken as a stage"]
     values = {"name": name, "circuit": circuit | {"points": points.round(3).tolist()}}
-    if cones is not None:
-        values["cones"] = (cones - origin).round(3).tolist()
+    values |= {key: (places - origin).round(3).tolist() for key, places in (cones or {}).items()}
     return Conversion("track", Track, Document(values, str(path)), [path], ignored, assumed, doubts)

@@ -1,0 +1,78 @@
+"""The body against the barriers beside a circuit, through the same spheres as meet the ground.
+
+A barrier is a vertical wall with two faces. It crushes like a stack of tires: mostly a damper,
+with a spring that gives out after a short way, so that little of an impact comes back.
+"""
+
+from racer.physics.compile import Array, Record, stage
+from racer.physics.layout import BODY_SPHERES
+from racer.physics.maths import TINY
+from racer.physics.road.line import following, left_of, walk
+from racer.physics.vectors import (
+    add,
+    add_scaled,
+    cross,
+    dot,
+    length,
+    load,
+    rotation_of,
+    scale,
+    store,
+    to_body,
+    to_world,
+)
+
+# For each sphere, per kilogram of the sprung mass.
+_STIFFNESS, _DAMPING = 600.0, 25.0  # 1/s², 1/s
+_ELASTIC_DEPTH = 0.08  # m; so it pushes back at under 2 m/s
+_FRICTION = 0.3
+
+
+@stage
+def _press(
+    spec: Record, state: Record, work: Record, road: Record, nodes: Array, side: int
+) -> None:
+    axes, turning = rotation_of(state.attitude), load(state.angular_velocity)
+    leftward, outward = 1.0 - 2.0 * side, 1.0 - 2.0 * state.behind_barrier
+    for k in range(BODY_SPHERES):
+        centre = load(spec.spheres[k])
+        x, y, _ = add(load(state.position), to_world(axes, centre))
+        segment = walk(nodes, road.open, state.lap.node, x, y)
+        a, b = nodes[segment], nodes[following(nodes, segment)]
+        if not (a.barrier[side] and b.barrier[side]):
+            continue
+        # The face runs straight from one node's post to the next.
+        ax, ay = -leftward * a.barrier[side] * a.tangent_y, leftward * a.barrier[side] * a.tangent_x
+        bx, by = -leftward * b.barrier[side] * b.tangent_y, leftward * b.barrier[side] * b.tangent_x
+        normal = (b.y + by) - (a.y + ay), (a.x + ax) - (b.x + bx), 0.0
+        normal = scale(normal, leftward * outward / max(length(normal), TINY))
+        depth = spec.sphere_radius - dot(normal, (x - a.x - ax, y - a.y - ay, 0.0))
+        if depth <= 0.0:
+            continue
+        point = add_scaled(centre, to_body(axes, normal), -spec.sphere_radius)
+        velocity = add(load(state.velocity), to_world(axes, cross(turning, point)))
+        leaving, sunk = dot(velocity, normal), min(depth / _ELASTIC_DEPTH, 1.0)
+        push = sunk * spec.sprung_mass * max(0.0, _STIFFNESS * _ELASTIC_DEPTH - _DAMPING * leaving)
+        sliding = add_scaled(velocity, normal, -leaving)
+        drag = min(_FRICTION * push / max(length(sliding), TINY), _DAMPING * spec.sprung_mass)
+        force = to_body(axes, add_scaled(scale(normal, push), sliding, -drag))
+        moment = cross(point, force)
+        store(work.force, add(load(work.force), force))
+        store(work.moment, add(load(work.moment), moment))
+        store(work.impact_force, add(load(work.impact_force), force))
+        store(work.impact_moment, add(load(work.impact_moment), moment))
+        work.impact += push
+
+
+@stage
+def meet_barriers(spec: Record, state: Record, work: Record, road: Record, nodes: Array) -> None:
+    if state.lap.node < 0:
+        return
+    node = nodes[state.lap.node]
+    left = left_of(node, state.position[0], state.position[1])
+    side = 0 if left >= 0.0 else 1
+    # Which face the car meets is decided while it is clear, so that it cannot be forced through.
+    if node.barrier[side] and abs(abs(left) - node.barrier[side]) < spec.hull_reach:
+        _press(spec, state, work, road, nodes, side)
+    else:
+        state.behind_barrier = 1.0 if abs(left) > (node.barrier[side] or node.reach[side]) else 0.0
