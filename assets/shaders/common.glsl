@@ -8,6 +8,14 @@ layout(std140) uniform Frame {
     vec2 eye_offset;  // the eye's x and y, less whole periods of the ground's patterns
 };
 
+// The car that is being drawn.
+layout(std140) uniform Car {
+    mat4 parts[7];   // the body, the four wheels, the steering wheel and the needle
+    mat4 to_sun;     // into its silhouette
+    vec3 footprint;  // x of the tail and the nose, and half the width
+    float braking;
+};
+
 const vec3 SUNLIGHT = vec3(1.02, 0.94, 0.80);
 const vec3 SKYLIGHT = vec3(0.36, 0.43, 0.56);
 const vec3 BOUNCED = vec3(0.20, 0.21, 0.16);

@@ -1,20 +1,18 @@
 // A car's shadow, on a sheet that is draped over the ground.
 
 #ifdef VERTEX
-uniform mat4 to_sun, model;
 in vec3 position;
 out vec2 from_sun;
 out vec3 under_car;
 
 void main() {
     from_sun = 0.5 + 0.5 * (to_sun * vec4(position, 1.0)).xy;
-    under_car = (position - model[3].xyz) * mat3(model);
+    under_car = (position - parts[0][3].xyz) * mat3(parts[0]);
     // Drawn nearer along the line of sight, so that kerbs and bumps do not cut through it.
     gl_Position = projection * vec4(0.88 * position, 1.0);
 }
 #else
 uniform sampler2D silhouette;
-uniform vec3 footprint;  // x of the tail and the nose, and half the width
 in vec2 from_sun;
 in vec3 under_car;
 out vec4 pixel;

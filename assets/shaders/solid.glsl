@@ -25,14 +25,15 @@ out vec4 pixel;
 
 void main() { pixel = vec4(shaded, 1.0); }
 #elif defined(VERTEX)
-uniform mat4 model;
 uniform bool aboard;  // the eye is in this car
 in vec3 position, normal, colour;
 in vec2 finish;  // gloss, brake light
+in float part;
 out vec3 place, facing, albedo;
 out vec2 surface;
 
 void main() {
+    mat4 model = parts[int(part)];
     place = (model * vec4(position, 1.0)).xyz;
     facing = mat3(model) * normal;
     albedo = linear(colour);
@@ -42,7 +43,6 @@ void main() {
     if (aboard) gl_Position.z = -0.2 * gl_Position.w - 0.8 * 0.04;
 }
 #else
-uniform float braking;
 uniform float opacity;
 in vec3 place, facing, albedo;
 in vec2 surface;

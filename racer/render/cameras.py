@@ -7,11 +7,11 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from racer.render.lag import Lag
-from racer.render.scene import Channels, Scene, segment_under
+from racer.render.scene import Scene, segment_under
 from racer.render.shapes.bodies import camera_mounts
+from racer.render.shapes.mesh import Point
 from racer.render.trackside import stand_for
 from racer.render.transforms import UP, Numbers, body_placement
-from racer.roads.road import Road
 
 _CLEARANCE = 0.7  # m above the ground
 
@@ -38,17 +38,14 @@ class Camera(Protocol):
     def follow(self, scene: Scene, lens: Lens = USUAL_LENS) -> Viewpoint: ...
 
 
-def _above_ground(eye: Numbers, road: Road, now: Channels) -> Numbers:
-    x, y, z = eye.tolist()
-    return np.array([x, y, max(z, road_height(road, x, y, now) + _CLEARANCE)])
-
-
-def road_height(road: Road, x: float, y: float, now: Channels) -> float:
-    return float(road.survey(x, y, segment_under(road, now))["height"])
-
-
-def _centre(now: Channels) -> Numbers:
-    return np.array([now["x"], now["y"], now["z"]])
+def _aimed(scene: Scene, away: Point, target: Point, field_of_view: float) -> Viewpoint:
+    """Look from one place at another, both from the first car [m], and stay above the ground."""
+    now = scene.cars[0].channels
+    x, y = now["x"] + away[0], now["y"] + away[1]
+    ground = scene.road.survey(x, y, segment_under(scene.road, now))["height"].item()
+    z = max(now["z"] + away[2], ground + _CLEARANCE)
+    direction = target[0] - away[0], target[1] - away[1], now["z"] + target[2] - z
+    return Viewpoint(np.array([x, y, z]), np.array(direction), field_of_view)
 
 
 class ChaseCamera:
@@ -66,20 +63,21 @@ class ChaseCamera:
         dip = self._dip.follow(min(max(now["pitch"], -0.6), 0.6), now)
         pace = self._pace.follow(min(now["speed"] / 50, 1.0), now)
 
-        level, centre = math.cos(dip), _centre(now)
-        ahead = np.array([level * math.cos(heading), level * math.sin(heading), -math.sin(dip)])
-        eye = centre - (1.45 * length + 0.9) * ahead
-        eye[2] += 1.3 * height + 0.15
-        eye = _above_ground(eye, scene.road, now)
-        target = centre + 1.5 * length * ahead
-        target[2] -= 0.55 * height
-        return Viewpoint(eye, target - eye, lens.field_of_view + math.radians(9) * pace)
+        x, y, z = (
+            math.cos(dip) * math.cos(heading),
+            math.cos(dip) * math.sin(heading),
+            -math.sin(dip),
+        )
+        back, ahead = -1.45 * length - 0.9, 1.5 * length
+        away = back * x, back * y, back * z + 1.3 * height + 0.15
+        target = ahead * x, ahead * y, ahead * z - 0.55 * height
+        return _aimed(scene, away, target, lens.field_of_view + math.radians(9) * pace)
 
 
 def _on_board(scene: Scene, lens: Lens, place: tuple[float, ...], dip: float) -> Viewpoint:
     """Look from a place on the body, and down from its nose by `dip` [rad]."""
     body, (x, y, z) = body_placement(scene.cars[0])[:3], place
-    eye = body @ (x + lens.seat[0], y, z + lens.seat[1], 1.0)
+    eye = body @ (x, y, z, 1.0)
     direction = body @ (math.cos(dip), 0.0, -math.sin(dip), 0.0)
     return Viewpoint(eye, direction, lens.field_of_view, body[:, 2], aboard=True)
 
@@ -106,7 +104,7 @@ class CockpitCamera:
             self._SWAY * lag.follow(min(max(now[channel], -self._MOST), self._MOST), now)
             for lag, channel in ((self._surge, "ax"), (self._side, "ay"))
         )
-        return _on_board(scene, lens, (x - back, y - right, z), 0.1)
+        return _on_board(scene, lens, (x + lens.seat[0] - back, y - right, z + lens.seat[1]), 0.1)
 
 
 class TracksideCamera:
@@ -117,7 +115,7 @@ class TracksideCamera:
     def follow(self, scene: Scene, lens: Lens = USUAL_LENS) -> Viewpoint:
         look, now = scene.cars[0]
         eye = stand_for(scene.road, now)
-        direction = _centre(now) - eye
+        direction = (now["x"], now["y"], now["z"]) - eye
         framed = self._FRAMED * look.body.length * lens.field_of_view / USUAL_LENS.field_of_view
         distance = math.hypot(*direction.tolist())
         framed *= min(0.45 + distance / 300, 1.0)  # so that the car still seems to come and go
@@ -147,11 +145,10 @@ class OrbitCamera:
         if self._circling:
             self._bearing = 2.4 + self._PACE * now["t"]
         bearing = self._heading.follow(now["yaw"], now) + self._bearing
-        level, centre, (tail, nose) = math.cos(self._elevation), _centre(now), look.ends
-        away = level * math.cos(bearing), level * math.sin(bearing), math.sin(self._elevation)
-        eye = centre + self._lengths * (nose - tail) * np.array(away)
-        eye = _above_ground(eye, scene.road, now)
-        return Viewpoint(eye, centre - eye, lens.field_of_view)
+        distance = self._lengths * (look.ends[1] - look.ends[0])
+        level, rise = distance * math.cos(self._elevation), distance * math.sin(self._elevation)
+        away = level * math.cos(bearing), level * math.sin(bearing), rise
+        return _aimed(scene, away, (0.0, 0.0, 0.0), lens.field_of_view)
 
 
 # By the value of the setting graphics.camera.

@@ -28,10 +28,12 @@ _MARKING = np.array([(2_500, 14_000), (300, 4_000)])  # J for each m² that the 
 _SMOKING = np.array([(90e3, 400e3), (4e3, 90e3)])  # W for each m of the tread's width
 _LEAST_POWER = 600.0  # W; below it a tire leaves nothing, however slowly it moves
 _LOOSE = np.array([is_loose(name) for name in SURFACES], int)
+_FIRST_LOOSE = int(_LOOSE.argmax())
 _LONGEST_GAP = 0.25  # s between two rows that are joined
 _ROWS_AT_ONCE = 20_000
 
 _CAR = [CHANNEL_NAMES.index(n) for n in ("t", "x", "y", "yaw", "speed", "lap_distance")]
+_SPEED = CHANNEL_NAMES.index("speed")
 _POWER, _SURFACE = (
     slice(first := CHANNEL_NAMES.index(f"{name}_{WHEELS[0]}"), first + len(WHEELS))
     for name in ("power_loss", "surface")
@@ -45,12 +47,22 @@ class Slides:
         self._last = np.zeros((0, len(CHANNEL_NAMES)))  # the latest row that was taken in
         self._time = -math.inf  # and its time
 
+    @property
+    def _due(self) -> float:
+        return (
+            (math.floor(self._time / INTERVAL + 1e-6) + 0.999) * INTERVAL
+            if len(self._last)
+            else -math.inf
+        )
+
     def follow(self, scene: Scene) -> None:
         """Take in the scene's past up to now, and forget whatever is later."""
         past, (look, now) = scene.past, scene.cars[0]
         if past is None:
             return
         times, time = past[:, 0], now["t"] + 1e-9
+        if scene.road is self._road and self._time <= time < self._due:
+            return  # the usual case: the next row is not due yet
         if scene.road is not self._road or (time >= self._time and not self._is_of(past)):
             self._road = scene.road
             self._go_back(-math.inf, past)
@@ -85,7 +97,7 @@ class Slides:
         beats = _beats(rows[:, 0])
         rows = rows[np.append(True, beats[1:] != beats[:-1])]
         self._last, self._time = rows[-1:].copy(), float(rows[-1, 0])
-        if len(rows) > 1 and (rows[:, _POWER] > _LEAST_POWER).any():
+        if len(rows) > 1 and (len(rows) > 4 or _may_show(rows, look)):
             new = _pieces(rows, look, road)
             if len(new):
                 self.pieces = np.concatenate([self.pieces, new])[-MOST_MARKS:]
@@ -93,6 +105,17 @@ class Slides:
 
 def _beats(times: Numbers) -> Numbers:
     return np.floor(times / INTERVAL + 1e-6)
+
+
+def _may_show(rows: Numbers, look: CarLook) -> bool:
+    """Rule out ordinary driving, in a fraction of the time that `_pieces` would take."""
+    width = min(wheel.width for wheel in look.wheels)
+    for row in rows.tolist():
+        loose = max(row[_SURFACE]) >= _FIRST_LOOSE
+        least = min(_MARKING[int(loose), 0] * max(row[_SPEED], 1.0), _SMOKING[int(loose), 0])
+        if not max(row[_POWER]) <= max(least * width, _LEAST_POWER):
+            return True
+    return False
 
 
 def _share(values: Numbers, spans: Numbers) -> Numbers:

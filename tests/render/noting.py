@@ -29,6 +29,7 @@ class NotingPen(Pen):
 def drawn(panel, readout):
     pen = NotingPen(panel.place(1280, 720, readout))
     panel.draw_backdrop(pen, readout)
+    panel.draw_figures(pen, readout)
     panel.draw(pen, readout)
     return pen
 

@@ -1,7 +1,7 @@
 """A picture in OpenGL's memory: a 3D scene, with flat layers over it."""
 
 import contextlib
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import moderngl
@@ -10,13 +10,14 @@ import pygame
 from racer.render.cameras import Viewpoint
 from racer.render.gl.cars import Cars
 from racer.render.gl.effects import EffectsPass
-from racer.render.gl.programs import NOISE_UNIT, PICTURE_UNIT, Frame, program
+from racer.render.gl.layers import Layers
+from racer.render.gl.programs import FRAME_BLOCK, NOISE_UNIT, PICTURE_UNIT, Frame, program
 from racer.render.gl.textures import noise_texture
 from racer.render.gl.world import World
 from racer.render.scene import NO_EFFECTS, Effects, Layer, Scene, Size
+from racer.render.transforms import body_placement
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "basic render")
-_MOST_LAYER_TEXTURES = 64
 _EGL: dict[str, Any] = {"backend": "egl"}
 
 
@@ -33,12 +34,12 @@ class GlCanvas:
         self._samples = min(4, context.max_samples) if smooth else 0
         self._noise = noise_texture(context, 1 if software else 8)
         self._shared = context.buffer(reserve=96, dynamic=True)
-        self._quad_shader = program(context, "layer")
+        self._quad_shader = program(context, "layer", "WHOLE")
         self._sky = context.vertex_array(program(context, "sky"), [])
         self._quad = context.vertex_array(self._quad_shader, [])
         self._cars, self._effects = Cars(context), EffectsPass(context)
         self._world: World | None = None
-        self._layer_textures: dict[tuple[int, Size, int], tuple[moderngl.Texture, Hashable]] = {}
+        self._layers = Layers(context)
         self.resize(size)
 
     @classmethod
@@ -54,7 +55,7 @@ class GlCanvas:
         context, self.size = self.context, size
         self._picture = context.texture(size, 4)
         self._picture.filter = moderngl.NEAREST, moderngl.NEAREST
-        self._picture.swizzle = "RGB1"
+        self._quad_shader["source"].value = 0, 0, *size
         self._flat = context.framebuffer([self._picture])
         colour = context.renderbuffer(size, samples=self._samples) if self._samples else None
         depth = context.depth_renderbuffer(size, samples=self._samples)
@@ -65,8 +66,9 @@ class GlCanvas:
         if self._world is None or self._world.road is not scene.road:
             self._world = World(context, scene.road)
         frame = Frame(viewpoint, self.size[0] / self.size[1])
+        self._shared.orphan()
         self._shared.write(frame.shared_values())
-        self._shared.bind_to_uniform_block(0)
+        self._shared.bind_to_uniform_block(FRAME_BLOCK)
         self._noise.use(NOISE_UNIT)
         self._deep.use()
         self._deep.clear()
@@ -82,28 +84,14 @@ class GlCanvas:
             with self._see_through():
                 self._effects.draw_smoke(frame, effects.slides, scene.cars[0].channels["t"])
         if effects.force_arrows:
-            self._effects.draw_arrows(frame, scene.cars[0])
+            self._effects.draw_arrows(scene.cars[0], body_placement(scene.cars[0], frame.eye))
         if self._samples:
             context.copy_framebuffer(self._flat, self._deep)
 
     def draw_layers(self, layers: Sequence[Layer]) -> None:
         self._flat.use()
         self.context.enable_only(moderngl.BLEND)
-        if len(self._layer_textures) > _MOST_LAYER_TEXTURES:
-            self._layer_textures.clear()
-        width, height = self.size
-        for number, (surface, (x, y), edition) in enumerate(layers):
-            size, alpha = surface.get_size(), surface.get_masks()[3]
-            texture, held = self._layer_textures.get((number, size, alpha), (None, None))
-            if texture is None:
-                texture = self.context.texture(size, 4)
-                texture.filter = moderngl.NEAREST, moderngl.NEAREST
-                texture.swizzle = "BGRA" if alpha else "BGR1"  # as pygame has them
-            if edition is None or edition != held:
-                texture.write(surface.get_view("0"))
-                self._layer_textures[number, size, alpha] = texture, edition
-            area = 2 * x / width - 1, 1 - 2 * y / height, 2 * size[0] / width, -2 * size[1] / height
-            self._draw_quad(texture, area)
+        self._layers.draw(layers, self.size)
         self.context.gc()
 
     def show(self) -> None:
@@ -112,7 +100,8 @@ class GlCanvas:
         screen.viewport = screen.scissor = (0, 0, *self.size)
         screen.use()
         self.context.enable_only(moderngl.NOTHING)
-        self._draw_quad(self._picture, (-1, -1, 2, 2))
+        self._picture.use(PICTURE_UNIT)
+        self._quad.render(moderngl.TRIANGLE_STRIP, vertices=4)
 
     def image(self) -> pygame.Surface:
         return pygame.image.frombytes(self._flat.read(), self.size, "RGB", True)
@@ -128,8 +117,3 @@ class GlCanvas:
         self._deep.depth_mask = False
         yield
         self._deep.depth_mask = True
-
-    def _draw_quad(self, texture: moderngl.Texture, area: tuple[float, ...]) -> None:
-        texture.use(PICTURE_UNIT)
-        self._quad_shader["area"].value = area
-        self._quad.render(moderngl.TRIANGLE_STRIP, vertices=4)

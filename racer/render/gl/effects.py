@@ -1,6 +1,7 @@
 """Drawing skid marks, smoke and force arrows."""
 
 import math
+import struct
 
 import moderngl
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from racer.physics.road import SURFACES
 from racer.render import slides
 from racer.render.arrows import force_arrows
-from racer.render.gl.programs import Frame, program
+from racer.render.gl.programs import Frame, columns, program
 from racer.render.scene import ShownCar
 from racer.render.surfaces import looks_of
 from racer.render.transforms import Numbers
@@ -65,7 +66,7 @@ class EffectsPass:
         self._puffs.shader["interval"].value = slides.INTERVAL
         self._arrow_shader = program(context, "arrow")
         self._arrows = context.buffer(reserve=8 * 36, dynamic=True)
-        layout = (self._arrows, "3f 3f 3f/i", "tail", "tip", "colour")
+        layout = (self._arrows, "3f 3f 3f/i", "start", "vector", "colour")
         self._arrow_array = context.vertex_array(self._arrow_shader, [layout])
 
     def draw_marks(self, frame: Frame, source: slides.Slides, time: float) -> None:
@@ -87,12 +88,13 @@ class EffectsPass:
             self._puffs.shader["epoch"].value = self._puffs.time % 1000
             self._puffs.draw(frame)
 
-    def draw_arrows(self, frame: Frame, car: ShownCar) -> None:
-        """They show through the car, which would hide most of them."""
-        tails, tips, colours = force_arrows(car)
-        rows = np.concatenate([tails - frame.eye, tips - frame.eye, colours], 1, dtype="f4")
+    def draw_arrows(self, car: ShownCar, body: Numbers) -> None:
+        """They show through the car, which would hide most of them. `body` is from the eye."""
+        arrows = force_arrows(car)
+        parts = [part for arrow in arrows for triple in arrow for part in triple]
         self._arrows.orphan()
-        self._arrows.write(rows)
+        self._arrows.write(struct.pack(f"{len(parts)}f", *parts))
+        self._arrow_shader["body"].write(columns(body))
         self._arrow_shader["thickness"].value = 0.012 * car.look.body.wheelbase
         self._context.enable_only(moderngl.BLEND)
-        self._arrow_array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(rows))
+        self._arrow_array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(arrows))

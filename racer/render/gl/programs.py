@@ -17,7 +17,7 @@ Shader = Any  # a moderngl.Program, whose stubs cannot tell a uniform from an at
 
 SUN = unit(np.array([-0.42, -0.56, 0.71]))  # toward it, in the world
 NOISE_UNIT, SHADE_UNIT, SILHOUETTE_UNIT, PICTURE_UNIT = range(4)  # of textures
-MESH_LAYOUT = ("3f 3f 3f 2f", "position", "normal", "colour", "finish")
+FRAME_BLOCK, CAR_BLOCK = range(2)  # of uniforms
 
 _PATTERN_PERIOD = 3200.0  # m; every pattern on the ground repeats within this
 _NEAR = 0.3  # m
@@ -38,11 +38,14 @@ def program(context: moderngl.Context, name: str, *variants: str) -> Shader:
     for sampler, texture_unit in zip(samplers, range(len(samplers)), strict=True):
         if sampler in compiled:
             compiled[sampler].value = texture_unit
+    for binding, block in enumerate(("Frame", "Car")):
+        if block in compiled:
+            compiled[block].binding = binding
     return compiled
 
 
 def columns(matrix: NDArray[np.floating]) -> bytes:
-    return matrix.T.astype("f4").tobytes()
+    return matrix.swapaxes(-1, -2).astype("f4").tobytes()
 
 
 def mesh_buffers(context: moderngl.Context, mesh: Mesh) -> tuple[Any, Any]:

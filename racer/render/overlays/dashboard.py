@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable
 
 from racer.render.overlays import setup, style
-from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout
+from racer.render.overlays.panel import FIGURES_RATE, MARGIN, Box, Panel, Pen, Readout, beat
 from racer.render.shapes.interior import RED_LINE, full_scale
 
 WIDTH, HEIGHT = 330, 104
@@ -54,19 +54,26 @@ class Dashboard(Panel):
             pen.fill(style.WELL, x, _PEDAL_TOP, _PEDAL_WIDTH, _PEDAL_HEIGHT)
             pen.text(letter, x + _PEDAL_WIDTH / 2, 92, 12, style.MUTED, "centre")
 
-    def draw(self, pen: Pen, readout: Readout) -> None:
+    def figures_key(self, readout: Readout) -> Hashable:
+        return beat(readout, 0.2, FIGURES_RATE), readout.channels["gear_engaged"]
+
+    def draw_figures(self, pen: Pen, readout: Readout) -> None:
         now, gear = readout.channels, round(readout.channels["gear_engaged"])
-        screaming = now["rpm"] > RED_LINE * readout.car.limit_rpm
-        revs = _REVS.width * min(max(now["rpm"] / full_scale(readout.car.limit_rpm), 0), 1)
-        pen.fill(style.ALERT if screaming else style.TEXT, _REVS.x, _REVS.y, revs, _REVS.height)
         pen.text(f"{style.speed_in(now['speed'], readout.units):.0f}", 88, 62, 42, align="right")
         pen.text({-1: "R", 0: "N"}.get(gear, str(gear)), 149, 63, 28, align="centre")
         pen.text(f"{round(now['rpm'], -1):.0f}", 214, 55, style.NORMAL, align="right")
+
+    def draw(self, pen: Pen, readout: Readout) -> None:
+        now = readout.channels
+        screaming = now["rpm"] > RED_LINE * readout.car.limit_rpm
+        revs = _REVS.width * min(max(now["rpm"] / full_scale(readout.car.limit_rpm), 0), 1)
+        pen.fill(style.ALERT if screaming else style.TEXT, _REVS.x, _REVS.y, revs, _REVS.height)
         wheel = _STEERING.x + _STEERING.width * (1 - now["steer"]) / 2
         pen.fill(style.TEXT, wheel - 3, _STEERING.y - 3, 6, _STEERING.height + 6)
         taken_by_aid = {"brake": now["abs_cut"], "throttle": now["traction_cut"]}
         for channel, _, x, colour in _PEDALS:
-            height = _PEDAL_HEIGHT * now[channel]
+            if not (height := _PEDAL_HEIGHT * now[channel]):
+                continue
             top = _PEDAL_TOP + _PEDAL_HEIGHT - height
             pen.fill(colour, x, top, _PEDAL_WIDTH, height)
             pen.fill(style.RULE, x, top, _PEDAL_WIDTH, height * taken_by_aid.get(channel, 0))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from racer.physics.channels import CHANNEL_NAMES
+from racer.physics.channels import CHANNEL_NAMES, WHEELS
 from racer.render.scene import Channels
 from racer.render.transforms import Numbers
 
@@ -58,6 +58,11 @@ class History:
     def rows(self) -> Numbers:
         """Return the rows, oldest first."""
         return self._rows[max(self._end - _ROWS, 0) : self._end]
+
+    def of_wheels(self, channel: str) -> Numbers:
+        """Return a channel's values by wheel, and then oldest first."""
+        first = _COLUMNS[f"{channel}_{WHEELS[0]}"]
+        return self.rows[:, first : first + len(WHEELS)].T
 
     def __getitem__(self, channel: str) -> Numbers:
         """Return a channel's values, oldest first."""

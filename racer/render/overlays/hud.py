@@ -1,7 +1,6 @@
 """Laying the panels out in a window."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
 
 import pygame
 
@@ -11,7 +10,7 @@ from racer.render.overlays.laps import LapTimer
 from racer.render.overlays.minimap import Minimap
 from racer.render.overlays.notices import Notices
 from racer.render.overlays.pages import PAGES
-from racer.render.overlays.panel import Panel, Pen, Readout
+from racer.render.overlays.panel import Box, Panel, Pen, Readout
 from racer.render.overlays.prompt import PromptBox
 from racer.render.overlays.setup import SetupCard
 from racer.render.overlays.status import Status
@@ -25,13 +24,29 @@ def scale_for(size: Size) -> float:
     return max(min(size[0] / 1280, size[1] / 720), _LEAST_SCALE)
 
 
-@dataclass
 class _Sheet:
-    pen: Pen
-    backdrop: bytes
-    backdrop_key: Hashable
-    content_key: Hashable = None
-    edition: Hashable = None
+    """One panel's picture, with copies of its slower parts to start again from."""
+
+    def __init__(self, panel: Panel, readout: Readout, size: Size, scale: float) -> None:
+        self.pen = Pen(pygame.Surface(size, pygame.SRCALPHA), scale)
+        panel.draw_backdrop(self.pen, readout)
+        self._backdrop = self._with_figures = self.pen.surface.get_buffer().raw
+        self._figures_key: Hashable = None
+        self._content_key: Hashable = object()
+        self.edition: Hashable = None
+
+    def update(self, panel: Panel, readout: Readout) -> None:
+        if (content_key := panel.content_key(readout)) == self._content_key:
+            return
+        surface, figures_key = self.pen.surface, panel.figures_key(readout)
+        if figures_key == self._figures_key:
+            surface.get_buffer().write(self._with_figures)
+        else:
+            surface.get_buffer().write(self._backdrop)
+            panel.draw_figures(self.pen, readout)
+            self._with_figures, self._figures_key = surface.get_buffer().raw, figures_key
+        panel.draw(self.pen, readout)
+        self._content_key, self.edition = content_key, object()
 
 
 class Hud:
@@ -40,37 +55,36 @@ class Hud:
         self._strips = TimeBar(), Legend(), GhostGap(), Caption()
         self._minimap = Minimap()
         self._on_top = Notices(), KeyList(), PromptBox()
-        self._sheets: dict[Panel, _Sheet] = {}
+        self._sheets: dict[Panel, tuple[Hashable, _Sheet]] = {}  # with its backdrop's key
+        self._wishes: Hashable = None
+        self._shown: list[tuple[Panel, Size, tuple[int, int]]] = []
 
     def layers(self, readout: Readout, page: str, size: Size) -> list[Layer]:
         """Draw a page's panels. One that would cover an earlier one is left out."""
-        scale, window = scale_for(size), pygame.Rect((0, 0), size)
-        layers: list[Layer] = []
-        taken: list[pygame.Rect] = []
+        scale = scale_for(size)
+        width, height = size[0] / scale, size[1] / scale
         panels = *self._always, *self._strips, *PAGES[page].panels, self._minimap, *self._on_top
-        for panel in panels:
-            if box := panel.place(size[0] / scale, size[1] / scale, readout):
-                x, y, width, height = box
-                area = pygame.Rect(
-                    round(scale * x), round(scale * y), round(scale * width), round(scale * height)
-                )
-                if panel in self._on_top or (window.contains(area) and area.collidelist(taken) < 0):
-                    taken.append(area)
-                    sheet = self._drawn(panel, readout, area.size, scale)
-                    layers.append(Layer(sheet.pen.surface, area.topleft, sheet.edition))
+        boxes = tuple([panel.place(width, height, readout) for panel in panels])
+        if (page, size, boxes) != self._wishes:
+            self._wishes = page, size, boxes
+            self._lay_out(zip(panels, boxes, strict=True), size)
+        layers = []
+        for panel, pixels, corner in self._shown:
+            key = pixels, scale, panel.backdrop_key(readout)
+            held = self._sheets.get(panel)
+            if not held or held[0] != key:
+                held = self._sheets[panel] = key, _Sheet(panel, readout, pixels, scale)
+            sheet = held[1]
+            sheet.update(panel, readout)
+            layers.append(Layer(sheet.pen.surface, corner, sheet.edition))
         return layers
 
-    def _drawn(self, panel: Panel, readout: Readout, size: Size, scale: float) -> _Sheet:
-        backdrop_key = size, scale, panel.backdrop_key(readout)
-        content_key, sheet = panel.content_key(readout), self._sheets.get(panel)
-        if not sheet or sheet.backdrop_key != backdrop_key:
-            pen = Pen(pygame.Surface(size, pygame.SRCALPHA), scale)
-            panel.draw_backdrop(pen, readout)
-            sheet = self._sheets[panel] = _Sheet(pen, pen.surface.get_buffer().raw, backdrop_key)
-        elif sheet.content_key == content_key:
-            return sheet
-        else:
-            sheet.pen.surface.get_buffer().write(sheet.backdrop)
-        panel.draw(sheet.pen, readout)
-        sheet.content_key, sheet.edition = content_key, object()
-        return sheet
+    def _lay_out(self, wishes: Iterable[tuple[Panel, Box | None]], size: Size) -> None:
+        scale, window, taken = scale_for(size), pygame.Rect((0, 0), size), list[pygame.Rect]()
+        self._shown = []
+        for panel, box in wishes:
+            if box:
+                area = pygame.Rect([round(scale * part) for part in box])
+                if panel in self._on_top or (window.contains(area) and area.collidelist(taken) < 0):
+                    taken.append(area)
+                    self._shown.append((panel, area.size, area.topleft))

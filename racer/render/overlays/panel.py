@@ -19,6 +19,7 @@ from racer.telemetry.contact_patch import ContactPatch
 from racer.tires.tire import Tire
 
 MARGIN = 10  # between panels, and to the window's edge
+FIGURES_RATE = 10  # Hz
 Point = tuple[float, float]
 
 
@@ -148,7 +149,7 @@ class Pen:
 
 
 class Panel(ABC):
-    """A rectangle of the overlay: a backdrop that is drawn once, and what moves over it."""
+    """A rectangle of the overlay: a still backdrop, figures that change slowly, and what moves."""
 
     @abstractmethod
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
@@ -160,6 +161,14 @@ class Panel(ABC):
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
+
+    def figures_key(self, readout: Readout) -> Hashable:
+        """Return what `draw_figures` depends on. It is looked at whenever `draw` is due."""
+        return None
+
+    def draw_figures(self, pen: Pen, readout: Readout) -> None:
+        """Write the numbers, which cost the most and cannot be read if they change too often."""
+        return
 
     def content_key(self, readout: Readout) -> Hashable:
         """Return what `draw` depends on, if that changes less often than every frame."""

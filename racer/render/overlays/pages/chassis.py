@@ -8,7 +8,7 @@ import pygame
 
 from racer.physics.channels import WHEELS
 from racer.render.overlays import dashboard, style, wheels
-from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Point, Readout, beat
+from racer.render.overlays.panel import FIGURES_RATE, MARGIN, Box, Panel, Pen, Point, Readout, beat
 
 G = 9.81  # m/s²
 _RINGS = (1.5, 2, 3, 4, 6, 10)  # g; the plot reaches the first that holds nearly all of the trail
@@ -127,8 +127,15 @@ class Suspension(Panel):
             for stop in (-droop, bump):
                 y = travel_bar.y + travel_bar.height * (1 - zero - stop / span)
                 pen.fill(style.SLIDING, travel_bar.x - 3, y, travel_bar.width + 6, 1)
+
+    def figures_key(self, readout: Readout) -> Hashable:
+        return beat(readout, 0.4, FIGURES_RATE)
+
+    def draw_figures(self, pen: Pen, readout: Readout) -> None:
+        for wheel in WHEELS:
+            load, travel = (readout.channels[f"{name}_{wheel}"] for name in ("fz", "travel"))
             values = f"{load / 1000:.2f}", style.signed(1000 * travel, 0)
-            for bar, value in zip((load_bar, travel_bar), values, strict=True):
+            for bar, value in zip(self.bars(wheel), values, strict=True):
                 pen.text(value, bar.x + bar.width / 2, bar.y + bar.height + 11, 14, align="centre")
 
 

@@ -21,6 +21,7 @@ _MAPS = (("Grip, deflection", 12, 104), ("Pressure", 124, 62), ("Heat", 194, 62)
 _MAP_TOP, _FOOT = 50, 44
 _USUAL_REACH = 0.3  # from the middle of a map to its front, in tire radii
 _INK = (14, 18, 26)
+_BGRA = np.array([2, 1, 0, 3])
 
 
 Colours = NDArray[np.uint8]  # rows of red, green and blue
@@ -47,13 +48,11 @@ def _shades(ramp: Colours, shares: Numbers) -> Colours:
 
 
 def _show(pen: Pen, box: Box, pixels: NDArray[np.uint8]) -> None:
-    """Stretch a picture, by row and column with red, green, blue and any alpha, over a box."""
-    rows, columns, parts = pixels.shape
-    small = pygame.image.frombytes(
-        pixels.tobytes(), (columns, rows), "RGBA" if parts > 3 else "RGB"
-    )
-    x, y, width, height = (round(pen.scale * part) for part in box)
-    pen.surface.blit(pygame.transform.scale(small, (width, height)), (x, y))
+    """Stretch a picture, by row and column with red, green, blue and alpha, over a box."""
+    # In the surface's own order of bytes it is copied, which is far quicker than a blit.
+    small = pygame.image.frombytes(pixels[..., _BGRA].tobytes(), pixels.shape[1::-1], "BGRA")
+    area = pen.surface.subsurface([round(pen.scale * part) for part in box])
+    pygame.transform.scale(small, area.size, area)
 
 
 def _paint(pen: Pen, ends: Numbers, columns: NDArray[np.intp], layers: Sequence[Colours]) -> None:
@@ -61,14 +60,13 @@ def _paint(pen: Pen, ends: Numbers, columns: NDArray[np.intp], layers: Sequence[
     boxes = maps(pen)
     rows = round(pen.scale * boxes[0].height)
     cells = np.full((rows, columns.max() + 1), len(ends))  # past the last cell is nothing
-    spans = np.rint(rows * ends + 1e-6).astype(int).tolist()
+    spans = (rows * ends + 0.500001).astype(int).tolist()
     for cell, ((top, bottom), column) in enumerate(zip(spans, columns.tolist(), strict=True)):
         cells[top:bottom, column] = cell
-    palette = np.full((len(ends) + 1, 4), 255, np.uint8)
-    palette[-1] = 0
-    for box, colours in zip(boxes, layers, strict=False):
-        palette[:-1, :3] = colours
-        _show(pen, box, palette.take(cells, axis=0))
+    palettes = np.empty((len(layers), len(ends) + 1, 4), np.uint8)
+    palettes[:, :-1, :3], palettes[..., 3], palettes[:, -1] = layers, 255, style.WELL
+    for box, pixels in zip(boxes, palettes.take(cells, axis=1), strict=False):
+        _show(pen, box, pixels)
 
 
 class PatchPanel(WheelPanel):
@@ -177,7 +175,7 @@ class ColourLegend(StillPanel):
         ):
             pen.text(title, 12, top + 8, style.SMALL)
             bar = Box(20, top + 19, WIDTH - 48, 8)
-            _show(pen, bar, ramp[None])
+            _show(pen, bar, np.insert(ramp, 3, 255, axis=1)[None])
             for tick, share in zip(ticks, np.linspace(0, 1, len(ticks)), strict=True):
                 pen.text(tick, bar.x + share * bar.width, top + 36, 12, style.MUTED, "centre")
 

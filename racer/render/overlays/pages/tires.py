@@ -1,12 +1,13 @@
 """For each wheel: the force in its friction ellipse, the slips, ψ, and how much of it slides."""
 
 import math
+from collections.abc import Hashable
 
 import pygame
 
 from racer.physics.channels import WHEELS
 from racer.render.overlays import style
-from racer.render.overlays.panel import Box, Panel, Pen, Readout
+from racer.render.overlays.panel import FIGURES_RATE, Box, Panel, Pen, Readout, beat
 from racer.render.overlays.wheels import WIDTH, WheelPanel, psi_colour, usual_force
 
 CENTRE, REACH = (70, 88), 58  # of the plot
@@ -14,6 +15,7 @@ PSI_BAR, PSI_MOST = Box(166, 0, 54, 8), 2.0
 PSI_ROWS = (("psi_x", "ψx", 93), ("psi_y", "ψy", 113), ("psi", "ψ", 133))
 SHARE_BAR = Box(12, 167, WIDTH - 24, 6)
 
+_MARK = PSI_BAR.x + PSI_BAR.width / PSI_MOST - 1  # x of ψ = 1
 _TRAIL = 30  # rows of history
 _CIRCLE = [(math.cos(math.tau * n / 32), math.sin(math.tau * n / 32)) for n in range(32)]
 ELLIPSE = (52, 62, 80, 240)
@@ -32,26 +34,41 @@ class TirePanel(WheelPanel):
         for _, name, y in PSI_ROWS:
             pen.text(name, _LEFT, y - 1, style.NORMAL, style.MUTED)
             pen.fill(style.WELL, PSI_BAR.x, y - 4, PSI_BAR.width, PSI_BAR.height)
+            pen.fill(style.TEXT, _MARK, y - 7, 2, 14)
         pen.text("1", PSI_BAR.x + PSI_BAR.width / PSI_MOST, 80, 11, style.MUTED, "centre")
         pen.fill(style.WELL, *SHARE_BAR)
+
+    def figures_key(self, readout: Readout) -> Hashable:
+        return beat(readout, (WHEELS.index(self.wheel) + 0.5) / 4, FIGURES_RATE)
+
+    def draw_figures(self, pen: Pen, readout: Readout) -> None:
+        load, kappa, alpha, sliding = self.read(readout, "fz", "kappa", "alpha", "sliding_share")
+        pen.text(f"{load / 1000:.2f} kN", _RIGHT, 16, align="right")
+        pen.text(style.signed(kappa, 3), _RIGHT, 44, align="right")
+        pen.text(f"{style.signed(math.degrees(alpha), 1)}°", _RIGHT, 64, align="right")
+        for channel, _, y in PSI_ROWS:
+            psi = abs(readout.channels[f"{channel}_{self.wheel}"])
+            pen.text(f"{psi:.2f}" if psi < 9.995 else "10", _RIGHT, y, 14, align="right")
+        if load > 0:
+            percent = round(100 * sliding)
+            pen.text(f"Gripping {100 - percent}%", SHARE_BAR.x, 156, style.SMALL, style.GRIPPING)
+            pen.text(f"Sliding {percent}%", _RIGHT, 156, style.SMALL, style.SLIDING, "right")
+        else:
+            pen.text("In the air", SHARE_BAR.x, 156, style.SMALL, style.MUTED)
 
     def draw(self, pen: Pen, readout: Readout) -> None:
         now, wheel = readout.channels, self.wheel
         self._draw_force(pen, readout)
-        pen.text(f"{now[f'fz_{wheel}'] / 1000:.2f} kN", _RIGHT, 16, align="right")
-        pen.text(style.signed(now[f"kappa_{wheel}"], 3), _RIGHT, 44, align="right")
-        angle = style.signed(math.degrees(now[f"alpha_{wheel}"]), 1)
-        pen.text(f"{angle}°", _RIGHT, 64, align="right")
         for channel, _, y in PSI_ROWS:
             psi = abs(now[f"{channel}_{wheel}"])
             length = PSI_BAR.width * min(psi / PSI_MOST, 1)
             pen.fill(psi_colour(psi), PSI_BAR.x, y - 4, length, PSI_BAR.height)
-            pen.fill(style.TEXT, PSI_BAR.x + PSI_BAR.width / PSI_MOST - 1, y - 7, 2, 14)
-            pen.text(f"{psi:.2f}" if psi < 9.995 else "10", _RIGHT, y, 14, align="right")
+            if psi > 0.9:
+                pen.fill(style.TEXT, _MARK, y - 7, 2, 14)
         if now[f"fz_{wheel}"] > 0:
-            self._draw_shares(pen, now[f"sliding_share_{wheel}"])
-        else:
-            pen.text("In the air", SHARE_BAR.x, 156, style.SMALL, style.MUTED)
+            (x, top, width, height), sliding = SHARE_BAR, now[f"sliding_share_{wheel}"]
+            pen.fill(style.GRIPPING, x, top, width * (1 - sliding), height)
+            pen.fill(style.SLIDING, x + width * (1 - sliding), top, width * sliding, height)
 
     def _draw_force(self, pen: Pen, readout: Readout) -> None:
         now, wheel, history = readout.channels, self.wheel, readout.history
@@ -88,14 +105,6 @@ class TirePanel(WheelPanel):
             tip = x - per_newton * other_y, y - per_newton * other_x
             pen.line(style.SHADOW, CENTRE, tip)
             pen.ring(style.SHADOW, tip, 6)
-
-    def _draw_shares(self, pen: Pen, sliding: float) -> None:
-        x, y, width, height = SHARE_BAR
-        pen.fill(style.GRIPPING, x, y, width * (1 - sliding), height)
-        pen.fill(style.SLIDING, x + width * (1 - sliding), y, width * sliding, height)
-        percent = round(100 * sliding)
-        pen.text(f"Gripping {100 - percent}%", x, 156, style.SMALL, style.GRIPPING)
-        pen.text(f"Sliding {percent}%", _RIGHT, 156, style.SMALL, style.SLIDING, "right")
 
 
 PANELS: tuple[Panel, ...] = tuple(TirePanel(wheel) for wheel in WHEELS)

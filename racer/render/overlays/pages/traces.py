@@ -66,16 +66,15 @@ class TracePanel(Panel):
         times, scale = readout.history["t"], pen.scale
         if len(times) < 2:
             return
-        across = (1 - (times[-1] - times) / SPAN).clip(0, 1)
+        across = 1 - np.minimum(times[-1] - times, SPAN) / SPAN
+        lines = np.empty((len(WHEELS), len(times), 2), int)
         for chart, plot in self.plots(pen):
             low, high = chart.ticks[0], chart.ticks[-1]
-            values = np.array([readout.history[f"{chart.channel}_{wheel}"] for wheel in WHEELS])
-            down = ((high - chart.factor * values) / (high - low)).clip(0, 1)
-            xs = (scale * (plot.x + plot.width * across)).tolist()
-            for wheel, ys in zip(
-                WHEELS, (scale * (plot.y + plot.height * down)).tolist(), strict=True
-            ):
-                line, colour = list(zip(xs, ys, strict=True)), style.WHEEL_COLOURS[wheel]
+            values = chart.factor * readout.history.of_wheels(chart.channel)
+            down = (high - np.maximum(np.minimum(values, high), low)) / (high - low)
+            lines[..., 0] = scale * (plot.x + plot.width * across)
+            lines[..., 1] = scale * (plot.y + plot.height * down)
+            for colour, line in zip(style.WHEEL_COLOURS.values(), lines.tolist(), strict=True):
                 pygame.draw.lines(pen.surface, colour, False, line, max(round(1.6 * scale), 1))
 
 
