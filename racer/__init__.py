@@ -14,6 +14,7 @@ _HOMES = {
     "compare": "racer.lab.comparison",
     "drag": "racer.lab.drag",
     "run": "racer.lab.runs",
+    "sweep": "racer.lab.sweeps.sweeping",
     "verify": "racer.lab.verification",
 }
 __all__ = list(_HOMES)

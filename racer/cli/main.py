@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "Run a maneuver or a controls CSV, without a window",
     "aero": "Show a car's drag and downforce against speed",
     "compare": "Compare two setups, A and B",
+    "sweep": "Run a grid or a random sample of setups, into one table",
     "replay": "Watch a recording",
     "verify": "Simulate recordings again, and compare",
     "export": "Write a recording's channels as CSV, Parquet or MDF 4",

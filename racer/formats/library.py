@@ -19,19 +19,17 @@ class Kind:
     """A kind of file."""
 
     noun: str
-    folder: Path  # of the bundled ones
+    folder: str  # of the bundled ones, within BUNDLED, which differs between machines
     references: tuple[tuple[str, ...], ...] = ()  # keys that name another file
 
     def bundled(self) -> dict[str, Path]:
-        return {path.stem: path for path in sorted(self.folder.glob("*.toml"))}
+        return {path.stem: path for path in sorted((BUNDLED / self.folder).glob("*.toml"))}
 
 
-SETTINGS = Kind(
-    "settings file", BUNDLED / "assets", (("race", "car"), ("race", "track"), ("race", "tire"))
-)
-CAR = Kind("car", BUNDLED / "cars", (("front", "tire"), ("rear", "tire")))
-TIRE = Kind("tire", BUNDLED / "cars" / "tires")
-TRACK = Kind("track", BUNDLED / "tracks", (("road", "crg"), ("road", "crg_friction")))
+SETTINGS = Kind("settings file", "assets", (("race", "car"), ("race", "track"), ("race", "tire")))
+CAR = Kind("car", "cars", (("front", "tire"), ("rear", "tire")))
+TIRE = Kind("tire", "cars/tires")
+TRACK = Kind("track", "tracks", (("road", "crg"), ("road", "crg_friction")))
 
 _SUFFIXES = (".toml", ".tir", ".ini")
 _AXLE_OF_INI = re.compile(r"(.*\.(?i:ini))#(front|rear)", re.DOTALL)  # a tire of a Racer car

@@ -41,6 +41,7 @@ _REFERENCES = {
 
 _PERSONAL = ("graphics", "audio", "controls")
 
+Reference = str | os.PathLike[str]  # a bundled name or a path
 Change = tuple[Any, str]  # a value, and where it came from
 
 
@@ -62,6 +63,25 @@ class Sources:
         for path in settings_files:
             settings = library.load(SETTINGS, os.fspath(path)).over(settings)
         return cls(settings)
+
+    @classmethod
+    def chosen(
+        cls,
+        car: Reference | None = None,
+        track: Reference | None = None,
+        tire: Reference | None = None,
+        tire_model: str | None = None,
+        friction_circle_method: int | str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        config: "Reference | Sources | None" = None,
+    ) -> "Sources":
+        """Return what the arguments of `Simulation` ask for."""
+        named = {"car": car, "track": track, "tire": tire, "tire_model": tire_model}
+        chosen = named | {"friction_circle_method": friction_circle_method}
+        if not isinstance(config, Sources):
+            config = cls.read([] if config is None else [config])
+        arguments = {key: value for key, value in chosen.items() if value is not None}
+        return config.changed(settings or {}).changed(arguments, "arguments")
 
     @staticmethod
     def describing(setup: Setup) -> dict[str, Any]:
@@ -99,16 +119,16 @@ class Sources:
         for place in TRACK.references:
             named.append(part("track").get(*place) or "")
             expected.append(as_recorded(str(named[-1])))
-        if named != expected or any(
-            _names_a_file(_key(name, described.source)) for name in changes
-        ):
+        if named != expected or not all(_is_own_value(name, described.source) for name in changes):
             raise InputError(f"{described.source}: a recording may name no other file")
         return sources.changed(changes, described.source)
 
     def value_changes(self) -> dict[str, Any]:
         """Return the changes to car, tire and track, but for any that may name a file."""
         return {
-            dotted(key): value for key, (value, _) in self.changes.items() if not _names_a_file(key)
+            dotted(key): value
+            for key, (value, origin) in self.changes.items()
+            if _is_own_value(dotted(key), origin)
         }
 
     def resolve_recorded(self) -> Setup:
@@ -120,7 +140,7 @@ class Sources:
         """Return the sources with values set by their dotted keys."""
         settings, kept, files = self.settings, dict(self.changes), dict(self.files)
         for name, given in changes.items():
-            key, value = _key(name, origin), _plain(given)
+            key, value = _key(name, origin), plain_value(given)
             if key in _REFERENCES and isinstance(value, str):
                 value = library.anchored(value, Path.cwd())
                 files = {
@@ -147,6 +167,27 @@ class Sources:
         setup = Setup(settings, car, front, rear, describe(track, Track), own_radii)
         self.warn_of_idle_changes(front, setup.tire_model)
         return setup
+
+    def loaded(self, read: dict[tuple[Kind, str], Document]) -> "Sources":
+        """Return sources that resolve with no disk. What is not yet in `read` is added to it."""
+        reader = Sources(self.settings, self.changes, {**self.files, **read})
+        describe(self.settings, Settings)
+        car = reader._with_changes("car", reader._file(CAR, self.settings, ("race", "car")))
+        reader._file(TRACK, self.settings, ("race", "track"))
+        if not all(isinstance(car.get(*key), str) for key in CAR.references):
+            describe(car, Car)  # for its message
+        for key in CAR.references:
+            reader._file(TIRE, car, key)
+        if self.settings.get("race", "tire"):
+            reader._file(TIRE, self.settings, ("race", "tire"))
+        read |= reader.files
+        return Sources(self.settings, self.changes, read)
+
+    def road_files(self) -> dict[str, str]:
+        """Return by dotted key the files that are read only when the road is built."""
+        track = self._with_changes("track", self._file(TRACK, self.settings, ("race", "track")))
+        named = {dotted(("track", *key)): track.get(*key) for key in TRACK.references}
+        return {key: path for key, path in named.items() if path and isinstance(path, str)}
 
     def tire(self, reference: str | os.PathLike[str]) -> TireDescription:
         """Return a tire by itself, with the changes whose keys start with `tire.`."""
@@ -198,8 +239,15 @@ def _key(name: str, origin: str) -> Key:
     return key
 
 
-def _names_a_file(key: Key) -> bool:
-    return key[0] not in _FILES or any(key == place[: len(key)] for place in _REFERENCES)
+def names_a_file(name: str, origin: str) -> bool:
+    """Say whether a dotted key's value is a file's name, or a table that may hold one."""
+    key = _key(name, origin)
+    return any(key == place[: len(key)] for place in _REFERENCES)
+
+
+def _is_own_value(name: str, origin: str) -> bool:
+    """Say whether a key is of a car, a tire or a track, and can name no file."""
+    return _key(name, origin)[0] in _FILES and not names_a_file(name, origin)
 
 
 def _without_none(value: Any) -> Any:
@@ -208,16 +256,16 @@ def _without_none(value: Any) -> Any:
     return [*map(_without_none, value)] if isinstance(value, list | tuple) else value
 
 
-def _plain(value: Any, depth: int = 0) -> Any:
+def plain_value(value: Any, depth: int = 0) -> Any:
     """Return a copy of a Python caller's value, as a TOML file would give it."""
     if depth > DEEPEST_NESTING:
         raise InputError(f"a value may nest at most {DEEPEST_NESTING} deep")
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, list | tuple):
-        return [_plain(item, depth + 1) for item in value]
+        return [plain_value(item, depth + 1) for item in value]
     if isinstance(value, Mapping):
-        return {str(name): _plain(item, depth + 1) for name, item in value.items()}
+        return {str(name): plain_value(item, depth + 1) for name, item in value.items()}
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 

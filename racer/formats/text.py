@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -55,7 +56,9 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to, which takes the place of `path` only once it is whole."""
     check_output(path)
     target = path.resolve()  # through a link
-    draft = target.with_name(f".{target.stem[:100]}.{os.getpid()}{path.suffix}")
+    draft = target.with_name(
+        f".{target.stem[:50]}.{os.getpid()}-{threading.get_ident()}{path.suffix}"
+    )
     try:
         yield draft
         draft.replace(target)

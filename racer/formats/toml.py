@@ -43,11 +43,15 @@ def parse_assignment(text: str) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not (key and equals):
         raise InputError(f"{quoted(text)} must be KEY=VALUE, such as car.body.mass=1100")
+    return key, parse_value(key, value)
+
+
+def parse_value(key: str, value: str) -> Any:
     try:
-        return key, _parse(f"value = {value}")["value"]
+        return _parse(f"value = {value}")["value"]
     except tomli.TOMLDecodeError as error:
         if value.startswith(("[", "{", '"', "'")):
             raise InputError(f"{key}: {error.msg}, in {quoted(value)}") from None
-        return key, value
+        return value
     except ValueError as error:
         raise InputError(f"{key}: {error}") from None

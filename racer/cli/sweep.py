@@ -1,0 +1,106 @@
+"""racer sweep"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from racer.cli.options import add_json_option, add_setup_options, read_sources
+from racer.cli.printing import announce_compiling, print_json, print_table
+from racer.config.errors import InputError, quoted
+from racer.lab.figures import check_figure_path
+from racer.lab.maneuvers import MANEUVERS
+from racer.lab.runs import find_maneuver, usual_settings
+from racer.lab.sweeps.design import Design
+from racer.lab.sweeps.result import Sweep
+from racer.lab.sweeps.sweeping import Sweeper
+
+_MOST_ROWS, _MOST_METRICS, _MOST_ERRORS = 40, 3, 5  # in the terminal
+_MOST_JSON_ROWS = 10_000  # if there is a file with all of them
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("what", metavar="WHAT", help=f"a controls CSV, or {', '.join(MANEUVERS)}")
+    parser.add_argument(
+        "--vary",
+        action="append",
+        required=True,
+        metavar="KEY=V1,V2,...",
+        help="any key of --set, or speed or duration. Also KEY=LOW:HIGH:COUNT, and with --samples "
+        "KEY=LOW:HIGH",
+    )
+    parser.add_argument("--samples", type=int, metavar="N", help="random runs, in place of a grid")
+    parser.add_argument("--seed", type=int, default=0, help="of the samples; 0 unless given")
+    parser.add_argument("--speed", type=float, help="at the start [m/s]")
+    parser.add_argument("--duration", type=float, help="[s]; a maneuver may end sooner")
+    parser.add_argument("--out", metavar="FILE", type=Path, help="the table: .csv or .parquet")
+    parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
+    parser.add_argument(
+        "--metric", action="append", default=[], help="one to plot and print; the table has all"
+    )
+    parser.add_argument("--jobs", type=int, metavar="N", help="local processes; one for each core")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="of Dask, in place of local cores")
+    add_json_option(parser)
+    add_setup_options(parser)
+
+
+def _varied(texts: list[str]) -> dict[str, str]:
+    vary: dict[str, str] = {}
+    for text in texts:
+        key, equals, values = (part.strip() for part in text.partition("="))
+        if not (key and equals):
+            raise InputError(
+                f"{quoted(text)} must be KEY=V1,V2,..., such as car.body.mass=900,1100"
+            )
+        if key in vary:
+            raise InputError(f"{key} is varied twice. Give all its values at once")
+        vary[key] = values
+    return vary
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    design = Design(_varied(arguments.vary), arguments.samples, arguments.seed)
+    sources = read_sources(arguments, under_flags=usual_settings(find_maneuver(arguments.what)))
+    if arguments.plot:
+        check_figure_path(arguments.plot)
+    sweeper = Sweeper(arguments.what, design, sources, arguments.speed, arguments.duration)
+    if not arguments.scheduler:
+        announce_compiling()
+    try:
+        result = sweeper.run(arguments.out, arguments.jobs, arguments.scheduler, progress=True)
+    except (KeyboardInterrupt, InputError):
+        if done := sweeper.outcomes.done.sum():
+            kept = f"{done:,} of {design.runs:,} runs are kept. The same command goes on from there"
+            print(f"racer: note: {kept}.", file=sys.stderr)
+        raise
+    if arguments.json:
+        _print_json(result, arguments.out)
+    else:
+        _print_tables(result, arguments.metric, arguments.out)
+    result.check_metrics(arguments.metric)  # only now are they known, and the table is safe
+    if arguments.plot and result.metrics:
+        result.plot(arguments.plot, arguments.metric)
+    return int(result.failed == design.runs)
+
+
+def _print_json(result: Sweep, out: Path | None) -> None:
+    runs = len(result.table)
+    rows = None if out and runs > _MOST_JSON_ROWS else result.table.to_pylist()
+    counts = {"runs": runs, "failed": result.failed, "resumed": result.resumed}
+    print_json({"what": result.what, "setup": result.setup, **counts, "rows": rows})
+
+
+def _print_tables(result: Sweep, wanted: list[str], out: Path | None) -> None:
+    metrics = [name for name in wanted if name in result.metrics] or result.metrics[:_MOST_METRICS]
+    names, runs = ["run", *result.keys, *metrics], len(result.table)
+    rows = result.table.slice(0, _MOST_ROWS).to_pylist()
+    print_table("Setup", ("", ""), result.setup.items())
+    title = result.what + f", the first {_MOST_ROWS} runs" * (runs > _MOST_ROWS)
+    headings = [name.replace(".", ".\n") for name in names]
+    print_table(f"{title} (SI unless named)", headings, ([r[n] for n in names] for r in rows))
+    if result.failed:
+        failures = result.table.select(["run", "error"]).drop_null().slice(0, _MOST_ERRORS)
+        print_table("Failed", ("run", "error"), (row.values() for row in failures.to_pylist()))
+    resumed = f", {result.resumed:,} from before" if result.resumed else ""
+    cut = runs > _MOST_ROWS or len(metrics) < len(result.metrics)
+    rest = f" All of it is in {out}." if out else " --out saves every row and metric." * cut
+    print(f"{runs:,} runs{resumed}, {result.failed:,} failed.{rest}")

@@ -1,0 +1,168 @@
+"""All that a worker needs for any run of a sweep. It reads none of the user's files itself."""
+
+import functools
+import hashlib
+import itertools
+import math
+import threading
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from racer.config.document import Document
+from racer.config.errors import InputError, InputWarning
+from racer.folders import PACKAGE, cache_folder
+from racer.formats.controls import read_controls
+from racer.formats.crg import identity_of
+from racer.formats.library import Kind
+from racer.formats.sources import Sources, names_a_file
+from racer.formats.text import reason, replacing
+from racer.lab.maneuvers import MANEUVERS
+from racer.lab.runs import What, find_maneuver, perform
+from racer.lab.sweeps.design import Design, Span
+from racer.lab.sweeps.outcomes import Outcome
+from racer.physics.layout import CONTROL_NAMES
+from racer.sim.simulation import Simulation
+from racer.telemetry.log import Log
+
+Task = tuple[int, dict[str, Any]]  # a run's number, and its values
+OPTIONS = ("speed", "duration")  # a maneuver's own, which may vary too
+_PROBES = 40
+_MOST_FILE_CHOICES = 10_000
+_CATCHING = threading.Lock()  # warnings are caught for a whole process, and Dask runs threads
+
+
+@functools.cache
+def code_digest() -> str:
+    """Return what tells this version of Racer from another, on any system."""
+    paths = sorted(PACKAGE.rglob("*.py"), key=Path.as_posix)
+    return hashlib.sha256("".join(path.read_text("utf-8") for path in paths).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Job:
+    what: str | Mapping[str, Any]  # a maneuver, or columns of controls
+    options: Mapping[str, float | None]
+    file_keys: tuple[str, ...]  # the varied keys that name files
+    sources: Mapping[str, Sources]  # with their files read, by repr of those keys' values
+    roads: Mapping[str, str]  # the SHA-256 of each OpenCRG file, by its path
+    code: str
+    carried: Mapping[str, bytes] = field(default_factory=dict)  # those files, likewise
+
+    @classmethod
+    def prepare(
+        cls, what: What, design: Design, sources: Sources, options: Mapping[str, float | None]
+    ) -> "Job":
+        """Read every file, and refuse a sweep that is plainly mistaken."""
+        maneuver = find_maneuver(what)
+        for name in OPTIONS:
+            if (name in design.axes or options[name] is not None) and name not in maneuver.options:
+                raise InputError(f"{maneuver.name} takes no {name}")
+        keys = tuple(key for key in design.axes if key not in OPTIONS and names_a_file(key, "vary"))
+        choices = [design.axes[key] for key in keys]
+        if any(isinstance(axis, Span) for axis in choices):
+            raise InputError(f"{', '.join(keys)}: expected names or files, and not a range")
+        if math.prod(map(len, choices)) > _MOST_FILE_CHOICES:
+            raise InputError(f"a sweep may mix files in at most {_MOST_FILE_CHOICES:,} ways")
+        read: dict[Any, Any] = {}  # shared, so that each file is read and sent only once
+        bases = {
+            repr(values): sources.changed(dict(zip(keys, values, strict=True)), "vary").loaded(read)
+            for values in itertools.product(*choices)
+        }
+        paths = {path for base in bases.values() for path in base.road_files().values()}
+        roads = {path: _file_digest(path) for path in sorted(paths)}
+        job = cls(_portable(what), options, keys, bases, roads, code_digest())
+        job._try_some(design)
+        return job
+
+    @property
+    def files(self) -> Mapping[tuple[Kind, str], Document]:
+        return next(iter(self.sources.values())).files
+
+    def fingerprint(self, design: Design) -> str:
+        """Return a digest of everything that the rows depend on."""
+        digest = hashlib.sha256(repr((self.code, self.options, self.roads)).encode())
+        digest.update(repr((design.axes, design.runs, design.seed)).encode())
+        for base in self.sources.values():
+            changes = [(key, value) for key, (value, _) in base.changes.items()]
+            digest.update(repr((base.settings.values, changes)).encode())
+        for (kind, reference), file in self.files.items():
+            digest.update(repr((kind.noun, reference, file.values)).encode())
+        columns: Mapping[str, Any] = {self.what: ()} if isinstance(self.what, str) else self.what
+        for name, column in columns.items():
+            digest.update(name.encode() + np.asarray(column, float).tobytes())
+        return digest.hexdigest()[:16]
+
+    def with_roads(self) -> "Job":
+        return replace(self, carried={path: Path(path).read_bytes() for path in self.roads})
+
+    def perform(self, tasks: Sequence[Task]) -> list[Outcome]:
+        if self.code != code_digest():
+            raise InputError("it has another version of Racer. Install the same one everywhere")
+        return [self._outcome(run, values) for run, values in tasks]
+
+    def _outcome(self, run: int, values: Mapping[str, Any]) -> Outcome:
+        options = {name: values.get(name, self.options[name]) for name in OPTIONS}
+        try:
+            with _CATCHING, warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always", InputWarning)
+                sim = Simulation(config=self._sources_of(values))
+            metrics = perform(find_maneuver(self.what), sim, **options).metrics
+            if not math.isfinite(sim["speed"]):
+                return Outcome(run, {}, "the physics stopped being finite")
+        except InputError as error:
+            return Outcome(run, {}, str(error))
+        except Exception as error:  # our own fault, or lack of memory: the other runs go on
+            return Outcome(run, {}, f"{type(error).__name__}: {error}")
+        plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in metrics.items()}
+        doubts = [str(doubt.message) for doubt in caught if doubt.category is InputWarning]
+        return Outcome(run, plain, None, doubts)
+
+    def _sources_of(self, values: Mapping[str, Any]) -> Sources:
+        base = self.sources[repr(tuple(values[key] for key in self.file_keys))]
+        rest = {k: v for k, v in values.items() if k not in (*self.file_keys, *OPTIONS)}
+        sources = base.changed(rest, "vary")
+        roads = base.road_files() if self.carried else {}
+        return sources.changed({key: self._unpacked(path) for key, path in roads.items()})
+
+    def _unpacked(self, path: str) -> Path:
+        copy = cache_folder() / "sweeps" / f"{self.roads[path]}.crg"
+        if not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(copy) as draft:
+                draft.write_bytes(self.carried[path])
+        return copy
+
+    def _try_some(self, design: Design) -> None:
+        """A misspelt key fails every run. Say so now, and not in a million rows."""
+        errors = []
+        for run in np.random.default_rng(0).permutation(design.runs)[:_PROBES].tolist():
+            try:
+                with warnings.catch_warnings(action="ignore", category=InputWarning):
+                    self._sources_of(design.values(run)).resolve()
+            except InputError as error:
+                errors.append(error)
+            else:
+                return
+        raise errors[0]
+
+
+def _portable(what: What) -> str | Mapping[str, Any]:
+    if isinstance(what, str) and what in MANEUVERS:
+        return what
+    columns = what if isinstance(what, Mapping) else read_controls(Path(what)).columns
+    known = ("t", *CONTROL_NAMES)
+    return {name: columns[name] for name in (known if isinstance(columns, Log) else columns)}
+
+
+def _file_digest(path: str) -> str:
+    identity_of(path)  # which refuses one that is missing or too large
+    try:
+        with Path(path).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {reason(error)}") from None
