@@ -28,7 +28,7 @@ class Impacts:
         if not 0 < elapsed < _LONGEST_GAP:
             return []
         hits = [("cone", 0.5)] if new_cones > 0 else []
-        pushed = max(channels.get("impact_force", 0.0) / mass, channels["az"] - _LANDING)
+        pushed = max(channels["impact_force"] / mass, channels["az"] - _LANDING)
         size = max(math.sqrt(2 * max(newly_lost, 0.0) / mass), pushed * _BLOW_TIME)
         # A steady scrape keeps the mask up, so that only its start is a blow.
         self._masking *= math.exp(-elapsed / _MEMORY)

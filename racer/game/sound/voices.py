@@ -8,7 +8,7 @@ from racer.config.car import Car
 from racer.config.settings import Audio
 from racer.game.sound import waves
 from racer.physics.channels import WHEELS
-from racer.physics.road import SURFACES
+from racer.physics.road import APRON, SURFACES
 from racer.render.scene import Channels
 
 G = 9.81  # m/s^2
@@ -18,7 +18,7 @@ RIDGE_SPACING = 0.4  # m, along a kerb
 _FAR_EAR = 0.45  # of a wheel's sound in the near ear
 _FASTEST = 50_000  # rpm
 _QUIETEST = 1e-4  # 80 dB down
-_SURFACE_NAMES: dict[float, str] = dict(enumerate(SURFACES))
+_SURFACE_NAMES: dict[float, str] = dict(enumerate(SURFACES)) | {APRON: "asphalt"}
 _SURFACE_GAINS = {"scrub": 0.045, "asphalt": 0.008, "kerb": 0.09, "grass": 0.05, "gravel": 0.045}
 _WHEEL_CHANNELS = [
     tuple(f"{name}_{wheel}" for name in ("psi", "power_loss", "fz", "surface")) for wheel in WHEELS
@@ -67,7 +67,7 @@ def _drive(channels: Channels, car: Car, volume: float) -> Iterator[Voice]:
 
 def _tires(channels: Channels, car: Car, volume: float) -> Iterator[Voice]:
     share_of_weight, speed = car.body.mass * G / len(WHEELS), channels["speed"]
-    gains = {name: [0.0, 0.0] for name in ("scrub", *SURFACES)}  # squared, on each side of the car
+    gains = {name: [0.0, 0.0] for name in _SURFACE_GAINS}  # squared, on each side of the car
     for wheel, (psi_name, power, load, surface) in enumerate(_WHEEL_CHANNELS):
         psi, side = channels[psi_name], wheel % 2
         ground = _SURFACE_NAMES.get(channels[surface], "asphalt")
@@ -106,7 +106,7 @@ def _wind(channels: Channels, volume: float) -> Voice:
 
 
 def _scrape(channels: Channels, car: Car, volume: float) -> Voice:
-    pressing = _rise(channels.get("impact_force", 0.0), 0, car.body.mass * G)
+    pressing = _rise(channels["impact_force"], 0, car.body.mass * G)
     pace = _rise(channels["speed"], 0.2, 20)
     gain = volume * 0.12 * math.sqrt(pressing * pace)
     return _noise("scrape", 0.6 + 0.5 * pace, gain, gain)

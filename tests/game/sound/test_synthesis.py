@@ -77,14 +77,16 @@ def test_the_ear_can_tell_which_tire_squeals():
 def test_squeal_needs_sliding_power_and_a_hard_surface():
     sliding = on(WHEELS, psi=1.2, power_loss=5000)
     assert squeal(held(sliding, ROADSTER, only("tires"))) > 10
+    apron = on(WHEELS, surface=SURFACES.index("apron"))
+    assert squeal(held(sliding | apron, ROADSTER, only("tires"))) > 10
     assert not held(on(WHEELS, psi=10), ROADSTER, only("tires")).any()  # spinning in the air
-    for loose in set(SURFACES) - {"asphalt", "kerb"}:
+    for loose in set(SURFACES) - {"asphalt", "kerb", "apron"}:
         sound = held(sliding | on(WHEELS, surface=SURFACES.index(loose)), ROADSTER, only("tires"))
         assert sound.std() > 0.03
         assert squeal(sound) < 5
 
 
-@pytest.mark.parametrize("surface", SURFACES[1:])
+@pytest.mark.parametrize("surface", ["kerb", "grass", "gravel"])
 def test_a_wheel_off_the_asphalt_is_heard_on_its_own_side(surface):
     rolling = {"speed": 20} | on(WHEELS, fz=2500)
     asphalt = held(rolling, ROADSTER, only("tires"))
@@ -129,6 +131,13 @@ def test_a_drop_is_heard_by_its_height_and_a_clean_lap_has_no_blows():
 
     assert 0 < loudest(0.5) < 0.7 * loudest(3)
     assert hits_in(rows_of(racer.run("step_steer").log, 60)) == []
+
+
+def test_driving_into_a_barrier_is_a_crash():
+    sim = racer.Simulation(track="club")
+    sim.reset(speed=25, yaw=sim.road.start.yaw + 1.4)
+    name, loudness = hits_in(rows_of(sim.run(duration=3), 30))[0]
+    assert (name, loudness > 0.7) == ("crash", True)
 
 
 def test_a_blow_between_two_frames_is_heard_but_a_jump_in_time_is_not():
