@@ -4,7 +4,13 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from racer.cli.options import add_json_option, add_setup_options, assignments, read_sources
+from racer.cli.options import (
+    add_json_option,
+    add_setup_options,
+    add_side_options,
+    assignments,
+    read_sources,
+)
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
 from racer.formats.text import check_output
 from racer.lab.comparison import MODES, Comparison, compare
@@ -18,14 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "what", metavar="WHAT", help=f"a recording, a controls CSV, or {', '.join(MANEUVERS)}"
     )
-    for side in "ab":
-        parser.add_argument(
-            f"-{side}",
-            action="append",
-            default=[],
-            metavar="KEY=VALUE",
-            help=f"as --set, for {side.upper()} alone; may be repeated",
-        )
+    add_side_options(parser)
     parser.add_argument(
         "--mode",
         choices=MODES,
@@ -94,9 +93,11 @@ def execute(arguments: argparse.Namespace) -> int:
     else:
         _print(result)
     if arguments.watch:
+        from racer.cli.window_options import read_with_choices
         from racer.game.watching import watch
 
         sides = {"A": result.a, "B": result.b}
         drives = [(f"{name}: {side.label}", side.log, side.build) for name, side in sides.items()]
-        watch(drives, read_sources(arguments, with_user_settings=True).resolve().settings)
+        sources, choices = read_with_choices(arguments, shown_only=True)
+        watch(drives, sources.resolve().settings, choices=choices)
     return 0

@@ -3,24 +3,25 @@
 import argparse
 from pathlib import Path
 
-from racer.cli.options import add_setup_options, assignments, read_sources
-from racer.cli.window_options import add_window_options, check_writable, with_window_options
+from racer.cli.options import add_setup_options, add_side_options, assignments
+from racer.cli.window_options import (
+    add_window_options,
+    check_writable,
+    read_with_choices,
+    with_window_options,
+)
 from racer.game.probe import GlProbe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_window_options(parser)
     parser.add_argument(
-        "--driver", choices=("human", "ai"), default="human", help="ai: the computer laps a circuit"
+        "--driver",
+        default="human",
+        metavar="WHO",
+        help="human, ai, or FILE.py:FUNCTION, which takes the Simulation and returns Controls",
     )
-    for side in "ab":
-        parser.add_argument(
-            f"-{side}",
-            action="append",
-            default=[],
-            metavar="KEY=VALUE",
-            help=f"a key of setup {side.upper()}. F flips between A and B",
-        )
+    add_side_options(parser)
     parser.add_argument("--ghost", metavar="FILE", type=Path, help="a recording to race against")
     parser.add_argument(
         "--record", metavar="FILE", type=Path, help="record here, and not in the data folder"
@@ -29,7 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    sources = with_window_options(read_sources(arguments, with_user_settings=True), arguments)
+    sources, choices = read_with_choices(arguments)
+    sources = with_window_options(sources, arguments)
     if arguments.record:
         inputs = [arguments.ghost] if arguments.ghost else []
         check_writable(arguments.record, "recording", (".racer",), *inputs)
@@ -38,11 +40,14 @@ def execute(arguments: argparse.Namespace) -> int:
     probe = GlProbe() if sources.resolve().settings.graphics.view == "3d" else None
 
     from racer.game import play  # while the probe runs
+    from racer.game.script import Script
     from racer.game.sides import Pair
 
     try:
-        pair, computer_drives = Pair(base, a, b) if a or b else None, arguments.driver == "ai"
-        game = play.start(sources, probe, computer_drives, pair, arguments.ghost, arguments.record)
+        pair, who = Pair(base, a, b) if a or b else None, arguments.driver
+        script = None if who in ("human", "ai") else Script(who)
+        files = arguments.ghost, arguments.record
+        game = play.start(sources, probe, who == "ai", pair, *files, script, choices)
     finally:
         if probe:
             probe.cancel()

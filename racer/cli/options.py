@@ -31,6 +31,17 @@ def add_set_option(parser: Any) -> None:
     )
 
 
+def add_side_options(parser: argparse.ArgumentParser) -> None:
+    for side in "ab":
+        parser.add_argument(
+            f"-{side}",
+            action="append",
+            default=[],
+            metavar="KEY=VALUE",
+            help=f"as --set, for setup {side.upper()} alone; may be repeated",
+        )
+
+
 def add_json_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object, and no more")
 

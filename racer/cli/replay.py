@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from racer.cli.options import add_set_option, read_sources
-from racer.cli.window_options import add_window_options, with_window_options
+from racer.cli.options import add_set_option
+from racer.cli.window_options import add_window_options, read_with_choices, with_window_options
 from racer.config.schema import describe
 from racer.config.settings import Settings
 from racer.game import play, watching
@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    sources = with_window_options(read_sources(arguments, with_user_settings=True), arguments)
-    settings = describe(sources.settings, Settings)
-    viewer = watching.open_replay(Recording(arguments.file, arguments.track), settings)
+    sources, choices = read_with_choices(arguments, shown_only=True)
+    settings = describe(with_window_options(sources, arguments).settings, Settings)
+    viewer = watching.open_replay(Recording(arguments.file, arguments.track), settings, choices)
     play.run(viewer, arguments.frames, arguments.screenshot)
     return 0

@@ -4,9 +4,12 @@ import argparse
 import os
 from pathlib import Path
 
+from racer.cli.options import read_sources
 from racer.config.errors import InputError
+from racer.folders import config_folder
 from racer.formats.sources import Sources
 from racer.formats.text import check_output
+from racer.game.choices import Choices
 
 _PICTURE_KINDS = (".png", ".jpg", ".jpeg", ".bmp")
 
@@ -27,6 +30,14 @@ def check_writable(path: Path, what: str, endings: tuple[str, ...], *inputs: Pat
     check_output(path, *inputs)
     if not os.access(path.resolve().parent, os.W_OK):
         raise InputError(f"{path}: cannot be written: its folder is read-only")
+
+
+def read_with_choices(
+    arguments: argparse.Namespace, shown_only: bool = False
+) -> tuple[Sources, Choices]:
+    """Return the user's settings, with what the menus remember. A replay needs no car or track."""
+    sources, choices = read_sources(arguments, with_user_settings=True), Choices(config_folder())
+    return choices.recall(sources, arguments.config, shown_only), choices
 
 
 def with_window_options(sources: Sources, arguments: argparse.Namespace) -> Sources:

@@ -78,12 +78,14 @@ class Aids(Section, frozen=True):
 
 class ControlSettings(Section, frozen=True):
     steering_aid: Annotated[bool, about("Limit key and pad steering by speed")] = True
-    dead_zone: Annotated[float, about("Share of a stick's travel that is ignored", 0, 0.5)] = 0.06
-    steer_axis: Annotated[int, about("Of a joystick or wheel, from 0", 0, 63)] = 0
-    throttle_axis: Annotated[int, about("Of a joystick or wheel", 0, 63)] = 1
-    brake_axis: Annotated[int, about("The throttle's, if one axis does both", 0, 63)] = 2
-    pedal_rest: Annotated[int, about("A released pedal's reading; 0 finds out", -1, 1)] = 0
-    direct_steering: Annotated[bool, about("The steering axis is a wheel: no aid")] = False
+    mouse_steering: Annotated[bool, about("Steer by the mouse; its buttons are the pedals")] = False
+    mouse_travel: Annotated[
+        float, about("From lock to lock, as a share of the window's width", 0.1, 1)
+    ] = 0.8
+    rumble: Annotated[float, about("Strength of a pad's rumble; 0 is off", 0, 1)] = 0.5
+    force_feedback: Annotated[bool, about("Drive a wheel's motor. Untested on real wheels")] = False
+    force_cap: Annotated[float, about("The most of the motor's force that is used", 0, 1)] = 0.3
+    force_gain: Annotated[float, about("Share of the cap that about 1 g asks for", 0.1, 3)] = 1.0
 
 
 SeatOffset = Annotated[float, about("", -0.5, 0.5)]

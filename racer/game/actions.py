@@ -1,54 +1,59 @@
-"""What one press of a key does. This table also makes the key list on screen."""
+"""What one press of a key or a button does, by the names in input/controls.py."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-import pygame
-
-from racer.config.settings import AUTO, Settings, find_method
-from racer.game.keyboard import HELD_KEY_LIST
-from racer.game.naming import Naming
-from racer.game.screen import Screen
-from racer.game.swapping import ModelSwap
+from racer.config.settings import AUTO, Aids, find_method
+from racer.game.stepper import control_interval
+from racer.game.swapping import Change
 from racer.physics.registry import METHODS, MODELS
 
 if TYPE_CHECKING:
     from racer.game.game import Game
 
 Item = TypeVar("Item")
-
-
-class Action(NamedTuple):
-    key: int
-    label: str  # of the key
-    meaning: str
-    perform: Callable[[Any], None]  # on the game, or on the viewer
+SLOWEST = 1 / 16
+_WALKING = 1.0  # m/s
 
 
 class Aid(NamedTuple):
-    table: str  # of the settings
-    key: str
+    key: str  # in the settings' [aids]
     name: str
     badge: str
 
 
-AIDS = (
-    Aid("aids", "abs", "ABS", "ABS"),
-    Aid("aids", "traction_control", "Traction control", "TC"),
-    Aid("aids", "auto_shift", "Automatic shifting", "Shift"),
-    Aid("aids", "auto_clutch", "Automatic clutch", "Clutch"),
-    Aid("controls", "steering_aid", "Steering aid", "Steer"),
+CAR_AIDS = (
+    Aid("abs", "ABS", "ABS"),
+    Aid("traction_control", "Traction control", "TC"),
+    Aid("auto_shift", "Automatic shifting", "Shift"),
+    Aid("auto_clutch", "Automatic clutch", "Clutch"),
 )
+STEERING_AID = Aid("steering_aid", "Steering aid", "Steer")  # the player's own, in [controls]
+AIDS = (*CAR_AIDS, STEERING_AID)
+
+
+def badges(aids: Aids) -> dict[str, bool]:
+    """Return whether each of the car's aids is on, by its short name."""
+    return {aid.badge: getattr(aids, aid.key) for aid in CAR_AIDS}
 
 
 def aid_is_on(game: "Game", aid: Aid) -> bool:
-    return badges(game.sim.setup.settings)[aid.badge]
+    table = game.settings.controls if aid is STEERING_AID else game.sim.setup.settings.aids
+    return getattr(table, aid.key)
 
 
-def badges(settings: Settings) -> dict[str, bool]:
-    """Return whether each aid is on, by its short name."""
-    return {aid.badge: getattr(getattr(settings, aid.table), aid.key) for aid in AIDS}
+def setting_of(aid: Aid) -> str:
+    return f"{'controls' if aid is STEERING_AID else 'aids'}.{aid.key}"
+
+
+def set_aid(game: "Game", aid: Aid, on: bool) -> bool:
+    if aid is not STEERING_AID:
+        if not game.apply(change := {setting_of(aid): on}):
+            return False
+        game.sides.share(change)
+    game.choose(setting_of(aid), on)
+    return True
 
 
 def _after(current: Item, items: Sequence[Item]) -> list[Item]:
@@ -66,32 +71,37 @@ def _next_method(game: "Game") -> None:
 
 
 def _next_model(game: "Game") -> None:
-    others = _after(game.sim.setup.tire_model.name, [model.name for model in MODELS])
-    game.swap = game.swap or ModelSwap(game, others)
+    def to(model: str) -> Change:
+        announce = partial(game.notices.post, f"Tire model {model}", "model")
+        return Change(lambda sources: sources.changed({"tire_model": model}), announce)
+
+    if not game.garage.busy:
+        others = _after(game.sim.setup.tire_model.name, [model.name for model in MODELS])
+        game.garage.swap(*map(to, others))
 
 
 def _toggle_aid(aid: Aid, game: "Game") -> None:
-    on = not aid_is_on(game, aid)
-    if game.apply(change := {f"{aid.table}.{aid.key}": on}):
-        game.sides.share(change)
+    if set_aid(game, aid, on := not aid_is_on(game, aid)):
         game.notices.post(f"{aid.name} {'on' if on else 'off'}", aid.key)
 
 
-def _shift(gears: int, game: "Game") -> None:
+def remind_of_automatic(game: "Game") -> None:
     if game.sim.setup.settings.aids.auto_shift:
-        key = ACTIONS["auto_shift"].label
+        key = game.player.keys.label("auto_shift")
         game.notices.post(f"The gearbox is automatic. Press {key} to shift by hand")
-    elif not game.paused:
-        game.driver.shift(gears)
+
+
+def _shift(gears: int, game: "Game") -> None:
+    game.player.devices.leave_lever()
+    if game.sim["vx"] > _WALKING:
+        remind_of_automatic(game)
+    if not game.paused:
+        game.cockpit.driver.shift(gears)
 
 
 def _flip(game: "Game") -> None:
-    game.swap = None  # it was meant for the side that is leaving
+    game.garage.give_up()  # it was meant for the side that is leaving
     game.attempt(game.sides.flip)
-
-
-def _toggle_shadow(game: "Game") -> None:
-    game.attempt(game.sides.toggle_shadow)
 
 
 def _toggle_ghost(game: "Game") -> None:
@@ -100,49 +110,45 @@ def _toggle_ghost(game: "Game") -> None:
     game.notices.post(f"Ghost {state}", "ghost")
 
 
-def _keep(game: "Game") -> None:
+def keep(game: "Game") -> None:
+    def save(name: str) -> None:
+        game.notices.post(f"Kept as {game.file.keep(name)}")
+
     if not game.file.recorder:
         game.notices.post("This drive is not being recorded")
     elif game.file.target:
         game.notices.post(f"This drive is being kept already, as {game.file.target}")
     else:
-        game.keyboard.release()
-        game.naming = Naming(game.file, game.notices.post)
+        game.ask_name("Keep this drive as", game.file.usual_name(), save)
 
 
-SCREEN_ACTIONS = {
-    "pause": Action(pygame.K_p, "P", "Pause", lambda screen: screen.toggle_pause()),
-    "overlays": Action(pygame.K_o, "O", "Next overlay page", Screen.next_page),
-    "view": Action(pygame.K_v, "V", "3D or plan view", Screen.next_view),
-    "keys": Action(pygame.K_h, "H", "Show or hide the keys", Screen.toggle_key_list),
-    "quit": Action(pygame.K_ESCAPE, "Esc", "Close the key list, or quit", Screen.escape),
+def _change_pace(factor: float, game: "Game") -> None:
+    game.pace = min(max(factor * game.pace, SLOWEST), 1.0)
+
+
+def _step(steps: int, game: "Game") -> None:
+    game.paused = True
+    if not game.rewind.under_way:
+        game.stepper.advance(steps * game.sim.setup.settings.physics.step)
+        game.notices.post(f"{game.sim['t']:.4f} s, step {game.sim.steps}", "step")
+
+
+ACTIONS: dict[str, Callable[["Game"], object]] = {
+    "shift_up": partial(_shift, 1),
+    "shift_down": partial(_shift, -1),
+    "recover": lambda game: game.recover(),
+    "restart": lambda game: game.restart(),
+    "computer": lambda game: game.hand_over(),
+    "method": _next_method,
+    "model": _next_model,
+    "flip": _flip,
+    "shadow": lambda game: game.attempt(game.sides.toggle_shadow),
+    "ghost": _toggle_ghost,
+    "keep": keep,
+    **{aid.key: partial(_toggle_aid, aid) for aid in AIDS},
+    "tune": lambda game: game.toggle_sliders(),
+    "slower": partial(_change_pace, 0.5),
+    "faster": partial(_change_pace, 2.0),
+    "step_10_ms": lambda game: _step(control_interval(game.sim), game),
+    "step": partial(_step, 1),
 }
-ACTIONS = {
-    "shift_up": Action(pygame.K_e, "E", "Shift up", partial(_shift, 1)),
-    "shift_down": Action(pygame.K_q, "Q", "Shift down", partial(_shift, -1)),
-    "recover": Action(pygame.K_r, "R", "Recover to the track", lambda game: game.recover()),
-    "restart": Action(pygame.K_BACKSPACE, "Backspace", "Restart", lambda game: game.restart()),
-    "computer": Action(pygame.K_c, "C", "Computer driver on or off", lambda game: game.hand_over()),
-    "method": Action(pygame.K_m, "M", "Next combined-slip method", _next_method),
-    "model": Action(pygame.K_t, "T", "Next tire model", _next_model),
-    "flip": Action(pygame.K_f, "F", "Flip between setups A and B", _flip),
-    "shadow": Action(pygame.K_x, "X", "Shadow tire on or off", _toggle_shadow),
-    "ghost": Action(pygame.K_g, "G", "Ghost car on or off", _toggle_ghost),
-    "keep": Action(pygame.K_k, "K", "Keep this drive under a name", _keep),
-    **{
-        aid.key: Action(pygame.K_0 + n, str(n), f"{aid.name} on or off", partial(_toggle_aid, aid))
-        for n, aid in enumerate(AIDS, 1)
-    },
-    **SCREEN_ACTIONS,
-}
-ACTIONS_BY_KEY = {action.key: name for name, action in ACTIONS.items()}
-KEY_LIST = (*HELD_KEY_LIST, *((action.label, action.meaning) for action in ACTIONS.values()))
-HINTS = (
-    ("Arrows", "drive"),
-    ("Z", "rewind"),
-    *(
-        (ACTIONS[name].label, name)
-        for name in ("recover", "method", "model", "overlays", "flip", "keep")
-    ),
-    (ACTIONS["keys"].label, "all keys"),
-)

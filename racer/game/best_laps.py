@@ -44,7 +44,7 @@ class BestLaps:
         self._notify = notify
         self._rows: deque[Numbers] = deque(maxlen=round(_LONGEST_LAP / INTERVAL))
         self._build: Build | None = None
-        self._path = Path()
+        self._path: Path | None = None
         self.best: Lap | None = None
         self.ghost: Ghost | None = None
 
@@ -52,10 +52,11 @@ class BestLaps:
         """Take up the best lap of the setup that runs. A lap on two setups counts for neither."""
         if build is not self._build:
             self._build = build
-            if build.road.length and (path := lap_path(build)) != self._path:
+            path = lap_path(build) if build.road.length else None
+            if path != self._path:
                 self._path = path
                 self._rows.clear()
-                self._take(read_lap(path), build)
+                self._take(read_lap(path) if path else None, build)
 
     def add(self, now: Channels, build: Build) -> None:
         """Note a row of channels. They come every INTERVAL, from earlier on after a rewind."""
@@ -72,15 +73,17 @@ class BestLaps:
                 rows.popleft()
             lap = best_lap(Log(np.array(rows)))
             if lap and not (self.best and self.best.time <= lap.time):
-                self._notify(f"A new best lap for this setup: {clock_text(lap.time)}")
+                what = "time" if build.road.is_open else "lap"
+                self._notify(f"A new best {what} for this setup: {clock_text(lap.time)}")
                 self._take(lap, build)
                 self._save(lap, build)
 
     def _take(self, lap: Lap | None, build: Build) -> None:
         self.best = lap
-        self.ghost = Ghost("Best", CarLook.of(build.setup), lap, build.road.length) if lap else None
+        self.ghost = Ghost("Best", CarLook.of(build.setup), lap, build.road) if lap else None
 
     def _save(self, lap: Lap, build: Build) -> None:
+        assert self._path
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self._path) as draft, draft.open("wb") as file:

@@ -1,9 +1,10 @@
 """The keyboard aid: shaping keys, sticks and pedals into the car's controls."""
 
 import math
-from dataclasses import dataclass
 
-from racer.game.stepper import CONTROL_INTERVAL
+from racer.config.car import Steering
+from racer.game.input.controls import Hands, Inputs, Turn
+from racer.game.stepper import control_interval
 from racer.sim.controls import Controls
 from racer.sim.simulation import Simulation
 
@@ -16,17 +17,8 @@ _SLIDE = 0.07  # rad of sideslip
 _PEDAL_TIMES = {"throttle": (0.25, 0.1), "brake": (0.2, 0.08), "clutch": (0.08, 0.5)}  # s down, up
 _STOPPED = 0.5  # m/s
 _PRESSED = 0.15  # of a pedal's travel
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """What one device asks for. Steering is -1 to 1, positive left; the rest are 0 to 1."""
-
-    steer: float = 0.0
-    throttle: float = 0.0
-    brake: float = 0.0
-    clutch: float = 0.0
-    handbrake: float = 0.0
+_DECLUTCHED = 0.6  # likewise
+_MATCHED = 0.1  # share by which the revs may be out, for a gear to go in without the clutch
 
 
 def steering_limit(sim: Simulation, side: float) -> float:
@@ -40,13 +32,24 @@ def steering_limit(sim: Simulation, side: float) -> float:
     return min((angle + slide) / math.radians(car.steering.lock_deg), 1.0)
 
 
+def wheel_steering(turn: Turn, steering: Steering) -> float:
+    """Return the share of full lock. About its centre a wheel turns one to one with the car's.
+
+    One that has less rotation than the car's quickens toward its ends, so that it reaches the lock.
+    """
+    gain = turn.rotation_deg / 2 / (steering.lock_deg * steering.ratio)
+    return gain * turn.share + max(1 - gain, 0.0) * turn.share**3
+
+
 class Driver:
-    """Called every CONTROL_INTERVAL steps. It knows no clock but the simulation's."""
+    """Called every CONTROL_TIME. It knows no clock but the simulation's."""
 
     def __init__(self) -> None:
         self._steer = 0.0
         self._pedals = dict.fromkeys(_PEDAL_TIMES, 0.0)
-        self._reversing = False
+        self._reversing = False  # by the brake, so the pedals have changed places
+        self._in_reverse = False  # by a shift or a lever, so they have not
+        self.grinding = False  # the lever asks for a gear that will not go in
         self._was_braking = True  # so that a brake that is held from the start stays a brake
         self._shifts = 0
 
@@ -54,32 +57,42 @@ class Driver:
         """Ask for a higher gear, or with a negative number a lower one."""
         self._shifts += gears
 
-    def controls(self, sim: Simulation, keys: Inputs, pad: Inputs, wheel: float = 0.0) -> Controls:
-        """Keys are ramped, keys and `pad` are limited by speed, and a `wheel` steers directly."""
-        settings = sim.setup.settings
-        elapsed = CONTROL_INTERVAL * settings.physics.step
+    def controls(self, sim: Simulation, keys: Inputs, hands: Hands, aid: bool = True) -> Controls:
+        """Keys are ramped, the `aid` limits keys and sticks, and a wheel steers directly."""
+        settings, pad = sim.setup.settings, hands.inputs
+        elapsed = control_interval(sim) * settings.physics.step
         steer = _within_one(self._ramp_steering(keys.steer, sim, elapsed) + pad.steer)
-        if settings.controls.steering_aid:
+        if aid:
             steer *= steering_limit(sim, math.copysign(1, steer))
 
         throttle, brake, clutch = (
             max(self._ramp_pedal(name, getattr(keys, name), elapsed), getattr(pad, name))
             for name in _PEDAL_TIMES
         )
+        self.grinding = False
         if settings.aids.auto_shift:
-            self._choose_direction(
-                sim, max(keys.throttle, pad.throttle), max(keys.brake, pad.brake)
-            )
-            gear = -1 if self._reversing else None
+            self._select_reverse(sim, hands.lever)
+            # Feet on real pedals brake again at rest without meaning to go backwards.
+            if self._in_reverse or hands.wheel:
+                self._reversing = False
+            else:
+                pressed = max(keys.throttle, pad.throttle), max(keys.brake, pad.brake)
+                self._choose_direction(sim, *pressed)
+            gear = -1 if self._reversing or self._in_reverse else None
             if self._reversing:
                 throttle, brake = brake, throttle
-            elif sim["gear_engaged"] < 0 and sim["vx"] < -_STOPPED:
+            elif gear is None and sim["gear_engaged"] < 0 and sim["vx"] < -_STOPPED:
                 throttle, brake = 0.0, max(throttle, brake)  # the gearbox is still in reverse
         else:
-            self._reversing, gear = False, self._shifted_gear(sim)
+            self._reversing = self._in_reverse = False
+            lever = hands.lever
+            gear = (
+                self._shifted_gear(sim) if lever is None else self._lever_gear(sim, lever, clutch)
+            )
         self._shifts = 0
-        handbrake = max(keys.handbrake, pad.handbrake)
-        return Controls(_within_one(steer + wheel), throttle, brake, clutch, handbrake, gear)
+        if hands.wheel:
+            steer = _within_one(steer + wheel_steering(hands.wheel, sim.setup.car.steering))
+        return Controls(steer, throttle, brake, clutch, max(keys.handbrake, pad.handbrake), gear)
 
     def _ramp_steering(self, wanted: float, sim: Simulation, elapsed: float) -> float:
         outward = _STEER_TIME[0] + _STEER_TIME[1] * min(sim["speed"] / _FAST, 1.0)
@@ -104,6 +117,27 @@ class Driver:
         elif braking and not self._was_braking and throttle <= _PRESSED:
             self._reversing = sim["speed"] < _STOPPED
         self._was_braking = braking
+
+    def _select_reverse(self, sim: Simulation, lever: int | None) -> None:
+        """With automatic shifting, a shift down at rest selects reverse, and one up leaves it."""
+        wanted = self._shifts < 0 if lever is None else lever < 0
+        if wanted:
+            self._in_reverse |= sim["vx"] < 2 * _STOPPED
+        elif self._shifts or lever is not None:
+            self._in_reverse = False
+
+    def _lever_gear(self, sim: Simulation, lever: int, clutch: float) -> int:
+        """Return the lever's gear if it will go in, and otherwise neutral."""
+        setup, box = sim.setup, sim.setup.car.transmission
+        if lever > len(box.gears) or (lever < 0 and sim["vx"] > 2 * _STOPPED):
+            return 0
+        free = setup.settings.aids.auto_clutch or setup.car.motor or clutch > _DECLUTCHED
+        if free or lever in (0, round(sim["gear_engaged"])):
+            return lever
+        ratio = box.final_drive * (box.gears[lever - 1] if lever > 0 else -box.reverse)
+        needed = ratio * sim["vx"] / setup.rear_tire.radius * 60 / math.tau
+        self.grinding = abs(needed - sim["rpm"]) > _MATCHED * sim["rpm"]
+        return 0 if self.grinding else lever
 
     def _shifted_gear(self, sim: Simulation) -> int | None:
         if not self._shifts:

@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from racer.config.errors import InputError
@@ -26,12 +26,12 @@ def unkept_folder() -> Path:
     return data_folder() / "unkept"
 
 
-def file_name(name: str) -> str:
+def file_name(name: str, ending: str = ".racer") -> str:
     """Return what a person typed as the name of a plain, visible file."""
     safe = "".join(c if c.isalnum() or c in _PUNCTUATION else "_" for c in name)
-    if not (stem := safe.removesuffix(".racer")[:LONGEST_NAME].strip(" .")):
+    if not (stem := safe.removesuffix(ending)[:LONGEST_NAME].strip(" .")):
         raise InputError("Give it a name")
-    return f"{stem}.racer"
+    return stem + ending
 
 
 def _claim(descriptor: int) -> None:
@@ -105,6 +105,18 @@ class DriveFile:
         finally:
             self._start()
         return kept
+
+    @contextlib.contextmanager
+    def between_drives(self) -> Iterator[None]:
+        """Give what follows a file of its own, unless the user has named the one file."""
+        if self.target:
+            yield
+            return
+        self._stop()
+        try:
+            yield
+        finally:
+            self._start()
 
     def close(self) -> None:
         self._stop()

@@ -1,5 +1,6 @@
 """A ghost car: an earlier lap or drive, shown at the same time on the clock."""
 
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from racer.game.reel import Reel
 from racer.render.overlays.laps import clock_text
 from racer.render.overlays.panel import Gap
 from racer.render.scene import CarLook, Channels, ShownCar
+from racer.roads.road import Road
 from racer.sim.build import Build
 from racer.sim.recording import Recording
 from racer.telemetry.log import Log
@@ -46,32 +48,35 @@ def best_lap(log: Log) -> Lap | None:
 class Ghost:
     """A lap sets off as the car crosses the line; any other drive, as the car is started."""
 
-    def __init__(self, name: str, look: CarLook, drive: Lap | Log, lap_length: float) -> None:
+    def __init__(self, name: str, look: CarLook, drive: Lap | Log, road: Road) -> None:
         self._look, self._laps = look, isinstance(drive, Lap)
+        self._last_lap = 1 if road.is_open else math.inf
         if isinstance(drive, Lap):
             log, times = drive.log, drive.log["lap_time"].copy()
             times[-1] += drive.time
-            way = np.unwrap(log["lap_distance"], period=lap_length)
-            way -= lap_length * round(way[0] / lap_length)
+            way = np.unwrap(log["lap_distance"], period=road.length)
+            way -= road.length * round(way[0] / road.length)
             self._name = f"{name} {clock_text(drive.time)}"
         else:
             log, times, way, self._name = drive, drive["t"], drive["distance"], name
         self._reel, self._way = Reel(log, times), np.maximum.accumulate(way)
 
     @classmethod
-    def load(cls, path: Path, track: str, on: Build) -> "Ghost":
+    def load(cls, path: Path, track: str | None, on: Build) -> "Ghost":
         """Return a recording's best valid lap, or all of it if it has none."""
         recording = Recording(path, track)
-        made = recording.build_at(0).setup
-        if made.track.name != on.setup.track.name:
+        log, name = recording.log, on.setup.track.name
+        tracks = [change.build.setup.track.name for change in recording.changes]
+        latest = np.searchsorted([c.step for c in recording.changes], recording.row_steps) - 1
+        if not (here := np.array([track == name for track in tracks])[np.maximum(latest, 0)]).any():
             raise InputError(
-                f"{path}: was driven on {made.track.name}, not on {on.setup.track.name}. "
-                "Choose that track with --track"
+                f"{path}: was driven on {tracks[0]}, not on {name}. Choose that track first"
             )
-        lap = best_lap(recording.log) if on.road.length else None
-        if lap:
-            made = recording.build_at(lap.log["t"][0]).setup
-        return cls(path.stem, CarLook.of(made), lap or recording.log, on.road.length)
+        if not here.all():  # the track was changed in the recording
+            log = Log(log.rows[here])
+        lap = best_lap(log) if on.road.length else None
+        made = recording.build_at((lap.log if lap else log)["t"][0]).setup
+        return cls(path.stem, CarLook.of(made), lap or log, on.road)
 
     def cars(self, now: Channels) -> list[ShownCar]:
         """Return the ghost, if it is out."""
@@ -88,4 +93,4 @@ class Ghost:
     def _clock(self, now: Channels) -> float | None:
         if not self._laps:
             return now["t"]
-        return now["lap_time"] if now["lap"] else None
+        return now["lap_time"] if 0 < now["lap"] <= self._last_lap else None

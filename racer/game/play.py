@@ -3,7 +3,6 @@
 import contextlib
 import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -16,11 +15,15 @@ from racer.config.settings import Settings
 from racer.formats.sources import Sources
 from racer.formats.text import replacing
 from racer.game.autopilot import require_circuit
+from racer.game.choices import Choices
 from racer.game.game import Game
 from racer.game.ghost import Ghost
 from racer.game.loading import compile_with_progress, in_a_hurry, kernels_are_cached, wait_for_plan
+from racer.game.notices import say
+from racer.game.player import Player
 from racer.game.probe import GlProbe
 from racer.game.screen import Screen
+from racer.game.script import Script
 from racer.game.sides import Pair
 from racer.game.window import Window
 from racer.sim.build import Build, build
@@ -37,8 +40,13 @@ def start(
     pair: Pair | None = None,
     ghost_file: Path | None = None,
     record: Path | None = None,
+    script: Script | None = None,
+    choices: Choices | None = None,
 ) -> Game:
-    """Open the window, but only once the setup has proved good. With a pair, `sources` are A's."""
+    """Open the window, but only once the setup has proved good. With a pair, `sources` are A's.
+
+    Without `choices`, no bindings are read and nothing is remembered.
+    """
 
     def check(tables: Build) -> Ghost | None:
         if computer_drives:
@@ -58,11 +66,11 @@ def start(
         ghost = check(checked)
         window = open_window(checked.setup.settings, probe)
         sim = compile_or_quit(window, sources, checked)
-    game = Game(sim, window, sim.setup.settings, pair, ghost, record)
+    game = Game(sim, window, seat_player(sim.setup.settings, choices), pair, ghost, record, script)
     if not game.file.recorder:
-        _say(game.notices.shown[-1])
-    if not game.pads:
-        _say(NO_PAD)
+        say(game.notices.shown[-1])
+    if not game.player.devices:
+        say(NO_PAD)
     if computer_drives:
         try:
             game.autopilot.engage()
@@ -71,6 +79,7 @@ def start(
             game.autopilot.advance()
         except BaseException:
             game.close()
+            game.player.close()
             raise
     return game
 
@@ -78,12 +87,19 @@ def start(
 def open_window(settings: Settings, probe: GlProbe | None) -> Window:
     window = Window(settings.graphics, probe)
     for lack in window.missing:
-        _say(lack)
+        say(lack)
     return window
 
 
+def seat_player(settings: Settings, choices: Choices | None) -> Player:
+    player = Player(settings, choices)
+    if player.sound and player.sound.missing:
+        player.notices.complain(player.sound.missing)
+    return player
+
+
 def compile_or_quit(window: Window, sources: Sources, checked: Build) -> Simulation:
-    _say("Compiling the physics, once. It takes under a minute")
+    say("Compiling the physics, once. It takes under a minute")
     if (compiled := compile_with_progress(window, sources, checked)) is None:
         window.close()
         os._exit(0)  # the compiler cannot be stopped, and an orderly exit would wait or crash
@@ -100,6 +116,7 @@ def run(screen: Screen, frames: int | None = None, screenshot: Path | None = Non
         if screenshot:
             save_screenshot(screen, screenshot)
     finally:
+        screen.player.close()
         screen.close()
         screen.window.close()
 
@@ -150,7 +167,3 @@ def save_screenshot(screen: Screen, path: Path) -> None:
             pygame.image.save(screen.window.canvas.image(), draft)
         except pygame.error as error:
             raise InputError(f"{path}: cannot be written: {error}") from None
-
-
-def _say(note: str) -> None:
-    print(f"racer: note: {note}.", file=sys.stderr, flush=True)

@@ -22,7 +22,8 @@ class Reel:
         self.times = np.ascontiguousarray(log["t"] if times is None else times)
         self._history, self._history_beat = History(), -1
         self._row = functools.lru_cache(maxsize=4)(self._read)
-        self._fallen: list[tuple[float, list[int]]] | None = None
+        self._road: Road | None = None
+        self._fallen: list[tuple[float, dict[int, float]]] = []
 
     def row_at(self, time: float) -> int:
         """Return the number of the last row that is not later."""
@@ -47,22 +48,26 @@ class Reel:
 
     def cones(self, road: Road, time: float) -> NDArray[np.void]:
         """Return the road's cones, with those down that were nearest when the count went up."""
-        if self._fallen is None:
-            self._fallen = self._follow_cones(road)
+        if road is not self._road:  # a recording may change its track
+            self._road, self._fallen = road, self._follow_cones(road)
         cones = road.cones.copy()
-        since, down = self._fallen[bisect.bisect(self._fallen, time, key=lambda at: at[0]) - 1]
-        cones["hit"][[cone for cone in down if cone < len(cones)]] = max(since, 1e-9)
+        _, down = self._fallen[bisect.bisect(self._fallen, time, key=lambda at: at[0]) - 1]
+        for cone, hit in down.items():
+            cones["hit"][cone] = hit
         return cones
 
-    def _follow_cones(self, road: Road) -> list[tuple[float, list[int]]]:
+    def _follow_cones(self, road: Road) -> list[tuple[float, dict[int, float]]]:
+        """Return each change of the count, with the time at which each cone that is down fell."""
         counts = np.nan_to_num(self.log["cones_hit"])
-        fallen: list[tuple[float, list[int]]] = [(-math.inf, [])]
+        fallen: list[tuple[float, dict[int, float]]] = [(-math.inf, {})]
         for row in np.flatnonzero(np.diff(counts, prepend=0)).tolist():
-            count, now = round(counts[row]), self._read(row)
-            down = fallen[-1][1][:count]
+            count, now, time = round(counts[row]), self._read(row), float(self.times[row])
+            down = dict(list(fallen[-1][1].items())[:count])
             nearest = np.hypot(road.cones["x"] - now["x"], road.cones["y"] - now["y"]).argsort()
-            down += [cone for cone in nearest.tolist() if cone not in down][: count - len(down)]
-            fallen.append((float(self.times[row]), down))
+            standing = [cone for cone in nearest.tolist() if cone not in down]
+            fallen.append(
+                (time, down | dict.fromkeys(standing[: count - len(down)], max(time, 1e-9)))
+            )
         return fallen
 
     def _read(self, row: int) -> dict[str, float]:

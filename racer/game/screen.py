@@ -1,30 +1,63 @@
-"""What the game and the replay viewer share: a window, its views, the overlays and notices."""
+"""What the game and the replay viewer share: a window, its views, the overlays and the menu."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, get_args
 
 import pygame
-from msgspec.structs import replace
 
-from racer.config.settings import Settings
-from racer.game.notices import NoticeBoard
+from racer.config.settings import Graphics, Settings
+from racer.game.input.device import Signal
+from racer.game.menus.listening import Listening
+from racer.game.naming import Naming
+from racer.game.player import Player
 from racer.game.stepper import LONGEST_CATCH_UP
 from racer.game.window import NO_OPENGL, Window
-from racer.render.overlays.pages import PAGES
+from racer.render.menus.menu import Menu
+from racer.render.menus.rows import Page
 from racer.render.overlays.panel import Readout
 from racer.render.painter import Painter
 from racer.render.scene import Scene
 
 
-class Screen:
-    """`settings` are the user's own, whatever a recording was made with."""
+def graphics_options(name: str) -> tuple[str, ...]:
+    """Return the words that one of the graphics settings may be."""
+    return get_args(get_args(Graphics.__annotations__[name])[0])
 
-    def __init__(self, window: Window, settings: Settings) -> None:
-        self.window, self.settings = window, settings
-        self.view = settings.graphics.view if window.gl else "plan"
-        self.page: str = settings.graphics.overlays
-        self.running, self.paused, self.listing_keys = True, False, False
-        self.notices = NoticeBoard()
+
+class Screen(ABC):
+    """Input goes to the first of these that is there: a question, the menu, the screen itself."""
+
+    def __init__(self, window: Window, player: Player) -> None:
+        self.window, self.player, self.notices = window, player, player.notices
+        self.running, self.paused, self.listing_keys, self.focused = True, False, False, True
+        self.menu: Menu | None = None
+        self.naming: Naming | None = None
         self.painter = Painter()
-        if self.view != settings.graphics.view:
+        if self.view == "3d" and not window.gl:
+            player.set("graphics.view", "plan")
             self.notices.post(NO_OPENGL)
+
+    @property
+    def settings(self) -> Settings:
+        """Return the user's own, whatever a recording was made with."""
+        return self.player.settings
+
+    @property
+    def view(self) -> str:
+        return self.settings.graphics.view
+
+    @property
+    def page(self) -> str:
+        return self.settings.graphics.overlays
+
+    @page.setter
+    def page(self, name: str) -> None:
+        self.player.set("graphics.overlays", name)
+
+    @property
+    def halted(self) -> bool:
+        return self.paused or self.menu is not None or self.naming is not None
 
     def frame(self, seconds: float) -> None:
         """Play on for some time, and show the result."""
@@ -35,50 +68,140 @@ class Screen:
     def update(self, seconds: float) -> None:
         self.notices.age(min(seconds, LONGEST_CATCH_UP))
         for event in pygame.event.get():
-            if event.type == pygame.QUIT:
-                self.running = False
-            self._handle(event)
+            self._route(event)
+        if self.menu:
+            self.menu.advance(seconds)
         self._advance(seconds)
+        self.player.advance(seconds)
 
     def draw(self) -> None:
-        self.window.follow_size()
-        graphics = replace(self.settings.graphics, view=self.view, overlays=self.page)
-        self.painter.draw(self.window.canvas, *self._picture(), graphics)
+        size, (scene, readout) = self.window.follow_size(), self._picture()
+        beside = menu.layer(size) if (menu := self._shown_menu()) else None
+        self.painter.draw(self.window.canvas, scene, readout, self.settings.graphics, beside=beside)
 
-    def close(self) -> None:
+    def close(self) -> None:  # noqa: B027
         """Finish whatever is being written. The window stays open."""
 
     def successor(self) -> "Screen | None":
         """Return what takes over the window once this has stopped running."""
         return None
 
+    def quit(self) -> None:
+        self.running = False
+
     def toggle_pause(self) -> None:
         self.paused = not self.paused
 
-    def toggle_key_list(self) -> None:
-        self.listing_keys = not self.listing_keys
+    def open_menu(self) -> None:
+        self._let_go()
+        self.menu, self.listing_keys = Menu(self._main_page()), False
 
-    def escape(self) -> None:
-        self.running, self.listing_keys = self.listing_keys, False
+    def close_menu(self) -> None:
+        self.menu = None
 
-    def next_page(self) -> None:
-        names = list(PAGES)
-        self.page = names[(names.index(self.page) + 1) % len(names)]
-        self.notices.post(PAGES[self.page].explanation, "page")
+    def ask_name(self, question: str, name: str, save: Callable[[str], None]) -> None:
+        self._let_go()
+        self.naming = Naming(question, name, save)
 
-    def next_view(self) -> None:
-        if self.view == "3d":
-            self.view = "plan"
-        elif self.window.try_opengl():
-            self.view = "3d"
-        else:
+    def choose(self, key: str, value: Any) -> None:
+        """Change one of the player's settings, by its dotted key, and remember it."""
+        if (key, value) == ("graphics.view", "3d") and not self.window.try_opengl():
             self.notices.post(NO_OPENGL)
+            return
+        if key == "graphics.fullscreen":
+            self.window.set_fullscreen(value)
+        self.player.choose(key, value)
 
-    def _handle(self, event: pygame.Event) -> None:
-        raise NotImplementedError
+    def perform(self, control: str) -> None:
+        """Do what one press of a control does."""
+        graphics = self.settings.graphics
+        match control:
+            case "menu" if not self.listing_keys:
+                self.open_menu()
+            case "menu" | "keys":
+                self.listing_keys = not self.listing_keys
+            case "pause":
+                self.toggle_pause()
+            case "overlays" | "view" | "camera":
+                options = graphics_options(control)
+                following = options[(options.index(getattr(graphics, control)) + 1) % len(options)]
+                self.choose(f"graphics.{control}", following)
+                if control == "camera":
+                    where = ", in the 3D view" * (self.view != "3d")
+                    self.notices.post(f"{following.capitalize()} camera{where}", "camera")
+            case "arrows":
+                self.choose("graphics.force_arrows", not graphics.force_arrows)
+            case "fullscreen":
+                self.choose("graphics.fullscreen", not graphics.fullscreen)
 
-    def _advance(self, seconds: float) -> None:
-        raise NotImplementedError
+    def _route(self, event: pygame.Event) -> None:
+        if event.type == pygame.QUIT:
+            self.quit()
+        elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.WINDOWFOCUSLOST):
+            self._follow_focus(event.type == pygame.WINDOWFOCUSGAINED)
+        for signal in self.player.devices.handle(event):
+            if self.focused:
+                self._route_signal(signal)
+        if self.naming:
+            self.naming = None if self.naming.handle(event) else self.naming
+        elif menu := self.menu:
+            self._route_to_menu(menu, event)
+        elif not self._handle(event):
+            self.painter.handle(event)
+        if self.menu and self.menu.closed:
+            self.close_menu()
 
-    def _picture(self) -> tuple[Scene, Readout]:
-        raise NotImplementedError
+    def _route_to_menu(self, menu: Menu, event: pygame.Event) -> None:
+        if (isinstance(menu.page, Listening) and menu.page.hear(menu, event)) or menu.handle(event):
+            return
+        if event.type == pygame.KEYDOWN and self.player.keys.control_of(event.key) == "fullscreen":
+            self.perform("fullscreen")
+            menu.refresh()
+        self.painter.handle(event)
+
+    def _route_signal(self, signal: Signal) -> None:
+        if self.naming:
+            self.naming = (
+                None if signal.down and self.naming.answer(signal.command) else self.naming
+            )
+        elif not (menu := self.menu):
+            self._take_signal(signal)
+        elif isinstance(menu.page, Listening) and menu.page.hear(menu, signal):
+            menu.release()
+        elif "menu" in signal.pressed:
+            self.close_menu()
+        elif signal.command:
+            (menu.press if signal.down else menu.release)(signal.command)
+        elif not signal.device.connected:
+            menu.release()
+
+    def _follow_focus(self, focused: bool) -> None:
+        self.focused = focused
+        self.notices.withdraw("focus")
+        if not focused:
+            self._let_go()
+            if self.menu:
+                self.menu.release()
+
+    def _shown_menu(self) -> Menu | None:
+        return self.menu
+
+    @abstractmethod
+    def _main_page(self) -> Page: ...
+
+    @abstractmethod
+    def _let_go(self) -> None:
+        """Release whatever is held: its release will go elsewhere."""
+
+    @abstractmethod
+    def _handle(self, event: pygame.Event) -> bool:
+        """Take a key or the mouse, and say whether that was of use."""
+
+    @abstractmethod
+    def _take_signal(self, signal: Signal) -> None: ...
+
+    @abstractmethod
+    def _advance(self, seconds: float) -> None: ...
+
+    @abstractmethod
+    def _picture(self) -> tuple[Scene, Readout]: ...

@@ -1,6 +1,6 @@
 """Setups A and B: one drives, and the other's tires can run beside it as a shadow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from racer.config.errors import InputError
@@ -68,6 +68,21 @@ class Sides:
     def share(self, changes: Mapping[str, Any]) -> None:
         """Make a change to the idle side too."""
         self.other = self.other.changed(changes)
+
+    def edit_idle(self, edit: Callable[[Sources], Sources]) -> None:
+        """Raises InputError, and changes nothing, if the idle side does not work after the edit."""
+        other = edit(self.other)
+        setup = other.resolve()
+        if self._in_use or self.shadowing:
+            self._other_summary = build(setup, self._sim.build).summary
+            self._sim.set_shadow(other if self.shadowing else None)
+        else:
+            self._other_summary = {}
+        self.other = other
+
+    def idle_sets(self, key: str) -> bool:
+        """Say whether the idle side was given its own value for a whole dotted key."""
+        return any(SHORT_KEYS.get(name, name) == key for name in self._given[self.idle])
 
     def legend(self) -> list[tuple[style.Colour, str]]:
         if not (self._in_use or self.shadowing):

@@ -9,8 +9,13 @@ from racer.render.scene import Channels
 from racer.sim.controls import Controls, Plan
 from racer.sim.simulation import Simulation
 
-CONTROL_INTERVAL = 10  # steps between calls of the driver
+CONTROL_TIME = 0.01  # s between calls of the driver
 LONGEST_CATCH_UP = 0.25  # s in one frame; after a longer stall the rest is dropped
+
+
+def control_interval(sim: Simulation) -> int:
+    """Return the number of steps between calls of the driver."""
+    return round(CONTROL_TIME / sim.setup.settings.physics.step)
 
 
 class Stepper:
@@ -55,14 +60,14 @@ class Stepper:
         return blended(self._before, self.now, max(self._owed, 0.0), self.now)
 
     def _run(self, steps: int) -> None:
-        sim = self._sim
+        sim, interval = self._sim, control_interval(self._sim)
         while steps:
-            if sim.steps % CONTROL_INTERVAL == 0:
+            if sim.steps % interval == 0:
                 if self.history.wants(sim["t"]):
                     self.history.add(row := sim.channels())
                     self._on_row(row)
                 self._controls = self._driver(sim)
-            stride = min(steps, CONTROL_INTERVAL - sim.steps % CONTROL_INTERVAL)
+            stride = min(steps, interval - sim.steps % interval)
             sim.step(self._controls, stride)
             steps -= stride
             if not math.isfinite(sim["energy_stored"]):  # it sums every position and speed

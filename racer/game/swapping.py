@@ -1,12 +1,13 @@
-"""Changing the tire model without stopping the game: a missing set takes seconds to fit."""
+"""Changing the setup without stopping the game: a tire's missing set takes seconds to fit."""
 
 import contextlib
 import threading
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from racer.config.errors import InputError
 from racer.config.setup import Setup
+from racer.formats.sources import Sources
 from racer.tires.tire import Tire
 
 if TYPE_CHECKING:
@@ -14,37 +15,56 @@ if TYPE_CHECKING:
 
 _PATIENCE = 0.05  # s that a frame waits, which is enough for a set that is there already
 
+Edit = Callable[[Sources], Sources]
 
-def _prepare(setup: Setup, model: str) -> None:
-    """Leave the sets in the cache. Any complaint comes again when the model is applied."""
+
+class Change(NamedTuple):
+    edit: Edit
+    done: Callable[[], object]  # once the car has taken it
+    restarts: bool = False  # as a new drive
+
+
+def _prepare(setup: Setup) -> None:
+    """Leave the sets in the cache. Any complaint comes again when the setup is applied."""
     with contextlib.suppress(InputError):
         for tire in (setup.front_tire, setup.rear_tire):
-            Tire(tire, model)
+            Tire(tire, setup.tire_model.name)
 
 
-class ModelSwap:
-    """Puts the car on the first of some models that it accepts, once that one is ready."""
+class Swap:
+    """Makes the first of some changes that the car accepts, once its tires are ready."""
 
-    def __init__(self, game: "Game", models: Sequence[str]) -> None:
-        self._game, self._models = game, list(models)
+    def __init__(self, game: "Game", changes: Sequence[Change]) -> None:
+        self._game, self._changes = game, list(changes)
         self._worker: threading.Thread | None = None
+        self._from = self._to = game.sim.sources
 
     def advance(self) -> bool:
         """Do what can be done now, and say whether the swap is over."""
         game = self._game
-        while self._models:
-            model = self._models[0]
-            if self._worker is None:
-                arguments = game.sim.setup, model
-                self._worker = threading.Thread(target=_prepare, args=arguments, daemon=True)
-                self._worker.start()
-                self._worker.join(_PATIENCE)
-            if self._worker.is_alive():
-                game.notices.post(f"Fitting {model} to this tire, once. Drive on", "model")
-                return False
-            game.notices.withdraw("model")
-            if game.apply({"tire_model": model}):
-                game.notices.post(f"Tire model {model}", "model")
-                break
-            self._worker, self._models = None, self._models[1:]
+        while self._changes:
+            if self._worker or game.attempt(self._start):
+                assert self._worker
+                if self._worker.is_alive():
+                    game.notices.post(f"Fitting {self._model} to this tire, once", "model")
+                    return False
+                game.notices.withdraw("model")
+                if game.attempt(self._finish):
+                    self._changes[0].done()
+                    break
+            self._worker, self._changes = None, self._changes[1:]
         return True
+
+    def _start(self) -> None:
+        self._from = self._game.sim.sources
+        self._to = self._changes[0].edit(self._from)
+        setup = self._to.resolve()
+        self._model = setup.tire_model.name
+        self._worker = threading.Thread(target=_prepare, args=(setup,), daemon=True)
+        self._worker.start()
+        self._worker.join(_PATIENCE)
+
+    def _finish(self) -> None:
+        game, change = self._game, self._changes[0]
+        sources = self._to if game.sim.sources is self._from else change.edit(game.sim.sources)
+        (game.start_drive if change.restarts else game.sim.apply)(sources)

@@ -1,18 +1,21 @@
 """Watching stored drives: one clock, which can be paused, slowed and dragged."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import pygame
 
 from racer.config.errors import InputError
-from racer.config.settings import Settings
-from racer.game.actions import SCREEN_ACTIONS, Action, badges
+from racer.game.actions import badges
 from racer.game.game import Game
+from racer.game.input.controls import CONTROLS
+from racer.game.input.device import Signal
+from racer.game.player import Player
 from racer.game.reel import Reel
 from racer.game.screen import Screen
 from racer.game.stepper import LONGEST_CATCH_UP
 from racer.game.window import Window
+from racer.render.menus.rows import Page
 from racer.render.overlays import style
 from racer.render.overlays.hud import scale_for
 from racer.render.overlays.panel import Readout, Timeline
@@ -26,7 +29,20 @@ from racer.telemetry.log import Log
 PACES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1.0, 2.0, 4.0)
 SCRUB_PACE = 5.0  # times the pace, while an arrow is held
 _SCRUB_KEYS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
+_PAD_KEYS = {
+    "left": pygame.K_LEFT, "right": pygame.K_RIGHT, "up": pygame.K_UP, "down": pygame.K_DOWN,
+    "accept": pygame.K_SPACE,
+}  # fmt: skip
+_PAD_CONTROLS = {"page up": "camera", "page down": "overlays"}
+_SHARED = ("pause", "overlays", "camera", "arrows", "view", "fullscreen", "keys", "menu")
 _MOST_MARKS = 100
+
+
+class Action(NamedTuple):
+    key: int
+    label: str  # of the key
+    meaning: str
+    perform: Callable[["Viewer"], None]
 
 
 class Drive(NamedTuple):
@@ -36,16 +52,21 @@ class Drive(NamedTuple):
 
 
 class Viewer(Screen):
-    """Follows one drive, and shows the others as ghosts. A lone `recording` can be taken over."""
+    """Follows one drive, and shows the others as ghosts. A lone `recording` can be taken over.
+
+    A `waiting` game is one that opened this from its menu, and can be gone back to.
+    """
 
     def __init__(
         self,
         drives: Sequence[Drive],
         window: Window,
-        settings: Settings,
+        player: Player,
         recording: Recording | None = None,
+        waiting: Game | None = None,
     ) -> None:
-        super().__init__(window, settings)
+        super().__init__(window, player)
+        self.waiting, self._going_back = waiting, False
         self._drives, self._recording = drives, recording
         self._reels = [Reel(drive.log) for drive in drives]
         self.start = min(float(reel.times[0]) for reel in self._reels)
@@ -90,30 +111,63 @@ class Viewer(Screen):
         self.notices.post("Simulating the drive up to here", "take over")
         self._frames_to_take_over = 2  # so that the notice is on screen during the wait
 
+    def go_back(self) -> None:
+        self._going_back, self.running = True, False
+
+    def close(self) -> None:
+        if self.waiting:
+            self.waiting.close()
+
     def successor(self) -> Screen | None:
+        if self.waiting and self._going_back:
+            self.waiting.running = True
+            return self.waiting
         if not self._taken:
             return None
-        game = Game(self._taken, self.window, self.settings)
-        game.view, game.page, game.paused = self.view, self.page, self.paused
-        game.notices.post("You have the car" + ". P drives on" * self.paused)
+        self.close()
+        game = Game(self._taken, self.window, self.player)
+        game.paused = self.paused
+        pause = self.player.keys.label("pause")
+        game.notices.post("You have the car" + f". {pause} drives on" * self.paused)
         return game
 
-    def _handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN:
-            self._scrubbing |= {event.key} & _SCRUB_KEYS.keys()
-            for action in self._actions.values():
-                if event.key == action.key:
-                    action.perform(self)
-        elif event.type == pygame.KEYUP:
-            self._scrubbing.discard(event.key)
-        elif event.type == pygame.WINDOWFOCUSLOST:
-            self._scrubbing, self._dragging = set(), False
+    def _main_page(self) -> Page:
+        from racer.game.menus.main import viewer_page
+
+        return viewer_page(self, can_take_over=self._recording is not None)
+
+    def _let_go(self) -> None:
+        self._scrubbing, self._dragging = set(), False
+
+    def _handle(self, event: pygame.Event) -> bool:
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            self._take_key(event.key, event.type == pygame.KEYDOWN)
         elif event.type == pygame.MOUSEBUTTONUP:
             self._dragging = False
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._drag(event.pos, pressed=True)
         elif event.type == pygame.MOUSEMOTION:
             self._drag(event.pos, pressed=False)
+        return self._dragging
+
+    def _take_key(self, key: int, down: bool) -> None:
+        own = [action for action in self._actions.values() if action.key == key]
+        if key in _SCRUB_KEYS:
+            (self._scrubbing.add if down else self._scrubbing.discard)(key)
+        elif down and own:
+            own[0].perform(self)
+        elif down:
+            self.perform(self.player.keys.control_of(key) or "")
+
+    def _take_signal(self, signal: Signal) -> None:
+        if not signal.device.connected:
+            self._let_go()
+        elif "menu" in signal.pressed:
+            self.perform("menu")
+        elif signal.command in _PAD_KEYS:
+            self._take_key(_PAD_KEYS[signal.command], signal.down)
+        elif signal.down:
+            self.perform(_PAD_CONTROLS.get(signal.command, ""))
 
     def _drag(self, pixel: tuple[int, int], pressed: bool) -> None:
         size = self.window.canvas.size
@@ -125,7 +179,8 @@ class Viewer(Screen):
             self.seek(self.start + (x - track.x) / track.width * (self.end - self.start))
 
     def _advance(self, seconds: float) -> None:
-        seconds = self.pace * min(seconds, LONGEST_CATCH_UP)
+        self.player.force.rest(seconds)
+        seconds, before = self.pace * min(seconds, LONGEST_CATCH_UP), self.time
         if self._frames_to_take_over:
             self._frames_to_take_over -= 1
             if not self._frames_to_take_over:
@@ -133,9 +188,17 @@ class Viewer(Screen):
         elif self._scrubbing:
             direction = sum(_SCRUB_KEYS[key] for key in self._scrubbing)
             self.seek(self.time + SCRUB_PACE * direction * seconds)
-        elif not (self.paused or self._dragging):
+        elif not (self.halted or self._dragging):
             self.seek(self.time + seconds)
             self.paused = self.time >= self.end
+        playing = self.time > before and not self._scrubbing
+        heard = self._reels[self.followed].at(self.time) if playing else None
+        self.player.hear(heard, self._builds()[self.followed].setup.car)
+
+    def _builds(self) -> list[Build]:
+        if self._recording:
+            return [self._recording.build_at(self.time)]
+        return [drive.build for drive in self._drives]
 
     def _simulate_to_here(self) -> None:
         assert self._recording
@@ -146,9 +209,7 @@ class Viewer(Screen):
             self.notices.post(f"The car cannot be taken over: {why}", "take over")
 
     def _picture(self) -> tuple[Scene, Readout]:
-        builds = [drive.build for drive in self._drives]
-        if self._recording:
-            builds[0] = self._recording.build_at(self.time)
+        builds, bound = self._builds(), self.player.keys
         others = [
             ShownCar(CarLook.of(build.setup), reel.at(self.time))
             for build, reel in zip(builds, self._reels, strict=True)
@@ -160,19 +221,23 @@ class Viewer(Screen):
             for number, drive in enumerate(self._drives)
         ]
         keys = [(action.label, action.meaning) for action in self._actions.values()]
+        keys += [(bound.label(name), CONTROLS[name].meaning) for name in _SHARED]
         hints = [(a.label, _HINTS[name]) for name, a in self._actions.items() if name in _HINTS]
-        return Scene(road, [car], reel.cones(road, self.time), others), Readout(
+        hints += [(bound.label(name), name) for name in ("camera", "overlays", "menu")]
+        hints += [(bound.label("keys"), "all keys")]
+        cones = reel.cones(road, self.time)
+        return Scene(road, [car], cones, others, past=reel.log.rows), Readout(
             car.channels,
             reel.history(self.time),
             build.setup.car,
             build.summary,
-            aids=badges(build.setup.settings),
+            aids=badges(build.setup.settings.aids),
             timed=road.length > 0,
             cones=len(road.cones),
             driver=self._drives[self.followed].label,
             tires=build.tires,
             method=build.method,
-            paused=self.paused,
+            paused=self.halted,
             pace=self.pace,
             notices=self.notices.shown,
             hints=[("Arrows", "scrub and speed"), *hints],
@@ -195,13 +260,5 @@ VIEWER_ACTIONS = {
     "end": Action(pygame.K_END, "End", "Go to the end", lambda v: v.seek(v.end)),
     "follow": Action(pygame.K_TAB, "Tab", "Follow the next car", Viewer.follow_next),
     "take_over": Action(pygame.K_RETURN, "Enter", "Take over the car", Viewer.take_over),
-    **SCREEN_ACTIONS,
 }
-_HINTS = {
-    "play": "pause",
-    "follow": "other car",
-    "take_over": "take over",
-    "overlays": "overlays",
-    "view": "view",
-    "keys": "all keys",
-}
+_HINTS = {"play": "pause", "follow": "other car", "take_over": "take over"}

@@ -6,6 +6,7 @@ from pathlib import Path
 from racer.config.settings import Settings
 from racer.formats.sources import Sources
 from racer.game import play
+from racer.game.choices import Choices
 from racer.game.loading import kernels_are_cached
 from racer.game.probe import GlProbe
 from racer.game.viewer import Drive, Viewer
@@ -15,18 +16,22 @@ from racer.telemetry.log import Log
 
 
 def open_viewer(
-    drives: Sequence[tuple[str, Log, Build]], settings: Settings, recording: Recording | None = None
+    drives: Sequence[tuple[str, Log, Build]],
+    settings: Settings,
+    recording: Recording | None = None,
+    choices: Choices | None = None,
 ) -> Viewer:
     probe = GlProbe() if settings.graphics.view == "3d" else None
     window = play.open_window(settings, probe)
     if not kernels_are_cached():  # the views survey the road, and the curves page runs the tires
         play.compile_or_quit(window, Sources.read(), drives[0][2])
-    return Viewer([Drive(*drive) for drive in drives], window, settings, recording)
+    player = play.seat_player(settings, choices)
+    return Viewer([Drive(*drive) for drive in drives], window, player, recording)
 
 
-def open_replay(recording: Recording, settings: Settings) -> Viewer:
+def open_replay(recording: Recording, settings: Settings, choices: Choices | None = None) -> Viewer:
     drive = recording.path.name, recording.log, recording.build_at(0)
-    return open_viewer([drive], settings, recording)
+    return open_viewer([drive], settings, recording, choices)
 
 
 def watch(
@@ -34,6 +39,7 @@ def watch(
     settings: Settings,
     frames: int | None = None,
     screenshot: Path | None = None,
+    choices: Choices | None = None,
 ) -> None:
     """Show drives, each a label, its channels and its setup, together. The first is followed."""
-    play.run(open_viewer(drives, settings), frames, screenshot)
+    play.run(open_viewer(drives, settings, None, choices), frames, screenshot)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+import warnings
 from typing import TYPE_CHECKING
 
 import pygame
@@ -30,7 +31,7 @@ class Window:
     """Opens with OpenGL if it is given a probe. `missing` says what the machine lacks."""
 
     def __init__(self, graphics: Graphics, probe: GlProbe | None) -> None:
-        self._graphics = graphics
+        self._graphics, self._fullscreen = graphics, graphics.fullscreen
         self.missing: list[str] = []
         self.gl: GlCanvas | None = None
         _start_video()
@@ -44,6 +45,14 @@ class Window:
         if not self.gl and NO_OPENGL not in self.missing:
             self._open(self.canvas.size, GlProbe())
         return self.gl is not None
+
+    def set_fullscreen(self, on: bool) -> None:
+        """Fill the desktop, with no change of its mode, so that the OpenGL context lives on."""
+        self._fullscreen = on
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            window = pygame.Window.from_display_module()
+        with contextlib.suppress(pygame.error):  # a video driver without a desktop
+            window.set_fullscreen(desktop=True) if on else window.set_windowed()
 
     def follow_size(self) -> Size:
         width, height = pygame.display.get_window_size()
@@ -67,6 +76,8 @@ class Window:
             pygame.display.set_mode(size, pygame.RESIZABLE)
             self.missing += [NO_OPENGL] if probe else []
         self.canvas: GlCanvas | PlainCanvas = self.gl or PlainCanvas(size)
+        if self._fullscreen:
+            self.set_fullscreen(True)
 
 
 def _start_video() -> None:

@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from racer.game.driver import Inputs
+from racer.game.input.controls import Inputs
 
 _GRIP = 5.5  # m/s² that it plans to use, in bends and under braking
 _TOP_SPEED = 42.0  # m/s

@@ -25,6 +25,7 @@ def record(path: Path):
     game = play.start(Sources.read().changed(SETUP), None, record=path)
     for seconds, *keys in KEYS:
         holding(game, seconds, *keys)
+    game.player.close()
     game.close()
 
 

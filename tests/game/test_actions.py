@@ -8,8 +8,8 @@ import pytest
 from racer.config.errors import InputError, warn
 from racer.config.settings import Graphics, find_method
 from racer.game import swapping
-from racer.game.actions import ACTIONS, AIDS, aid_is_on
-from racer.game.keyboard import HELD_KEYS, REWIND_KEY
+from racer.game.actions import AIDS, aid_is_on
+from racer.game.input.controls import CONTROLS, KEYED
 from racer.physics.registry import METHODS, MODELS
 from racer.render.overlays.pages import PAGES
 from tests.game.playing import hold, play_for, tap
@@ -25,7 +25,7 @@ def moving(start_game):
 
 
 def finish_swap(game):
-    while game.swap:
+    while game.garage.busy:
         time.sleep(0.02)  # leave the processor to the fit
         game.update(0)
 
@@ -70,7 +70,7 @@ def test_a_model_that_is_refused_is_reported_and_passed_over(moving, monkeypatch
     apply, tried = moving.sim.apply, []
 
     def refuse_the_first(changes):
-        tried.append(changes["tire_model"])
+        tried.append(changes.settings.get("physics", "tire_model"))
         if len(tried) == 1:
             raise InputError("this one does not fit")
         warn("this one is rough")
@@ -85,7 +85,7 @@ def test_a_model_that_is_refused_is_reported_and_passed_over(moving, monkeypatch
 @pytest.mark.parametrize("aid", AIDS, ids=lambda aid: aid.key)
 def test_each_aid_has_a_key(start_game, aid):
     game = start_game()
-    tap(game, ACTIONS[aid.key].key)
+    tap(game, pygame.key.key_code(KEYED[aid.key].keys[0]))
     assert [other for other in AIDS if not aid_is_on(game, other)] == [aid]
 
 
@@ -135,18 +135,41 @@ def test_the_overlay_key_and_the_setting_know_the_same_pages(start_game):
     assert visited == set(PAGES) == set(Graphics.__annotations__["overlays"].__origin__.__args__)
 
 
-def test_escape_closes_the_key_list_before_it_quits(start_game):
+def test_escape_closes_the_key_list_before_it_opens_the_menu(start_game):
     game = start_game()
     tap(game, pygame.K_h)
     tap(game, pygame.K_ESCAPE)
-    assert (game.listing_keys, game.running) == (False, True)
+    assert (game.listing_keys, game.menu) == (False, None)
     tap(game, pygame.K_ESCAPE)
-    assert not game.running
+    assert game.menu
 
 
-def test_no_key_has_two_jobs_and_the_manual_lists_them_all():
-    keys = [action.key for action in ACTIONS.values()] + [REWIND_KEY, *sum(HELD_KEYS.values(), ())]
+def test_slow_motion_and_single_steps_count_whole_steps(start_game):
+    game = start_game()
+    for _ in range(9):
+        tap(game, pygame.K_MINUS)
+    tap(game, pygame.K_EQUALS)
+    play_for(game, 1)
+    assert game.sim.steps == 125
+    for key, steps in ((pygame.K_COMMA, 126), (pygame.K_PERIOD, 136)):
+        tap(game, key)
+        play_for(game, 0.2)
+        assert game.sim.steps == steps
+
+
+def test_the_sound_follows_the_picture_and_is_silent_in_a_pause(moving, monkeypatch):
+    heard = []
+    monkeypatch.setattr(moving.player, "hear", lambda now, car: heard.append(now and now["t"]))
+    moving.update(0)
+    hold(pygame.K_z)
+    moving.update(0.25)
+    tap(moving, pygame.K_ESCAPE)
+    assert heard == [pytest.approx(4), pytest.approx(3.5, abs=0.05), None]
+
+
+def test_no_key_has_two_jobs_and_the_manual_lists_them_all(start_game):
+    keys = [key for control in CONTROLS.values() for key in control.keys]
     assert len(keys) == len(set(keys))
-    manual = (ROOT / "docs" / "driving.md").read_text("utf-8")
-    for action in ACTIONS.values():
-        assert f"| {action.meaning} | {action.label} |" in manual
+    manual, bound = (ROOT / "docs" / "controls.md").read_text("utf-8"), start_game().player.keys
+    for name, control in KEYED.items():
+        assert f"| {control.meaning} | {bound.label(name)} | {control.gamepad}" in manual

@@ -34,6 +34,7 @@ def test_with_no_display_opengl_sound_or_joystick_it_runs_and_says_so(tmp_path):
     assert "no display" in said
     assert "OpenGL 3.3 is not available" in said
     assert "No gamepad" in said
+    assert "No sound card" in said
     assert is_plan_of_the_start(picture)
 
 
@@ -68,6 +69,8 @@ def test_a_warm_start_imports_no_heavy_library(tmp_path, x_server):
         ("--method 5", "reserved"),
         ("--view side", "--view"),
         ("--driver ai --track flat", "needs a circuit"),
+        ("--driver robot", "FILE.py:FUNCTION"),
+        ("--driver missing.py:drive", "missing.py"),
         ("-a method=5", "reserved"),
         ("-b tire.LMUYY=1", "LMUY"),
         ("-b method", "KEY=VALUE"),

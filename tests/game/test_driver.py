@@ -6,20 +6,24 @@ import numpy as np
 import pytest
 
 from racer import Simulation
-from racer.game.driver import Driver, Inputs
+from racer.game.driver import Driver
+from racer.game.input.controls import Hands, Inputs
 from tests.game.drivers import KeysOnlyDriver
 
 
 class Keys:
-    def __init__(self, speed=0.0, track="flat", settings=None):
+    def __init__(self, speed=0.0, track="flat", settings=None, aid=True):
         self.sim, self.driver = Simulation(track=track, settings=settings), Driver()
         self.sim.reset(speed)
+        self.aid = aid
 
     def hold(self, seconds, **keys):
         return self.follow(seconds, lambda sim: Inputs(**keys))
 
     def follow(self, seconds, choose):
-        return self.sim.run(lambda sim: self.driver.controls(sim, choose(sim), Inputs()), seconds)
+        return self.sim.run(
+            lambda sim: self.driver.controls(sim, choose(sim), Hands(), self.aid), seconds
+        )
 
 
 def test_a_driver_with_200_ms_of_delay_laps_without_spinning():
@@ -31,7 +35,7 @@ def test_a_driver_with_200_ms_of_delay_laps_without_spinning():
 
 def test_a_tap_at_150_kmh_is_a_nudge_but_without_the_aid_a_swerve():
     def hardest_turn(aid):
-        keys = Keys(150 / 3.6, settings={"controls.steering_aid": aid})
+        keys = Keys(150 / 3.6, aid=aid)
         return max(keys.hold(0.15, steer=1)["ay"].max(), keys.hold(2)["ay"].max())
 
     assert 0.3 < hardest_turn(True) < 2

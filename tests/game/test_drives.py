@@ -70,7 +70,7 @@ def test_a_pause_puts_all_so_far_on_disk(start_game):
 @pytest.mark.parametrize("ending", [None, KeyboardInterrupt, ZeroDivisionError])
 def test_quitting_ctrl_c_and_errors_finish_the_file(start_game, ending):
     game = start_game()
-    path, read = game.file.recorder.path, game.keyboard.read
+    path, read = game.file.recorder.path, game.cockpit.keyboard.read
 
     def end_soon():
         if game.sim.steps == 200:
@@ -82,7 +82,7 @@ def test_quitting_ctrl_c_and_errors_finish_the_file(start_game, ending):
                 pygame.event.post(pygame.Event(pygame.QUIT))
         return read()
 
-    game.keyboard.read = end_soon
+    game.cockpit.keyboard.read = end_soon
     if ending:
         with pytest.raises(ending):
             play.run(game, frames=100)

@@ -1,13 +1,15 @@
 """The whole game in an X window, with OpenGL."""
 
 import subprocess
+import time
 
 import numpy as np
 import pygame
 import pytest
 
+from racer.folders import cache_folder
 from racer.sim.recording import Recording
-from tests.game.playing import VirtualDevice, play_for, play_until, tap
+from tests.game.playing import VirtualDevice, bound_wheel, play_for, play_until, settle, sweep, tap
 from tests.support import lacking, need_program, run_python
 
 
@@ -45,6 +47,8 @@ def test_real_keys_accelerate_turn_and_stop_the_car(game):
     play_for(game, 3)
     assert sim["speed"] < 0.01
     xdotool("keyup", "Down", "key", "Escape")
+    play_until(game, lambda: game.menu)
+    xdotool("key", "Up", "Return")
     play_until(game, lambda: not game.running)
     assert game.window.gl.context.error == "GL_NO_ERROR"
 
@@ -57,9 +61,9 @@ def real_drive(game, data):
     play_until(game, lambda: sim["speed"] > 6)
     before = sim.build.summary["tire_model"]
     xdotool("key", "t")
-    while game.swap or sim.build.summary["tire_model"] == before:
-        play_until(game, lambda: game.swap or sim.build.summary["tire_model"] != before)
-        game.paused = bool(game.swap)  # a first fit takes seconds
+    while game.garage.busy or sim.build.summary["tire_model"] == before:
+        play_until(game, lambda: game.garage.busy or sim.build.summary["tire_model"] != before)
+        game.paused = game.garage.busy  # a first fit takes seconds
     play_for(game, 1)
     furthest = sim["t"]
     xdotool("keydown", "z")
@@ -94,8 +98,7 @@ def test_a_drive_by_real_keys_replays_exactly_here_and_as_on_another_machine(rea
 
 
 def test_a_wheel_and_pedals_accelerate_turn_and_stop_the_car(game):
-    sim, wheel = game.sim, VirtualDevice()
-    wheel.move(1, 1), wheel.move(2, 1)
+    sim, wheel = game.sim, bound_wheel(game)
     play_for(game, 0.5)
     assert sim["speed"] < 0.01
 
@@ -107,6 +110,94 @@ def test_a_wheel_and_pedals_accelerate_turn_and_stop_the_car(game):
     play_until(game, lambda: sim["speed"] < 0.01)
     play_for(game, 3)
     assert sim["speed"] < 0.01
+
+
+def test_keys_that_are_down_when_the_focus_goes_are_released(game):
+    xdotool("windowfocus", "--sync", window_id(), "keydown", "Up")
+    play_until(game, lambda: game.sim["throttle"] == 1)
+    xdotool("windowunmap", "--sync", window_id())
+    play_until(game, lambda: game.sim["throttle"] == 0)
+    xdotool("keyup", "Up")
+    assert "lost the focus" in game.notices.shown[-1]
+
+
+def test_the_real_mouse_steers_and_its_buttons_are_the_pedals(start_game, x_server):
+    game = start_game({"controls.mouse_steering": True, "graphics.view": "plan"}, x_server)
+    xdotool("windowfocus", "--sync", window_id())
+    play_for(game, 0.2)
+    xdotool("mousemove", "--window", window_id(), 320 - 128, 100)
+    play_until(game, lambda: game.sim["steer"] == pytest.approx(0.5, abs=0.01))
+    xdotool("mousedown", 1)
+    play_until(game, lambda: game.sim["yaw"] > 0.5)
+    xdotool("mouseup", 1, "mousedown", 3)
+    play_until(game, lambda: game.sim["speed"] < 0.01)
+    xdotool("mouseup", 3, "key", "Escape")
+    play_until(game, lambda: game.menu)
+    assert not pygame.event.get_grab()
+
+
+@pytest.mark.parametrize("view", ["3d", "plan"])
+def test_a_key_fills_the_screen_and_gives_the_window_back(start_game, x_server, view):
+    game = start_game({"graphics.view": view}, x_server)
+    for size in ((1280, 720), (640, 360)):
+        tap(game, pygame.K_F11)
+        play_until(game, lambda size=size: game.window.canvas.size == size, most=2)
+    assert not game.window.gl or game.window.gl.context.error == "GL_NO_ERROR"
+
+
+SECOND_START = """
+from racer.cli.main import main
+from racer.game import play
+from tests.game.playing import VirtualDevice, play_for, sweep
+
+def look(game, *_):
+    pedals = VirtualDevice(axes=3, name="Pedals")
+    sweep(game, pedals, 2, 0.9, -0.7)
+    play_for(game, 0.1)
+    print(game.sim.setup.car.name, game.settings.graphics.units, game.sim["throttle"])
+
+play.run = look
+main(["drive", "--view", "plan", "--track", "flat"])
+"""
+
+
+def test_a_car_and_a_pedal_chosen_by_real_keys_are_there_after_a_restart(game, tmp_path):
+    def choose(*labels):
+        for label in labels:
+            rows = [row for row in game.menu.rows if row.takes_focus]
+            moves = [row.label for row in rows].index(label) - rows.index(game.menu.focused)
+            press(*["Down" if moves > 0 else "Up"] * abs(moves), "Return")
+
+    def press(*keys):
+        xdotool("key", *keys, "F9")
+        deadline = time.monotonic() + 30
+        while pygame.K_F9 not in lifted and time.monotonic() < deadline:
+            game.update(0)
+        lifted.clear()
+        settle(game)
+
+    def note(event):
+        lifted.append(event.key if event.type == pygame.KEYUP else None)
+        route(event)
+
+    lifted, route, game._route = [], game._route, note
+    pedals = VirtualDevice(axes=3, name="Pedals")
+    xdotool("windowfocus", "--sync", window_id())
+    play_for(game, 0.2)
+    press("Escape")
+    choose("Car", "Hatch")
+    press("Escape")
+    choose("Graphics", "Speed in")
+    press("Escape")
+    choose("Controls", "Pedals", "Throttle")
+    sweep(game, pedals, 2, 0.9, 0.1, -0.7, 0.2, 0.9)
+    press("Return")
+    game.frame(0)
+    game.player.close()
+
+    (tmp_path / "cache").symlink_to(cache_folder())
+    result = run_python("-c", SECOND_START, RACER_HOME=str(tmp_path), SDL_VIDEODRIVER="dummy")
+    assert result.stdout.splitlines()[-1] == "Hatch mph 1.0", result.stderr
 
 
 def test_the_picture_fills_a_window_that_has_grown(game):

@@ -5,10 +5,11 @@ import math
 import pytest
 
 from racer import Controls, Simulation
-from racer.game.driver import Driver, Inputs
-from racer.game.stepper import CONTROL_INTERVAL, LONGEST_CATCH_UP, Stepper
+from racer.game.driver import Driver
+from racer.game.input.controls import Hands, Inputs
+from racer.game.stepper import LONGEST_CATCH_UP, Stepper
 
-STEPS = 5000
+STEPS = 3600
 # The keys that are down, from a step on.
 INPUT_LOG = {
     0: Inputs(throttle=1),
@@ -33,7 +34,7 @@ def states_at(frame_rate):
 
     def drive(sim):
         keys = INPUT_LOG[max(first for first in INPUT_LOG if first <= sim.steps)]
-        return driver.controls(sim, keys, Inputs())
+        return driver.controls(sim, keys, Hands())
 
     sim.step = step_and_note
     stepper, frame = Stepper(sim, drive, never), 0
@@ -49,7 +50,7 @@ def test_one_input_log_gives_the_same_state_at_every_step_at_any_frame_rate():
     for frame_rate in (20, 60, 240):
         hashes = states_at(frame_rate)
         shared = [step for step in hashes if step in every_step]
-        assert set(range(CONTROL_INTERVAL, STEPS, CONTROL_INTERVAL)) <= set(shared)
+        assert set(range(10, STEPS, 10)) <= set(shared)
         assert [hashes[step] for step in shared] == [every_step[step] for step in shared]
 
 

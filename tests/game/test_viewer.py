@@ -15,7 +15,7 @@ from tests.support import ROOT, lacking
 
 
 def settings(view="plan"):
-    return Sources.read().changed({"graphics.view": view}).resolve().settings
+    return Sources.read().changed({"graphics.view": view, "audio.volume": 0}).resolve().settings
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ Rows that look the same compare equal, so that a menu is drawn again only when i
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ class Row:
         """Take Left, which is negative, or Right."""
 
 
-class Page(NamedTuple):
+@dataclass(frozen=True)
+class Page:
     title: str
     rows: Callable[[], Sequence[Row]]  # asked again after every change
     live: bool = False  # ask in every frame

@@ -1,0 +1,1 @@
+"""Keys, the mouse, pads and wheels: what they ask for, and what is felt through them."""

@@ -1,0 +1,21 @@
+"""The parts of SDL that pygame does not offer, from the copy that pygame has loaded."""
+
+import ctypes
+import functools
+import sys
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+WHEEL_TYPE = 2  # of SDL_JoystickType
+
+
+@functools.cache
+def library() -> Any:
+    # Elsewhere than on Windows, a module's handle also finds the names of what it links to.
+    beside = Path(pygame.__file__).with_name("SDL2.dll")
+    sdl = ctypes.CDLL(str(beside) if sys.platform == "win32" else pygame.base.__file__)
+    for function in (sdl.SDL_JoystickFromInstanceID, sdl.SDL_HapticOpenFromJoystick):
+        function.restype = ctypes.c_void_p
+    return sdl

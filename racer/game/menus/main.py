@@ -1,0 +1,95 @@
+"""The first page of the game's menu, and of the viewer's."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from racer.game.menus import race, settings
+from racer.game.menus.controls import controls_page
+from racer.game.menus.recordings import recordings_page
+from racer.game.screen import Screen
+from racer.render.menus.rows import Button, Heading, Link, Page, Row
+
+if TYPE_CHECKING:
+    from racer.game.game import Game
+    from racer.game.viewer import Viewer
+
+
+def _closing(screen: Screen, then: Callable[[], object]) -> Callable[[], None]:
+    def press() -> None:
+        screen.close_menu()
+        then()
+
+    return press
+
+
+def _settings(screen: Screen) -> list[Row]:
+    return [
+        Heading("Settings"),
+        Link("Controls", controls_page(screen), help="Keys, mouse, pads, wheels and pedals."),
+        Link("Graphics", settings.graphics_page(screen), help="Cameras, overlays and the window."),
+        Link("Sound", settings.sound_page(screen), help="The volume of each sound."),
+    ]
+
+
+def game_page(game: "Game") -> Page:
+    def resume() -> None:
+        game.paused = False
+
+    def tune() -> None:
+        game.sliders = None
+        game.toggle_sliders()
+
+    def rows() -> list[Row]:
+        summary, setup = game.sim.build.summary, game.sim.setup
+        return [
+            Button("Drive on", _closing(game, resume)),
+            Button(
+                "Restart",
+                _closing(game, game.restart),
+                help="Go to the start, and clear the times.",
+            ),
+            Heading("This drive"),
+            Link("Car", race.part_page(game, "car"), summary["car"], help=setup.car.description),
+            Link(
+                "Track",
+                race.part_page(game, "track"),
+                summary["track"],
+                help=setup.track.description,
+            ),
+            Link(
+                "Tire", race.part_page(game, "tire"), summary["tire"], help="For all four wheels."
+            ),
+            Link(
+                "Tire model",
+                race.model_page(game),
+                summary["tire_model"],
+                help="The law that gives a tire's force from its slip.",
+            ),
+            Link(
+                "Method",
+                race.method_page(game),
+                summary["method"],
+                help="How braking or driving shares the grip with cornering.",
+            ),
+            Link(
+                "Aids", race.aids_page(game), help="ABS, traction control, shifting and steering."
+            ),
+            Button("Tune the car", _closing(game, tune), help="Sliders that work while you drive."),
+            Link("Recordings", recordings_page(game), help="Watch a drive, or race against it."),
+            *_settings(game),
+            Heading(""),
+            Button("Quit", game.quit),
+        ]
+
+    return Page("Racer", rows)
+
+
+def viewer_page(viewer: "Viewer", can_take_over: bool) -> Page:
+    rows: list[Row] = [Button("Watch on", viewer.close_menu)]
+    if can_take_over:
+        rows.append(Button("Take over the car", _closing(viewer, viewer.take_over)))
+    if viewer.waiting:
+        rows.append(Button("Back to your drive", viewer.go_back))
+    return Page(
+        "Replay", lambda: [*rows, *_settings(viewer), Heading(""), Button("Quit", viewer.quit)]
+    )

@@ -1,0 +1,159 @@
+"""Choosing the car, the track, the tire, its model and method, and the aids."""
+
+import contextlib
+import functools
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from racer.config.errors import InputError
+from racer.config.settings import AUTO, find_method
+from racer.formats.circuits import CIRCUIT_SUFFIXES
+from racer.formats.library import CAR, TIRE, TRACK
+from racer.formats.toml import read_toml
+from racer.game.actions import AIDS, aid_is_on, set_aid, setting_of
+from racer.game.menus.settings import meaning
+from racer.game.tuning import own_folder
+from racer.physics.registry import METHODS, MODELS
+from racer.render.menus.rows import Button, Heading, Link, Page, Row, Text, Toggle
+
+if TYPE_CHECKING:
+    from racer.game.game import Game
+
+_KINDS = {kind.noun: kind for kind in (CAR, TRACK, TIRE)}
+_SUFFIXES = {
+    "car": (".toml", ".ini"),
+    "track": (".toml", ".crg", *CIRCUIT_SUFFIXES),
+    "tire": (".toml", ".tir"),
+}
+_MOST_LISTED = 500
+
+
+@functools.cache
+def _bundled(noun: str) -> list[tuple[str, str, str]]:
+    """Return each one's reference, name and description."""
+    found = []
+    for reference, path in _KINDS[noun].bundled().items():
+        with contextlib.suppress(InputError):
+            file = read_toml(path)
+            found.append((reference, file.get("name") or reference, file.get("description") or ""))
+    return found
+
+
+def _contents(folder: Path, noun: str) -> tuple[list[Path], list[Path]]:
+    """Return the folders in a folder, and the files that may be of this kind."""
+    try:
+        paths = sorted(p for p in folder.iterdir() if not p.name.startswith("."))
+        folders = [path for path in paths if path.is_dir()]
+    except OSError:
+        return [], []
+    files = [p for p in paths if p.suffix.lower() in _SUFFIXES[noun] and p.is_file()]
+    return folders[:_MOST_LISTED], files[:_MOST_LISTED]
+
+
+def part_page(game: "Game", noun: str) -> Page:
+    """Return the list of cars, of tracks or of tires."""
+
+    def button(reference: str, name: str, about: str) -> Button:
+        chosen = reference == getattr(game.sim.setup.settings.race, noun)
+        choose = partial(game.garage.choose_part, noun, reference)
+        return Button(name, choose, chosen=chosen, help=about)
+
+    def file_button(path: Path) -> Button:
+        return button(str(path), path.name.removesuffix(".toml"), str(path))
+
+    def rows() -> list[Row]:
+        own = _contents(own_folder(noun), noun)[1]
+        current = Path(getattr(game.sim.setup.settings.race, noun))
+        own += [current] if current.is_absolute() and current not in own else []
+        standard = [("", "The car's own", "The tires that the car's file names.")] * (
+            noun == "tire"
+        )
+        return [
+            *(button(*entry) for entry in (*standard, *_bundled(noun))),
+            Heading("Your own"),
+            *map(file_button, own),
+            Link(
+                "Open a file",
+                _browser(noun, file_button),
+                help=f"Files in {own_folder(noun)} are always listed here.",
+            ),
+        ]
+
+    return Page(noun.capitalize(), rows)
+
+
+def _browser(noun: str, file_button: Callable[[Path], Button]) -> Page:
+    trail = [Path.cwd()]
+
+    def rows() -> list[Row]:
+        here = trail[-1]
+        folders, files = _contents(here, noun)
+        return [
+            Text(str(here)[-46:]),
+            Button("..", partial(trail.append, here.parent), "up"),
+            *(Button(path.name, partial(trail.append, path), "folder") for path in folders),
+            *map(file_button, files),
+        ]
+
+    return Page(f"Open a {noun}", rows)
+
+
+def model_page(game: "Game") -> Page:
+    def rows() -> list[Row]:
+        now = game.sim.setup.settings.physics.tire_model
+        options = (
+            (AUTO, "The model that the tire's file is written for."),
+            *((model.name, model.summary) for model in MODELS),
+        )
+        return [
+            Button(
+                name,
+                partial(game.garage.choose, {"physics.tire_model": name}),
+                chosen=name == now,
+                help=about,
+            )
+            for name, about in options
+        ]
+
+    return Page("Tire model", rows)
+
+
+def method_page(game: "Game") -> Page:
+    def rows() -> list[Row]:
+        asked = game.sim.setup.settings.physics.friction_circle_method
+        now = AUTO if asked == AUTO else find_method(asked).name
+        options = (
+            (AUTO, AUTO, "Method 8, but native for spring3d and brush."),
+            *(
+                (method.name, f"{method.number} {method.name}", method.summary)
+                for method in METHODS
+            ),
+        )
+        return [
+            Button(
+                label,
+                partial(game.garage.choose, {"physics.friction_circle_method": name}),
+                chosen=name == now,
+                help=about,
+            )
+            for name, label, about in options
+        ]
+
+    return Page("Combined-slip method", rows)
+
+
+def aids_page(game: "Game") -> Page:
+    def rows() -> list[Row]:
+        return [
+            Toggle(
+                aid.name,
+                aid_is_on(game, aid),
+                partial(set_aid, game, aid),
+                help=meaning(setting_of(aid)),
+            )
+            for aid in AIDS
+        ]
+
+    return Page("Aids", rows)

@@ -1,0 +1,138 @@
+"""Changing the car's values while it drives, and saving the result as a car file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from racer.config.car import Car
+from racer.config.errors import InputError
+from racer.folders import data_folder
+from racer.formats import library
+from racer.formats.library import CAR
+from racer.formats.sources import Sources
+from racer.formats.text import read_text, reason, replacing
+from racer.game.drives import file_name
+from racer.game.files import car_file, without_changes
+
+if TYPE_CHECKING:
+    from racer.game.game import Game
+
+TUNED = "a slider"  # the origin of its changes, as messages name it
+_APPLY_EVERY = 0.12  # s, while a slider is dragged: a change takes a frame, and is recorded
+
+
+def own_folder(noun: str) -> Path:
+    """Return the folder of the user's own cars, tracks or tires, which the menus list."""
+    return data_folder() / f"{noun}s"
+
+
+class Tuning:
+    """Keys are dotted, from the top of the car file."""
+
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+        self.waiting: dict[str, Any] = {}
+        self._since = _APPLY_EVERY
+        self._usual: tuple[object, Car] | None = None
+
+    @property
+    def usual(self) -> Car:
+        """Return the car as it is without the sliders."""
+        sources = self._untuned(None)
+        basis = car_file(sources), sources.changes
+        if not self._usual or self._usual[0] != basis:
+            self._usual = basis, sources.resolve_recorded().car
+        return self._usual[1]
+
+    @property
+    def changed(self) -> bool:
+        return any(by == TUNED for _, by in self._game.sim.sources.changes.values())
+
+    def set(self, key: str, value: Any) -> None:
+        self.waiting[key] = value
+
+    def reset(self, key: str | None = None) -> None:
+        """Give one key, or all of them, back to the file."""
+        self.waiting.clear()
+        self._game.attempt(lambda: self._game.sim.apply(self._untuned(key)))
+
+    def advance(self, seconds: float) -> None:
+        self._since += seconds
+        if self.waiting and self._since >= _APPLY_EVERY:
+            self._apply()
+
+    def save(self, name: str) -> None:
+        """Write the car to a new file among the user's own, and drive on in that."""
+        self._apply()
+        path = own_folder("car") / file_name(name, ".toml")
+        text = tuned_text(self._game.sim.sources, path.stem)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.exists():
+                raise InputError("A car has that name already. Choose another")
+            with replacing(path) as draft:
+                draft.write_text(text, "utf-8")
+        except OSError as error:
+            raise InputError(f"It cannot be saved: {reason(error)}") from None
+        self._game.garage.adopt(path)
+        self._game.notices.post(f"Saved as {path}")
+
+    def _apply(self) -> None:
+        sim, changes = self._game.sim, {f"car.{key}": v for key, v in self.waiting.items()}
+        self.waiting, self._since = {}, 0.0
+        if changes:
+            self._game.attempt(lambda: sim.apply(sim.sources.changed(changes, TUNED)))
+            self._game.refresh_menus()
+
+    def _untuned(self, key: str | None) -> Sources:
+        return without_changes(
+            self._game.sim.sources,
+            lambda at, by: by == TUNED and key in (None, ".".join(map(str, at[1:]))),
+        )
+
+
+def tuned_text(sources: Sources, name: str) -> str:
+    """Return the car's file with its changes made, for any folder. Its comments stay."""
+    import tomlkit
+
+    if (reference := sources.settings.get("race", "car")) == "recorded":
+        raise InputError("A car from a recording has no file to start from")
+    original = library.find(CAR, reference)
+    is_toml = original.suffix.lower() != ".ini"
+    document: Any = tomlkit.parse(read_text(original) if is_toml else "")
+    if not is_toml:
+        document["extends"] = str(original)
+
+    def table_of(key: tuple[Any, ...]) -> Any:
+        table = document
+        for part in key[:-1]:
+            if part not in table:
+                table[part] = {}
+            table = table[part]
+        return table
+
+    for key in (("extends",), *CAR.references):
+        holder = document
+        for part in key[:-1]:
+            holder = holder.get(part, {})
+        if isinstance(target := holder.get(key[-1]), str):
+            holder[key[-1]] = library.anchored(str(target), original.parent)
+    document["name"] = name
+    for at, (value, _) in sources.changes.items():
+        if at[0] == "car" and at[1:] != ("name",):
+            _write(table_of(at[1:]), at[-1], value)
+    return tomlkit.dumps(document)
+
+
+def _write(holder: Any, place: str | int, value: Any) -> None:
+    """Change only the numbers that differ, which keeps a list's layout and comments."""
+    old = holder[place] if isinstance(place, int) else holder.get(place)
+    if isinstance(value, list) and isinstance(old, list) and len(old) == len(value):
+        for index, item in enumerate(value):
+            _write(old, index, item)
+    elif isinstance(value, Mapping) and isinstance(old, Mapping):
+        for name, item in value.items():
+            _write(old, name, item)
+    elif old != value:
+        whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e9
+        holder[place] = int(value) if whole else value
