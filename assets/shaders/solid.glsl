@@ -1,10 +1,9 @@
 // Meshes with a colour and finish at each vertex. INSTANCED is for scenery, which is matt.
 
 #if defined(INSTANCED) && defined(VERTEX)
-uniform vec3 origin;
-uniform float range;
 in vec3 position, normal, colour;
-in vec3 place;
+in vec3 base, offset;
+in float range;
 in vec4 variation;  // scale, yaw, tint, pitch
 out vec3 shaded;
 
@@ -12,9 +11,10 @@ void main() {
     float c = cos(variation.y), s = sin(variation.y), tint = variation.z;
     float level = cos(variation.w), dip = sin(variation.w);
     mat3 turn = mat3(c * level, s * level, -dip, -s, c, 0.0, c * dip, s * dip, level);
+    vec3 place = from_eye(base, offset);
     // Props grow in over the last tenth of their range, where they would otherwise pop up.
-    float grown = clamp(10.0 * (1.0 - length(origin + place) / range), 0.0, 1.0);
-    vec3 point = origin + place + grown * variation.x * (turn * position);
+    float grown = clamp(10.0 * (1.0 - length(place) / range), 0.0, 1.0);
+    vec3 point = place + grown * variation.x * (turn * position);
     vec3 albedo = linear(colour) * vec3(tint * tint, tint, 1.0);
     shaded = through_fog(albedo * daylight(turn * normal, 1.0), point);
     gl_Position = projection * vec4(point, 1.0);

@@ -36,7 +36,8 @@ class ConeField:
         hits = np.where(cones["hit"] <= time, cones["hit"], 0)
         if scene.road is not self._road:
             self._road, self._throws, self._settled = scene.road, {}, b""
-        if hits.tobytes() == self._settled:
+        moving = hits.any() and time - hits.max() < _FASTEST / _BRAKING
+        if not moving and hits.tobytes() == self._settled:
             return self._placings
         rows = self._placings = np.zeros((len(cones), 7))
         rows[:, 0], rows[:, 1], rows[:, 2] = cones["x"], cones["y"], cones["z"]
@@ -48,7 +49,6 @@ class ConeField:
                     self._throws[cone] = hit, _throw(scene, complex(*rows[cone, :2]), hit)
             velocities = np.array([self._throws[cone][1] for cone in down.tolist()])
             rows[down] = _thrown(rows[down], velocities, time - hits[down], scene.road)
-        moving = len(down) and time - hits.max() < _FASTEST / _BRAKING
         self._settled = b"" if moving else hits.tobytes()
         return rows
 

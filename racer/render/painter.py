@@ -55,6 +55,7 @@ class Painter:
                 scene = scene._replace(past=readout.history.rows)
             readout = replace(
                 readout,
+                stage=scene.road.is_open,
                 units=graphics.units,
                 caption=PAGES[graphics.overlays].explanation,
                 mapped=scene if graphics.minimap else None,

@@ -25,10 +25,10 @@ COLUMNS = 17
 
 # From none to full, on a hard surface and on a loose one.
 _MARKING = np.array([(2_500, 14_000), (300, 4_000)])  # J for each m² that the tread passes over
-_SMOKING = np.array([(90e3, 400e3), (4e3, 90e3)])  # W for each m of the tread's width
+_SMOKING = np.array([(90e3, 400e3), (3e3, 60e3)])  # W for each m of the tread's width
 _LEAST_POWER = 600.0  # W; below it a tire leaves nothing, however slowly it moves
 _LOOSE = np.array([is_loose(name) for name in SURFACES], int)
-_FIRST_LOOSE = int(_LOOSE.argmax())
+_LOOSE_KINDS = frozenset(np.flatnonzero(_LOOSE).tolist())
 _LONGEST_GAP = 0.25  # s between two rows that are joined
 _ROWS_AT_ONCE = 20_000
 
@@ -46,6 +46,7 @@ class Slides:
         self._road: Road | None = None
         self._last = np.zeros((0, len(CHANNEL_NAMES)))  # the latest row that was taken in
         self._time = -math.inf  # and its time
+        self._shown = -math.inf  # the time of the last scene
 
     @property
     def _due(self) -> float:
@@ -61,8 +62,9 @@ class Slides:
         if past is None:
             return
         times, time = past[:, 0], now["t"] + 1e-9
-        if scene.road is self._road and self._time <= time < self._due:
-            return  # the usual case: the next row is not due yet
+        before, self._shown = self._shown, time
+        if scene.road is self._road and before < time < self._due:
+            return  # the usual case: time has gone on, but the next row is not due yet
         if scene.road is not self._road or (time >= self._time and not self._is_of(past)):
             self._road = scene.road
             self._go_back(-math.inf, past)
@@ -111,7 +113,7 @@ def _may_show(rows: Numbers, look: CarLook) -> bool:
     """Rule out ordinary driving, in a fraction of the time that `_pieces` would take."""
     width = min(wheel.width for wheel in look.wheels)
     for row in rows.tolist():
-        loose = max(row[_SURFACE]) >= _FIRST_LOOSE
+        loose = not _LOOSE_KINDS.isdisjoint(row[_SURFACE])
         least = min(_MARKING[int(loose), 0] * max(row[_SPEED], 1.0), _SMOKING[int(loose), 0])
         if not max(row[_POWER]) <= max(least * width, _LEAST_POWER):
             return True
@@ -144,7 +146,7 @@ def _pieces(rows: Numbers, look: CarLook, road: Road) -> Numbers:
     place += still * facing * [[-0.07], [0.07]]
     course = np.where(still, facing[1], way)
     edge = 0.5j * width[wheel] * course / abs(course)
-    node = (station[both, 0] * len(road.nodes) / road.length).astype(int) if road.length else -1
+    node = -1 if not road.length else (station[both, 0] + road.table["run_up"]) // road.spacing
     pieces = np.empty((len(row), COLUMNS))
     heights = road.survey(place.real, place.imag, node)["height"]
     for end, columns in enumerate((START, END)):

@@ -1,6 +1,7 @@
 """Where the trackside cameras stand. The car's place alone picks one, so a replay cuts alike."""
 
 import functools
+import math
 
 import numpy as np
 
@@ -14,15 +15,15 @@ _BESIDE, _HEIGHT = 4.5, 3.5  # m from the asphalt, and at least above the ground
 _OVER_CRESTS = 0.4  # m by which its lines of sight clear the land
 _OPEN_SQUARE = 70.0  # m between the cameras on open ground
 _OPEN_CORNER = np.array([-22.0, -49.0])  # m; so that none stands on the x axis
-_FARTHEST = 45.0  # m beyond its reach of road, from which the open ground's cameras take over
+_FARTHEST = 45.0  # m from the road, beyond which the open ground's cameras take over
 
 
 def stand_for(road: Road, now: Channels) -> Numbers:
     """Return the eye [m] of the camera that covers a car."""
     if len(road.nodes):
-        segment = min(max(segment_under(road, now), 0), len(road.nodes) - 1)
-        x, y = road.nodes[["x", "y"]][segment].item()
-        if np.hypot(now["x"] - x, now["y"] - y) < _FARTHEST:
+        segment = segment_under(road, now)
+        node = road.nodes[segment]
+        if math.hypot(now["x"] - node["x"], now["y"] - node["y"]) < _FARTHEST:
             return _beside_road(road, segment * _count(road) // len(road.nodes))
     column, row = ((now["x"], now["y"]) - _OPEN_CORNER) // _OPEN_SQUARE
     return _on_open_ground(road, column, row)

@@ -15,10 +15,11 @@ from racer.render.overlays.dashboard import Dashboard
 from racer.render.overlays.history import INTERVAL, SPAN, History
 from racer.render.overlays.hud import Hud
 from racer.render.overlays.laps import LapTimer, clock_text
-from racer.render.overlays.pages import PAGES, tires, traces
-from racer.render.overlays.panel import Readout
+from racer.render.overlays.pages import PAGES, chassis, tires, traces
+from racer.render.overlays.panel import Readout, StillPanel
 from racer.render.overlays.setup import SetupCard
 from racer.render.overlays.status import Status
+from racer.render.overlays.strips import Caption
 from tests.render.noting import changed, drawn
 
 
@@ -170,3 +171,54 @@ def test_any_name_stays_text_inside_its_card(readout, name):
     pen = drawn(SetupCard(), shown)
     assert pen.where(style.TEXT)[0].max() < pen.width - 10
     assert len(Hud().layers(shown, "none", (1280, 720))) == 4
+
+
+def test_speeds_are_in_the_chosen_unit_on_every_page(readout):
+    imperial = dataclasses.replace(changed(readout, speed=44.704), units="mph")
+    panels = {Dashboard(), *(panel for page in PAGES.values() for panel in page.panels)}
+    texts = [text for panel in panels for text in drawn(panel, imperial).texts]
+    assert {"100", "mph", "Curves are the steady state at 45 mph"} <= set(texts)
+    assert not [text for text in texts if "km/h" in text or "m/s" in text]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "none"])
+def test_each_pages_explanation_fits_on_its_line(readout, page):
+    text = PAGES[page].explanation
+    pen = drawn(Caption(), dataclasses.replace(readout, caption=text))
+    assert pen.texts == [text]
+    assert 200 < pen.measure(text, style.SMALL) < pen.width - 16
+
+
+@pytest.mark.parametrize("large", [False, True])
+@pytest.mark.parametrize(("ax", "ay"), [(-9.81, 0), (3, 8), (0, -60)])
+def test_the_gg_dot_is_at_the_acceleration_or_on_the_rim(readout, large, ax, ay):
+    panel = chassis.GgPlot(large)
+    pen = drawn(panel, changed(readout, ax=ax, ay=ay))
+    centre, radius = panel.plot(pen)
+    offsets = pen.where(style.TEXT).T - centre
+    dot = offsets[np.hypot(*offsets.T) < radius + 5].mean(0)
+    assert dot == pytest.approx(-radius * np.array([ay, ax]) / max(1.5 * 9.81, abs(ay)), abs=1)
+
+
+@pytest.mark.parametrize("wheel", WHEELS)
+def test_load_and_travel_bars_are_to_scale_and_a_stop_is_orange(readout, wheel):
+    panel, car = chassis.Suspension(), readout.car
+    bump = (car.front if wheel[0] == "f" else car.rear).bump_travel
+    load, travel = panel.bars(wheel)
+
+    def height(colour, bar, **channels):
+        x, y = drawn(panel, changed(readout, **channels)).where(colour)
+        ys = y[(x == bar.x + 8) & (y >= bar.y) & (y < bar.y + bar.height)]
+        return len(ys) / 2
+
+    half = {f"fz_{wheel}": 0.5 * chassis.MOST_LOAD * car.body.mass * 9.81 / 4}
+    assert height(style.GRIPPING, load, **half) == pytest.approx(load.height / 2, abs=2.5)
+    free, stopped = ({f"travel_{wheel}": share * bump} for share in (0.5, 1.0))
+    on_stop = height(style.SLIDING, travel, **stopped)
+    assert on_stop > 20
+    assert height(style.MUTED, travel, **free) == pytest.approx(on_stop / 2, abs=2.5)
+
+
+def test_a_panel_must_say_where_it_goes():
+    with pytest.raises(TypeError, match="place"):
+        StillPanel()

@@ -8,59 +8,10 @@ import pytest
 
 from racer import Controls, Simulation
 from racer.render.cameras import ChaseCamera, Viewpoint
-from racer.render.gl.canvas import GlCanvas
-from racer.render.plan.view import PlanView
 from racer.render.scene import CarLook, Layer, Scene, ShownCar
 from racer.render.shapes.bodies import BODY_SHAPES
 from racer.render.transforms import body_placement, wheel_placements
-from tests.support import lacking
-
-SIZE = 480, 270
-
-
-@pytest.fixture(scope="module")
-def canvas():
-    try:
-        canvas = GlCanvas.off_screen(SIZE)
-    except Exception as error:
-        if "GLSL" in str(error):
-            raise
-        lacking(f"there is no OpenGL driver: {error}")
-    yield canvas
-    canvas.context.__exit__(None, None, None)  # while it is current, X11 refuses a window its own
-    canvas.context.release()
-
-
-@pytest.fixture(params=["3d", "plan"])
-def picture(request):
-    """Return a function from a scene to its pixels, by x and y."""
-    canvas = request.getfixturevalue("canvas") if request.param == "3d" else None
-
-    def draw(scene):
-        if not canvas:
-            return pygame.surfarray.array3d(PlanView().draw(scene, SIZE)).astype(int)
-        return seen_from(canvas, scene, ChaseCamera().follow(scene))
-
-    return draw
-
-
-def seen_from(canvas, scene, viewpoint):
-    canvas.draw_scene(scene, viewpoint)
-    assert canvas.context.error == "GL_NO_ERROR"
-    return pygame.surfarray.array3d(canvas.image()).astype(int)
-
-
-def shown(sim, **channels):
-    return ShownCar(CarLook.of(sim.setup), sim.channels() | channels)
-
-
-def scene_of(sim, *others):
-    return Scene(sim.road, [shown(sim), *others])
-
-
-def mostly(pixels, primary):
-    """Return the x and y of the pixels in which one primary colour is far the strongest."""
-    return np.nonzero(pixels[..., primary] > 1.8 * np.delete(pixels, primary, -1).max(-1) + 20)
+from tests.render.seeing import SIZE, mostly, scene_of, seen_from, shown
 
 
 def test_the_car_is_in_the_middle_and_another_is_where_its_channels_say(picture):

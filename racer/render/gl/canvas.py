@@ -33,7 +33,7 @@ class GlCanvas:
         smooth = not software if antialiasing is None else antialiasing
         self._samples = min(4, context.max_samples) if smooth else 0
         self._noise = noise_texture(context, 1 if software else 8)
-        self._shared = context.buffer(reserve=96, dynamic=True)
+        self._shared = context.buffer(reserve=128, dynamic=True)
         self._quad_shader = program(context, "layer", "WHOLE")
         self._sky = context.vertex_array(program(context, "sky"), [])
         self._quad = context.vertex_array(self._quad_shader, [])
@@ -73,8 +73,7 @@ class GlCanvas:
         self._deep.use()
         self._deep.clear()
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        self._world.place_cones(scene)
-        self._world.draw(frame)
+        self._world.draw(frame, scene)
         self._sky.render(vertices=3)
         if effects.slides and effects.skid_marks:
             with self._see_through():

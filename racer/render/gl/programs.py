@@ -1,6 +1,7 @@
 """Shader programs, and the values that all of a frame's draws share."""
 
 import math
+import struct
 from typing import Any
 
 import moderngl
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from racer.folders import ASSETS
 from racer.render.cameras import Viewpoint
 from racer.render.ground import SIGHT
-from racer.render.shapes.mesh import Mesh, unit
+from racer.render.shapes.mesh import unit
 from racer.render.transforms import Numbers, looking_along, perspective
 
 Shader = Any  # a moderngl.Program, whose stubs cannot tell a uniform from an attribute
@@ -21,6 +22,7 @@ FRAME_BLOCK, CAR_BLOCK = range(2)  # of uniforms
 
 _PATTERN_PERIOD = 3200.0  # m; every pattern on the ground repeats within this
 _NEAR = 0.3  # m
+_SUN_AND_SIGHT = (*SUN.tolist(), SIGHT)
 
 
 def program(context: moderngl.Context, name: str, *variants: str) -> Shader:
@@ -48,28 +50,31 @@ def columns(matrix: NDArray[np.floating]) -> bytes:
     return matrix.swapaxes(-1, -2).astype("f4").tobytes()
 
 
-def mesh_buffers(context: moderngl.Context, mesh: Mesh) -> tuple[Any, Any]:
-    """Return a mesh's vertex buffer and index buffer."""
-    vertices, triangles = mesh.vertices.astype("f4"), mesh.triangles.astype("i4")
-    return context.buffer(vertices.tobytes()), context.buffer(triangles.tobytes())
-
-
 class Frame:
     """One picture's camera. Shaders work from the eye, so float32 holds far from the origin."""
 
     def __init__(self, viewpoint: Viewpoint, aspect: float) -> None:
-        self.eye, self.aboard = viewpoint.eye, viewpoint.aboard
-        self.field_of_view = viewpoint.field_of_view
-        lens = perspective(viewpoint.field_of_view, aspect, _NEAR, 3 * SIGHT)
+        self.eye, self.place, self.aboard = viewpoint.eye, viewpoint.eye.tolist(), viewpoint.aboard
+        angle = viewpoint.field_of_view
+        lens = perspective(angle, aspect, _NEAR, 3 * SIGHT)
         self._matrix = lens @ looking_along(viewpoint.direction, viewpoint.up)
-        self.direction = self._matrix[3, :3]  # of length 1
+        self._direction = self._matrix[3, :3]  # of length 1
         # To a corner of the picture, so that it holds however the camera rolls.
-        self._half_angle = math.atan(math.tan(self.field_of_view / 2) * math.hypot(1, aspect))
+        self._half_angle = math.atan(math.tan(angle / 2) * math.hypot(1, aspect))
+        self.aim = [*self._direction.tolist(), 2 * self._half_angle]  # what decides the view's cone
+        self._spare_time = True
+
+    def take_spare_time(self) -> bool:
+        """Say yes once a frame, so that jobs which can wait do not all fall in the same one."""
+        spare, self._spare_time = self._spare_time, False
+        return spare
 
     def shared_values(self) -> bytes:
         """Return the uniform block `Frame` of common.glsl."""
-        x, y = (math.fmod(part, _PATTERN_PERIOD) for part in self.eye[:2])
-        return columns(self._matrix) + np.array([*SUN, SIGHT, x, y, 0, 0], "f4").tobytes()
+        (x, y, z), (i, j, k) = self.place, map(round, self.place)
+        offset = math.fmod(x, _PATTERN_PERIOD), math.fmod(y, _PATTERN_PERIOD)
+        rest = *_SUN_AND_SIGHT, *offset, 0, 0, i, j, k, 0, x - i, y - j, z - k, 0
+        return columns(self._matrix) + struct.pack("16f", *rest)
 
     def distances(self, centres: Numbers, radius: float, slack: float = 0.0) -> Numbers:
         """Return how far off each ball's centre is [m], or infinity if it is out of view.
@@ -79,7 +84,7 @@ class Frame:
         offsets = centres - self.eye
         distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
         angle = min(self._half_angle + slack, math.pi / 2)
-        ahead = offsets @ self.direction
+        ahead = offsets @ self._direction
         aside = np.sqrt(np.maximum(distances * distances - ahead * ahead, 0))
         return np.where(
             aside * math.cos(angle) - ahead * math.sin(angle) < radius, distances, np.inf

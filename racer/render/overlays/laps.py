@@ -21,8 +21,8 @@ def clock_text(seconds: float) -> str:
 def _draw_sectors(pen: Pen, now: Channels) -> None:
     """Write this lap's sectors so far, the running one, and dimly the last lap's later ones."""
     times = [now[f"sector_{sector + 1}_time"] for sector in range(SECTORS)]
-    running = round(now["sector"]) - 1
-    if running >= 0:
+    running = round(now["sector"]) - 1 if now["sector"] or not now["lap"] else SECTORS
+    if 0 <= running < SECTORS:
         times[running] = now["lap_time"] - sum(times[:running])
     for sector, time in enumerate(times):
         colour = (
@@ -53,9 +53,12 @@ class LapTimer(Panel):
         lap = round(now["lap"])
         fault = LAP_FAULTS[round(now["lap_fault"])] if lap else ""
         last_fault = LAP_FAULTS[round(now["last_lap_fault"])]
-        pen.text(f"Lap {lap}" if lap else "Out lap", 12, 23, style.LARGE)
-        colour = style.SLIDING if fault else style.TEXT
-        pen.text(clock_text(now["lap_time"]), right, 23, 28, colour, "right")
+        title, time = f"Lap {lap}" if lap else "Out lap", now["lap_time"]
+        if readout.stage:  # its clock stops at the finish
+            title = ("Start", "Stage", "Finished")[min(lap, 2)]
+            time, fault = (now["last_lap_time"], last_fault) if lap > 1 else (time, fault)
+        pen.text(title, 12, 23, style.LARGE)
+        pen.text(clock_text(time), right, 23, 28, style.SLIDING if fault else style.TEXT, "right")
         colour = style.SLIDING if last_fault else style.TEXT
         width = pen.text(clock_text(now["last_lap_time"]), 46, 50, colour=colour)
         if last_fault:

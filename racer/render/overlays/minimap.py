@@ -9,7 +9,8 @@ import pygame
 
 from racer.render.overlays import dashboard, style
 from racer.render.overlays.panel import Box, Panel, Pen, Readout, beat
-from racer.render.plan.sketch import Places, Sketch, sketch_of
+from racer.render.plan.sheet import Places
+from racer.render.plan.sketch import Sketch, sketch_of
 from racer.render.scene import Scene
 
 _INSET = 13

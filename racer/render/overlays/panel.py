@@ -73,6 +73,7 @@ class Readout:
     shadow: Channels | None = None  # with the other setup's tires
     ghost: Gap | None = None
     prompt: Prompt | None = None
+    stage: bool = False  # whether the road runs from point to point
     units: str = "km/h"  # of speeds, or "mph"
     caption: str = ""  # the page's explanation
     mapped: Scene | None = None  # for the minimap

@@ -2,17 +2,18 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from racer.physics.vehicle.cones import CONE_COLOURS
+from racer.render.features import laid_features, to_world
 from racer.render.overlays import style
-from racer.render.overlays.style import Colour
-from racer.render.shapes.props import CONE_ORANGE
+from racer.render.plan.palette import CONCRETE, GROUNDS, RING, coated
+from racer.render.plan.sheet import SQUARE, Colour, Places, mixed
+from racer.render.shapes.props import CONE_PAINTS
+from racer.render.surfaces import surfaces_of
 from racer.roads.road import Road
-
-Places = NDArray[Any]
 
 _MOST_POINTS = 500
 _LEAST_SIZE = 20.0  # m
@@ -30,22 +31,35 @@ class Sketch(NamedTuple):
 @functools.lru_cache(maxsize=2)
 def sketch_of(road: Road) -> Sketch | None:
     """Return None for a road with nothing on it."""
-    areas: list[tuple[Colour, Places]] = []
-    lines, dots, gates = [], [], []
-    if len(road.nodes):
-        line = (road.nodes["x"] + 1j * road.nodes["y"])[:: 1 + len(road.nodes) // _MOST_POINTS]
-        lines.append((style.MUTED, np.append(line, line[0]), 2.5))
-        for colour, station in zip(
-            (style.RULE, style.RULE, style.TEXT), road.table["sector_end"][0], strict=True
-        ):
-            pose = road.pose_at(station)
-            gates.append((colour, complex(pose.x, pose.y), pose.yaw))
-    if len(road.cones):
-        dots.append((CONE_ORANGE, road.cones["x"] + 1j * road.cones["y"]))
-    parts = [part[1] for part in (*areas, *lines, *dots)]
-    if not parts:
+    areas = [
+        (coated(CONCRETE, laid["grip"]),
+         to_world(laid, laid["length"] * (SQUARE.real + 1) / 2, laid["half_width"] * SQUARE.imag))
+        for laid in laid_features(road)
+    ]  # fmt: skip
+    circle = np.exp(1j * np.linspace(0, 2 * np.pi, 49))
+    lines: list[tuple[Colour, Places, float]] = [
+        (RING, complex(x, y) + radius * circle, 1) for x, y, radius in road.track.rings
+    ]
+    gates = []
+    if road.length:
+        line = road.nodes["x"] + 1j * road.nodes["y"]
+        line = np.append(line[:: 1 + len(line) // _MOST_POINTS], line[-road.is_open])
+        gravel = surfaces_of(road)[0] == "gravel"
+        lines.append(
+            (mixed(GROUNDS["gravel"], style.TEXT, 0.3) if gravel else style.MUTED, line, 2.5)
+        )
+        for number, station in enumerate((0, *road.table["sector_end"][0])):
+            x, y, yaw, _ = road.pose_at(station)
+            gates.append((style.FAINT if number % 3 else style.TEXT, complex(x, y), yaw))
+    cones = road.cones["x"] + 1j * road.cones["y"]
+    dots = [
+        (CONE_PAINTS[colour][0], cones[road.cones["colour"] == number])
+        for number, colour in enumerate(CONE_COLOURS)
+    ]
+    places = np.concatenate([part[1] for part in (*areas, *lines, *dots)])
+    if not len(places):
         return None
-    places = np.concatenate([*parts, [complex(*road.start[:2])]])
+    places = np.append(places, complex(*road.start[:2]))
     low, high = (complex(end(places.real), end(places.imag)) for end in (np.min, np.max))
     size = complex(max((high - low).real, _LEAST_SIZE), max((high - low).imag, _LEAST_SIZE))
     return Sketch((low + high) / 2, size, areas, lines, dots, gates)

@@ -9,7 +9,11 @@ from racer.render.shapes.mesh import Finish, Mesh, box, join, lathe, pebble
 _BARK = Finish((88, 66, 48))
 _NEEDLES = Finish((50, 96, 58))
 _LEAVES = Finish((92, 134, 56))
-CONE_ORANGE = (255, 104, 16)
+CONE_PAINTS = {  # of the body and of its band
+    "orange": ((255, 104, 16), (238, 238, 234)),
+    "blue": ((24, 84, 230), (238, 238, 234)),
+    "yellow": ((255, 226, 30), (24, 25, 28)),
+}
 CONE_BASE = 0.3  # m across
 
 
@@ -49,17 +53,19 @@ def marker_post() -> Mesh:
     )
 
 
-def cone() -> Mesh:
+def cone(kind: str) -> Mesh:
+    paint, stripe = CONE_PAINTS[kind]
+
     def band(top: float, bottom: float, colour: tuple[int, int, int]) -> Mesh:
         rings = [(0.115 - 0.095 * share, CONE_HEIGHT * share) for share in (top, bottom)]
         return lathe(rings, Finish(colour), 10)
 
     return join(
-        lathe([(0, CONE_HEIGHT), (0.02, CONE_HEIGHT)], Finish(CONE_ORANGE), 10),
-        band(1, 0.7, CONE_ORANGE),
-        band(0.7, 0.45, finishes.WHITE.colour),
-        band(0.45, 0, CONE_ORANGE),
-        box((CONE_BASE, CONE_BASE, 0.05), Finish(CONE_ORANGE)).placed((0, 0, 0.01)),
+        lathe([(0, CONE_HEIGHT), (0.02, CONE_HEIGHT)], Finish(paint), 10),
+        band(1, 0.7, paint),
+        band(0.7, 0.45, stripe),
+        band(0.45, 0, paint),
+        box((CONE_BASE, CONE_BASE, 0.05), Finish(paint)).placed((0, 0, 0.01)),
     )
 
 
