@@ -11,6 +11,7 @@ from racer.game.input.controls import HELD, PEDALS, SHIFTER, Hands, Inputs
 from racer.game.input.device import Signal, is_axis
 from racer.game.input.keyboard import Keyboard
 from racer.game.input.mouse import Mouse
+from racer.render.menus.rows import Button
 from racer.sim.controls import Controls
 
 if TYPE_CHECKING:
@@ -80,7 +81,12 @@ class Cockpit:
         if sliders and not axis and signal.command in _SLIDER_COMMANDS.values():
             (sliders.press if signal.down else sliders.release)(signal.command)
             return
-        if sliders and signal.command == "accept" and signal.down and self._game.paused:
+        if (
+            sliders
+            and signal.command == "accept"
+            and signal.down
+            and isinstance(sliders.focused, Button)
+        ):
             sliders.press("accept")
             return
         for control in signal.pressed:

@@ -73,11 +73,12 @@ class Driver:
         if settings.aids.auto_shift:
             self._select_reverse(sim, hands.lever)
             # Feet on real pedals brake again at rest without meaning to go backwards.
-            if self._in_reverse or hands.wheel:
-                self._reversing = False
-            else:
-                pressed = max(keys.throttle, pad.throttle), max(keys.brake, pad.brake)
-                self._choose_direction(sim, *pressed)
+            pressed = (
+                max(keys.throttle, pad.throttle),
+                max(keys.brake, pad.brake * (not hands.wheel)),
+            )
+            self._choose_direction(sim, *pressed)
+            self._reversing &= not self._in_reverse
             gear = -1 if self._reversing or self._in_reverse else None
             if self._reversing:
                 throttle, brake = brake, throttle

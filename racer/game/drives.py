@@ -133,7 +133,7 @@ class DriveFile:
 
     def _new_unkept_file(self) -> str:
         unkept_folder().mkdir(parents=True, exist_ok=True)
-        prefix = time.strftime("%Y-%m-%d_%H.%M.%S_")
+        prefix = file_name(self.usual_name(), "") + " "
         self._claimed, path = tempfile.mkstemp(".racer", prefix, unkept_folder())
         with contextlib.suppress(OSError):  # a file system without locks still records
             _claim(self._claimed)

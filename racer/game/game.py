@@ -18,6 +18,7 @@ from racer.game.drives import DriveFile
 from racer.game.garage import Garage
 from racer.game.ghost import Ghost
 from racer.game.input.device import Signal
+from racer.game.input.keyboard import KeyMap
 from racer.game.player import Player
 from racer.game.rewind import Rewind
 from racer.game.screen import Screen
@@ -34,7 +35,16 @@ from racer.sim.controls import Controls, Plan
 from racer.sim.simulation import Simulation
 from racer.telemetry.stream import Stream
 
-_HINTED = ("recover", "rewind", "method", "model", "camera", "overlays", "tune", "menu")
+_HINTED = ("menu", "recover", "rewind", "method", "model", "camera", "overlays", "tune")
+
+
+def _hints(keys: KeyMap) -> list[tuple[str, str]]:
+    arrows = [("Arrows", "drive")] * (keys.control_of(pygame.K_UP) == "throttle")
+    return [
+        *arrows,
+        *((keys.label(name), name) for name in _HINTED),
+        (keys.label("keys"), "all keys"),
+    ]
 
 
 class Game(Screen):
@@ -214,10 +224,7 @@ class Game(Screen):
             paused=self.halted,
             pace=self.pace,
             notices=self.notices.shown,
-            hints=[
-                *((keys.label(name), name) for name in _HINTED),
-                (keys.label("keys"), "all keys"),
-            ],
+            hints=_hints(keys),
             key_list=keys.listed if self.listing_keys else (),
             legend=self.sides.legend(),
             shadow=None if rewinding else sim.shadow_channels(),

@@ -15,6 +15,7 @@ def say(note: str) -> None:
 class NoticeBoard:
     def __init__(self) -> None:
         self._notices: dict[str, tuple[str, float]] = {}  # text and seconds left, by topic
+        self._complaint = ""  # the latest, which others do not push off the screen
 
     def post(self, text: str, topic: str | None = None) -> None:
         """Show a message, in place of the last one on the same topic."""
@@ -24,6 +25,7 @@ class NoticeBoard:
     def complain(self, text: str) -> None:
         """Show a message that must not be missed, on the terminal too."""
         self.post(text)
+        self._complaint = text
         say(text)
 
     def withdraw(self, topic: str) -> None:
@@ -38,4 +40,7 @@ class NoticeBoard:
 
     @property
     def shown(self) -> list[str]:
-        return [text for text, _ in self._notices.values()][-_MOST:]
+        texts = [text for text, _ in self._notices.values()]
+        if self._complaint in texts[:-_MOST]:
+            return [self._complaint, *texts[1 - _MOST :]]
+        return texts[-_MOST:]

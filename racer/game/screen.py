@@ -135,6 +135,7 @@ class Screen(ABC):
                 self.choose("graphics.fullscreen", not graphics.fullscreen)
 
     def _route(self, event: pygame.Event) -> None:
+        asked = self.naming is not None
         if event.type == pygame.QUIT:
             self.quit()
         elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.WINDOWFOCUSLOST):
@@ -148,6 +149,8 @@ class Screen(ABC):
             self._route_to_menu(menu, event)
         elif not self._handle(event):
             self.painter.handle(event)
+        if self.menu and asked and not self.naming:
+            self.menu.refresh()  # something may have been saved
         if self.menu and self.menu.closed:
             self.close_menu()
 

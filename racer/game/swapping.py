@@ -1,4 +1,4 @@
-"""Changing the setup without stopping the game: a tire's missing set takes seconds to fit."""
+"""Changing the setup without stopping the game: a road or a tire's missing set takes seconds."""
 
 import contextlib
 import threading
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from racer.config.errors import InputError
 from racer.config.setup import Setup
 from racer.formats.sources import Sources
+from racer.roads.road import Road
 from racer.tires.tire import Tire
 
 if TYPE_CHECKING:
@@ -24,15 +25,17 @@ class Change(NamedTuple):
     restarts: bool = False  # as a new drive
 
 
-def _prepare(setup: Setup) -> None:
-    """Leave the sets in the cache. Any complaint comes again when the setup is applied."""
+def _prepare(setup: Setup, new_track: bool) -> None:
+    """Leave sets and road in their caches. Any complaint comes again when they are applied."""
     with contextlib.suppress(InputError):
+        if new_track:
+            Road(setup.track)
         for tire in (setup.front_tire, setup.rear_tire):
             Tire(tire, setup.tire_model.name)
 
 
 class Swap:
-    """Makes the first of some changes that the car accepts, once its tires are ready."""
+    """Leave the sets and the road in their caches. Applying them will repeat any complaint."""
 
     def __init__(self, game: "Game", changes: Sequence[Change]) -> None:
         self._game, self._changes = game, list(changes)
@@ -46,7 +49,7 @@ class Swap:
             if self._worker or game.attempt(self._start):
                 assert self._worker
                 if self._worker.is_alive():
-                    game.notices.post(f"Fitting {self._model} to this tire, once", "model")
+                    game.notices.post(self._doing, "model")
                     return False
                 game.notices.withdraw("model")
                 if game.attempt(self._finish):
@@ -59,8 +62,10 @@ class Swap:
         self._from = self._game.sim.sources
         self._to = self._changes[0].edit(self._from)
         setup = self._to.resolve()
-        self._model = setup.tire_model.name
-        self._worker = threading.Thread(target=_prepare, args=(setup,), daemon=True)
+        new_track = setup.track != self._game.sim.setup.track
+        fitting = f"Fitting {setup.tire_model.name} to this tire, once"
+        self._doing = f"Loading {setup.track.name}" if new_track else fitting
+        self._worker = threading.Thread(target=_prepare, args=(setup, new_track), daemon=True)
         self._worker.start()
         self._worker.join(_PATIENCE)
 

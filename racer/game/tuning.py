@@ -41,7 +41,10 @@ class Tuning:
         sources = self._untuned(None)
         basis = car_file(sources), sources.changes
         if not self._usual or self._usual[0] != basis:
-            self._usual = basis, sources.resolve_recorded().car
+            try:
+                self._usual = basis, sources.resolve_recorded().car
+            except InputError:  # the file was edited, and now works only with the sliders
+                self._usual = basis, self._game.sim.setup.car
         return self._usual[1]
 
     @property

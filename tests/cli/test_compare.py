@@ -36,7 +36,7 @@ def test_watch_opens_the_viewer_on_both_drives(racer, tmp_path, monkeypatch):
 
     watch, shown = watching.watch, []
 
-    def briefly(drives, settings):
+    def briefly(drives, settings, choices):
         shown.extend(label for label, _, _ in drives)
         watch(drives, settings, frames=3, screenshot=tmp_path / "both.png")
 

@@ -12,7 +12,7 @@ from racer.game.actions import AIDS, aid_is_on
 from racer.game.input.controls import CONTROLS, KEYED
 from racer.physics.registry import METHODS, MODELS
 from racer.render.overlays.pages import PAGES
-from tests.game.playing import hold, play_for, tap
+from tests.game.playing import hold, holding, play_for, tap
 from tests.support import ROOT
 
 
@@ -115,6 +115,26 @@ def test_recovering_keeps_the_clock_and_restarting_does_not(moving):
     tap(moving, pygame.K_BACKSPACE)
     assert moving.stepper.shown()["x"] == pytest.approx(moving.sim.road.start.x)
     assert moving.sim["t"] == len(moving.stepper.history["t"]) == 0
+
+
+@pytest.mark.parametrize("mishap", ["roof", "barrier", "far away"])
+def test_recovering_leaves_the_car_upright_and_still_with_no_stale_input(start_game, mishap):
+    game = start_game({"track": "club"})
+    sim, across = game.sim, game.sim.road.start.yaw + math.pi / 2
+    starts = {"roof": {"height": 2}, "barrier": {"speed": 40, "yaw": across}}
+    sim.reset(**starts.get(mishap, {"speed": 60, "position": (5e4, -5e4)}))
+    if mishap == "roof":
+        sim._car.state["attitude"] = 0, 1, 0, 0
+    play_for(game, 1.5)
+    holding(game, 1, pygame.K_UP, pygame.K_LEFT)
+    game.draw()
+    assert sim["lost_impacts"] > 1e4 or mishap == "far away"
+    tap(game, pygame.K_r)
+    game.update(0.01)
+    assert (sim["steer"], sim["throttle"]) == (0, 0)
+    play_for(game, 0.5)
+    assert max(abs(sim["roll"]), abs(sim["pitch"])) < 0.15
+    assert (sim["speed"] < 0.3, sim["surface_fl"], sim["surface_rr"]) == (True, 0, 0)
 
 
 @pytest.mark.parametrize("field", ["velocity", "omega", "engine_speed"])

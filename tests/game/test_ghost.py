@@ -7,8 +7,9 @@ import pytest
 import racer
 from racer.game.ghost import best_lap
 from racer.physics.channels import CHANNEL_NAMES
+from racer.physics.vehicle.laps import LAP_FAULTS
 from racer.telemetry.log import CHANNEL_PLACES
-from tests.game.playing import hold, holding, play_for, tap
+from tests.game.playing import hold, holding, play_for, settle, tap
 
 CLUB = {"track": "club"}
 
@@ -94,3 +95,46 @@ def test_a_drive_without_laps_is_raced_from_the_start(start_game, tmp_path):
     assert (picture() != with_ghost).any(-1).sum() > 100
     with pytest.raises(racer.InputError, match="was driven on"):
         start_game(CLUB, ghost_file=path)
+
+
+STRAIGHT_STAGE = {
+    "track.circuit": {"points": [[60 * n, 0, 0, 10, 0] for n in range(4)], "closed": False}
+}
+
+
+def test_a_stage_is_timed_to_its_finish_whatever_pauses_and_its_best_run_is_the_ghost(start_game):
+    def run(game, *interruptions):
+        hold(pygame.K_UP)
+        play_for(game, 5)
+        for key in interruptions:
+            tap(game, key)
+            play_for(game, 0.5)
+        hold(pygame.K_UP)
+        drive_until(game, lambda: game.sim["lap"] == 2)
+        play_for(game, 0.2)
+        return game.sim["last_lap_time"]
+
+    time = run(game := start_game(STRAIGHT_STAGE))
+    assert (game.laps.best.time, game.ghost.cars(game.stepper.now)) == (time, [])
+    assert game._picture()[1].driver == "Finished · Backspace restarts"
+
+    game = start_game(STRAIGHT_STAGE)
+    pauses = pygame.K_p, pygame.K_p, pygame.K_MINUS, pygame.K_COMMA, pygame.K_EQUALS, pygame.K_p
+    assert run(game, *pauses) == time
+    tap(game, pygame.K_BACKSPACE)
+    play_for(game, 6)
+    assert game.ghost.gap(game.stepper.now).behind == pytest.approx(0, abs=0.01)
+    game.garage.choose_part("track", "flat")
+    settle(game)
+    assert game.ghost is None
+
+
+def test_a_run_with_a_recovery_says_why_it_is_invalid_and_is_no_best(start_game):
+    game = start_game(STRAIGHT_STAGE)
+    hold(pygame.K_UP)
+    play_for(game, 5)
+    tap(game, pygame.K_r)
+    drive_until(game, lambda: game.sim["lap"] == 2)
+    play_for(game, 0.2)
+    assert "recovered" in LAP_FAULTS[round(game.stepper.now["last_lap_fault"])]
+    assert game.laps.best is None

@@ -17,8 +17,8 @@ from racer.render.menus.rows import Button, Heading, Page, Row, Text
 
 WHEEL_STEPS = ("steer", "throttle", "brake", "clutch", "shift_up", "shift_down", "menu")
 _ADVICE = {
-    "steer": "Turn it fully left, then fully right, and then centre it.",
-    **dict.fromkeys(PEDALS, "Press it all the way now, and let go."),
+    "steer": "Turn it fully left, then fully right, and centre it. Then press Enter.",
+    **dict.fromkeys(PEDALS, "Press it all the way now, and let go. Then press Enter."),
 }
 
 
@@ -51,7 +51,7 @@ class _Binder:
                 Button("Skip" if several else "Cancel", self._go_on, "nothing has moved"),
             ]
         share = round((sweep.now - sweep.least) / sweep.size, 2)
-        about = self._complaint or "Then press Enter, or any button on the device."
+        about = self._complaint or "Any button on a device does as well as Enter."
         found = f"{sweep.input} of {sweep.device.name}"
         return [*rows, Button("Done", self._accept, found, help=about, level=share)]
 

@@ -55,6 +55,11 @@ def _state(device: Device) -> str:
     return "" if device.profile.bindings else "not bound"
 
 
+def _bar(device: Device, control: str) -> dict[str, Any]:
+    level, steers = round(device.values.get(control, control in device.down), 2), control == "steer"
+    return {"level": -level if steers else level, "centred": steers}
+
+
 def _force_page(screen: Screen) -> Page:
     player = screen.player
 
@@ -132,7 +137,7 @@ def _device_page(screen: Screen, device: Device) -> Page:
             binding, label = device.profile.bindings.get(name), CONTROLS[name].meaning
             common: dict[str, Any] = {"clear": partial(devices.bind, device, name, None)}
             if binding:
-                common["level"] = round(device.values.get(name, name in device.down), 2)
+                common |= _bar(device, name)
             if binding and name in _AXES and is_axis(binding.input):
                 about = "Calibration, inversion, dead zone and curve. Delete unbinds it."
                 yield Link(
@@ -189,7 +194,7 @@ def _axis_page(screen: Screen, device: Device, control: str) -> Page:
                 partial(binding_page, screen, [control], device),
                 f"{binding.input}: {100 * abs(value):.0f} %{side}",
                 help="Finds the axis, its ends and its rest again. The bar is what the car gets.",
-                level=value,
+                **_bar(device, control),
             ),
             Toggle("Inverted", binding.inverted, partial(change, "inverted")),
             slider(

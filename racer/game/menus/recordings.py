@@ -29,12 +29,18 @@ def _newest(folder: Path) -> list[tuple[float, int, Path]]:
     return sorted(found, reverse=True)[:_MOST_LISTED]
 
 
+def _track_file(game: "Game") -> str | None:
+    """Return the file of a road that may have been too large to be recorded."""
+    track = game.sim.setup.settings.race.track
+    return track if Path(track).is_absolute() and Path(track).exists() else None
+
+
 def _watch(game: "Game", path: Path, unfinished: bool = False) -> None:
     from racer.game.viewer import Drive, Viewer
 
     with warnings.catch_warnings(action="ignore", category=InputWarning):  # the viewer tells them
         game.file.flush()
-        recording = Recording(path)
+        recording = Recording(path, _track_file(game))
     if unfinished:
         recording.damage = ""
     drive = Drive("This drive" if unfinished else path.stem, recording.log, recording.build_at(0))
@@ -42,7 +48,7 @@ def _watch(game: "Game", path: Path, unfinished: bool = False) -> None:
 
 
 def _race(game: "Game", path: Path) -> None:
-    game.given_ghost = Ghost.load(path, None, game.sim.build)
+    game.given_ghost = Ghost.load(path, _track_file(game), game.sim.build)
     game.showing_ghost = True
     game.close_menu()
     game.restart()
@@ -80,9 +86,9 @@ def recordings_page(game: "Game") -> Page:
             listed += [Heading(heading), *([] if drives else [Text("None yet")])]
             for modified, size, path in drives:
                 when = time.strftime("%Y-%m-%d %H:%M", time.localtime(modified))
-                label = path.stem if heading == "Kept" else when
-                page, about = _drive_page(game, path), f"{when}. {path}"
-                listed.append(Link(label, page, f"{size / 1e6:.1f} MB", help=about))
+                label = path.stem if folder == kept_folder() else path.stem.rsplit(" ", 3)[0]
+                about = f"{size / 1e6:.1f} MB. {path.name}"
+                listed.append(Link(label, _drive_page(game, path), when, help=about))
         return listed
 
     return Page("Recordings", rows)

@@ -77,7 +77,8 @@ def _draw_row(pen: Pen, row: Row, top: int) -> None:
     pen.text(row.label, _LEFT, y, room=room - _draw_value(pen, row, y) - 10)
     if row.level is not None:
         pen.fill(style.WELL, _LEFT, top + _ROW - 4, room, 3)
-        pen.fill(style.GOOD, _LEFT, top + _ROW - 4, room * abs(row.level), 3)
+        start, end = sorted((0.5, (1 + row.level) / 2)) if row.centred else (0.0, row.level)
+        pen.fill(style.GOOD, _LEFT + room * start, top + _ROW - 4, room * (end - start), 3)
 
 
 def _draw_value(pen: Pen, row: Row, y: float) -> float:

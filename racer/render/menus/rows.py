@@ -15,7 +15,8 @@ class Row:
     _: KW_ONLY
     help: str = ""
     clear: Callable[[], object] | None = field(default=None, compare=False)  # by Delete
-    level: float | None = None  # a live reading from -1 to 1, as a thin bar
+    level: float | None = None  # a live reading from 0 to 1, as a thin bar
+    centred: bool = False  # the reading is from -1 to 1, and the bar grows from the middle
 
     takes_focus: ClassVar[bool] = True
 
@@ -121,6 +122,8 @@ class Slider(Row):
         scale = 100 if self.unit == "%" else 1
         decimals = max(0, -math.floor(math.log10(scale * self.step) + 1e-9))
         value = scale * self.value
+        if value and abs(round(value, decimals) - value) > 1e-9 * abs(value):  # between two stops
+            decimals += 1
         figures = f"{value:z.{decimals}f}" if decimals < 7 and abs(value) < 1e7 else f"{value:.3g}"
         return figures.replace("-", "−") + " " * (self.unit not in ("", "°")) + self.unit
 
