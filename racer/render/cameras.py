@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from racer.render.lag import Lag
+from racer.render.probe import Probe
 from racer.render.scene import Scene, segment_under
 from racer.render.shapes.bodies import camera_mounts
 from racer.render.shapes.mesh import Point
@@ -22,6 +23,7 @@ class Viewpoint(NamedTuple):
     field_of_view: float  # rad, bottom to top
     up: Numbers = UP
     aboard: bool = False  # the first car, which is then drawn as its driver sees it
+    shift: float = 0.0  # of the picture's centre to the right, as a share of half its width
 
 
 class Lens(NamedTuple):
@@ -38,11 +40,13 @@ class Camera(Protocol):
     def follow(self, scene: Scene, lens: Lens = USUAL_LENS) -> Viewpoint: ...
 
 
-def _aimed(scene: Scene, away: Point, target: Point, field_of_view: float) -> Viewpoint:
+def _aimed(
+    scene: Scene, probe: Probe, away: Point, target: Point, field_of_view: float
+) -> Viewpoint:
     """Look from one place at another, both from the first car [m], and stay above the ground."""
     now = scene.cars[0].channels
     x, y = now["x"] + away[0], now["y"] + away[1]
-    ground = scene.road.survey(x, y, segment_under(scene.road, now))["height"].item()
+    ground = probe.at(scene.road, x, y, segment_under(scene.road, now)).item(2)
     z = max(now["z"] + away[2], ground + _CLEARANCE)
     direction = target[0] - away[0], target[1] - away[1], now["z"] + target[2] - z
     return Viewpoint(np.array([x, y, z]), np.array(direction), field_of_view)
@@ -53,6 +57,7 @@ class ChaseCamera:
 
     def __init__(self) -> None:
         self._heading, self._dip, self._pace = Lag(0.22), Lag(0.5), Lag(0.8)
+        self._probe = Probe()
 
     def follow(self, scene: Scene, lens: Lens = USUAL_LENS) -> Viewpoint:
         look, now = scene.cars[0]
@@ -71,7 +76,7 @@ class ChaseCamera:
         back, ahead = -1.45 * length - 0.9, 1.5 * length
         away = back * x, back * y, back * z + 1.3 * height + 0.15
         target = ahead * x, ahead * y, ahead * z - 0.55 * height
-        return _aimed(scene, away, target, lens.field_of_view + math.radians(9) * pace)
+        return _aimed(scene, self._probe, away, target, lens.field_of_view + math.radians(9) * pace)
 
 
 def _on_board(scene: Scene, lens: Lens, place: tuple[float, ...], dip: float) -> Viewpoint:
@@ -128,7 +133,7 @@ class OrbitCamera:
     _PACE = 0.25  # rad/s
 
     def __init__(self) -> None:
-        self._heading, self._circling = Lag(0.3), True
+        self._heading, self._circling, self._probe = Lag(0.3), True, Probe()
         self._bearing, self._elevation, self._lengths = 0.0, 0.3, 1.9
 
     def turn(self, round_by: float, up_by: float) -> None:
@@ -148,7 +153,7 @@ class OrbitCamera:
         distance = self._lengths * (look.ends[1] - look.ends[0])
         level, rise = distance * math.cos(self._elevation), distance * math.sin(self._elevation)
         away = level * math.cos(bearing), level * math.sin(bearing), rise
-        return _aimed(scene, away, (0.0, 0.0, 0.0), lens.field_of_view)
+        return _aimed(scene, self._probe, away, (0.0, 0.0, 0.0), lens.field_of_view)
 
 
 # By the value of the setting graphics.camera.

@@ -47,7 +47,7 @@ class Painter:
     ) -> None:
         """Without a readout there are no overlays. A plain canvas always gets the plan view.
 
-        `beside` is a column at the left edge, for which the overlays make room.
+        `beside` is a column at the left edge, for which the view and the overlays make room.
         """
         layers = []
         if readout:
@@ -63,14 +63,16 @@ class Painter:
             layers = self._overlays(readout, graphics.overlays, canvas.size, beside)
         self._slides.follow(scene)
         effects = Effects(self._slides, graphics.skid_marks, graphics.smoke, graphics.force_arrows)
+        shift = beside.surface.width / canvas.size[0] if beside else 0.0
         if isinstance(canvas, PlainCanvas):  # which saves copying the picture
-            self._plan.draw_on(canvas.picture, scene, effects)
+            self._plan.draw_on(canvas.picture, scene, effects, shift)
         elif graphics.view == "plan":
-            layers.insert(0, Layer(self._plan.draw(scene, canvas.size, effects), (0, 0)))
+            layers.insert(0, Layer(self._plan.draw(scene, canvas.size, effects, shift), (0, 0)))
         else:
             self._camera = self._cameras[graphics.camera]
             lens = Lens(math.radians(graphics.field_of_view_deg), graphics.seat)
-            canvas.draw_scene(scene, self._camera.follow(scene, lens), effects)
+            viewpoint = self._camera.follow(scene, lens)._replace(shift=shift)
+            canvas.draw_scene(scene, viewpoint, effects)
         canvas.draw_layers([*layers, beside] if beside else layers)
 
     def _overlays(

@@ -18,7 +18,7 @@ from unittest import mock
 
 import moderngl
 import psutil
-from msgspec.structs import replace
+import pygame
 
 from racer.folders import cache_folder
 from racer.formats.sources import Sources
@@ -54,6 +54,7 @@ def computer_driving(view):
         yield game
     finally:
         game.close()
+        game.player.close()
         game.window.close()
 
 
@@ -63,9 +64,12 @@ def empty_draws():
     return mock.patch.object(moderngl.VertexArray, "render", lambda a, *_, **__: render(a, None, 0))
 
 
-def frame_times(game, frames, drawing=True):
-    """Return the main thread's CPU time [ms] in each frame, up to the swap of buffers."""
-    times = []
+def frame_times(game, frames, drawing=True, rate=60):
+    """Return the main thread's CPU time [ms] in each frame, up to the swap of buffers.
+
+    Frames keep to a `rate` [Hz] unless that is 0, since the sound is made as fast as it plays.
+    """
+    times, clock = [], pygame.Clock()
     for _ in range(frames):
         start = time.thread_time()
         game.update(play.SCRIPTED_FRAME)
@@ -74,11 +78,8 @@ def frame_times(game, frames, drawing=True):
         times.append(1000 * (time.thread_time() - start))
         if drawing:
             game.window.show()
+            clock.tick(rate)
     return times
-
-
-def use_camera(game, camera):
-    game.settings = replace(game.settings, graphics=replace(game.settings.graphics, camera=camera))
 
 
 def print_figures(name, times):
@@ -101,7 +102,7 @@ def time_pages(view):
             print_figures("all of those together", [*itertools.chain(*times.values())])
             game.page = "all"
             for camera in reversed(CAMERAS) if view == "3d" else ():
-                use_camera(game, camera)
+                game.player.set("graphics.camera", camera)
                 print_figures(f"all, {camera} camera", frame_times(game, 4 * _TURN))
             game.page = "patches"
             game.apply({"tire_model": "brush"})
@@ -110,7 +111,7 @@ def time_pages(view):
         game.apply({"tire_model": "auto"})
         frame_times(game, 10)
         start = time.perf_counter()
-        frame_times(game, _WHOLE_FRAMES)
+        frame_times(game, _WHOLE_FRAMES, rate=0)
         whole = 1000 * (time.perf_counter() - start) / _WHOLE_FRAMES
         renderer = game.window.gl.context.info["GL_RENDERER"] if game.window.gl else "no OpenGL"
         print(f"  a whole frame of page all takes {whole:.1f} ms by the clock, on {renderer}")
@@ -119,7 +120,7 @@ def time_pages(view):
 def time_recording():
     """Two games make the same drive in turns, so that both meet the same load on the machine."""
     with computer_driving("plan") as game:
-        pair = [Game(game.sim.twin(), game.window, game.settings) for _ in range(2)]
+        pair = [Game(game.sim.twin(), game.window, game.player) for _ in range(2)]
         pair[0].file.close()
         extra = 0.0
         for frame in range(_RECORDED_FRAMES):
@@ -142,8 +143,8 @@ def follow_memory():
     with computer_driving("3d") as game, empty_draws():
         for _ in range(_MINUTES // 3):
             for game.page, camera in itertools.islice(turns, 40):
-                use_camera(game, camera)
-                frame_times(game, 270)
+                game.player.set("graphics.camera", camera)
+                frame_times(game, 270, rate=0)
             print(f"{process.memory_info().rss / 1e6:7.1f}", end="", flush=True)
         print(f"\n  in {game.sim['t'] / 60:.1f} minutes and {game.sim['lap']:.0f} laps")
 
@@ -195,6 +196,7 @@ def main():
     chosen = parser.parse_args().parts or list(PARTS)
     if unknown := set(chosen) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
+    os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
     print(f"track: {Path(TRACK).name}")
     for part in chosen:
         PARTS[part]()

@@ -12,7 +12,7 @@ from racer.config.settings import Graphics
 from racer.render.cameras import CAMERAS, CockpitCamera, Lens, TracksideCamera
 from racer.render.offscreen import Offscreen
 from racer.render.painter import Painter
-from racer.render.scene import Scene
+from racer.render.scene import Layer, Scene
 from racer.render.shapes.bodies import BODY_SHAPES
 from tests.render.seeing import SIZE, mostly, scene_of, seen_from, shown
 from tests.support import run_python
@@ -113,3 +113,12 @@ def test_without_opengl_pictures_off_screen_are_of_the_plan():
         "from racer.render.offscreen import Offscreen; print(Offscreen().view)"
     )
     assert run_python("-c", script).stdout.split()[-1] == "plan"
+
+
+@pytest.mark.parametrize("view", ["3d", "plan"])
+def test_the_car_is_in_the_middle_of_what_a_menu_leaves(canvas, view):
+    menu = Layer(pygame.Surface((160, SIZE[1]), depth=32), (0, 0))
+    scene = scene_of(Simulation(track="flat", settings=RED))
+    Painter().draw(canvas, scene, None, Graphics(view=view), menu)
+    x, _ = mostly(pygame.surfarray.array3d(canvas.image()).astype(int), 0)
+    assert x.mean() == pytest.approx((160 + SIZE[0]) / 2, abs=4)

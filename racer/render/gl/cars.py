@@ -9,16 +9,19 @@ import moderngl
 import numpy as np
 
 from racer.render.gl.programs import CAR_BLOCK, SILHOUETTE_UNIT, SUN, Frame, columns, program
+from racer.render.probe import Probe
 from racer.render.scene import CarLook, Scene, ShownCar, segment_under
 from racer.render.shapes.bodies import camera_mounts, car_meshes
 from racer.render.shapes.mesh import grid_triangles, join
-from racer.render.transforms import Numbers, body_placement, looking_along, wheel_placements
+from racer.render.transforms import body_placement, looking_along, wheel_placements
 from racer.roads.road import Road
 
 _SILHOUETTE_SIZE = 256
 _DRAPE = np.linspace(-1.5, 1.5, 9)  # the ground that a shadow may fall on, in the car's radii
 _GLASS_OPACITY, _GHOST_OPACITY = 0.3, 0.45
 _LAYOUT = ("3f 3f 3f 2f 1f", "position", "normal", "colour", "finish", "part")
+# About how far a unit of each channel moves the silhouette's outline, in the car's radii.
+_POSE = {"yaw": 1, "pitch": 1, "roll": 0.5, "steer_angle": 0.15, "travel_fl": 0.4, "travel_rr": 0.4}
 _UNMOVED = np.eye(4)[None]
 
 # Meshes with the number of their matrix. What is seen from outside comes first, then the wheels,
@@ -36,7 +39,7 @@ class _Model(NamedTuple):
     outline: moderngl.VertexArray
     ranges: dict[str, dict[str, int]]  # the arguments that draw each of _RANGES
     radius: float  # m, of a ball about the centre of mass that holds the car
-    drape: tuple[Numbers, Numbers]  # x and y from the car [m]
+    drape: Probe
 
 
 class Cars:
@@ -56,6 +59,8 @@ class Cars:
         )
         self._model = functools.lru_cache(maxsize=32)(self._upload)
         self._held = b""
+        self._outlined: _Model | None = None
+        self._pose: list[float] = []  # of the car in the silhouette
 
     def draw(self, frame: Frame, scene: Scene, target: moderngl.Framebuffer) -> None:
         """Draw over the finished ground and sky."""
@@ -65,11 +70,7 @@ class Cars:
             model, aboard = self._model(car.look), frame.aboard and not number
             placed.append((model, self._block(frame, car, model.radius, aboard), aboard))
             self._hold(placed[-1][1])
-            self._from_sun.use()
-            self._from_sun.clear()
-            self._context.enable_only(moderngl.NOTHING)
-            model.outline.render(**model.ranges["outside"])
-            target.use()
+            self._draw_silhouette(car, model, target)
             self._draw_shadow(frame, scene.road, car, model, target)
 
         self._context.enable_only(moderngl.DEPTH_TEST)
@@ -148,20 +149,29 @@ class Cars:
                 for name, (first, end) in _RANGES.items()
             },
             radius,
-            (x.ravel(), y.ravel()),
+            Probe(np.column_stack([x.ravel(), y.ravel()])),
         )
+
+    def _draw_silhouette(self, car: ShownCar, model: _Model, target: moderngl.Framebuffer) -> None:
+        """Draw the car as the sun sees it, unless that has changed by less than a texel."""
+        pose = [weight * car.channels[name] for name, weight in _POSE.items()]
+        if model is not self._outlined or math.dist(pose, self._pose) > 2 / _SILHOUETTE_SIZE:
+            self._outlined, self._pose = model, pose
+            self._from_sun.use()
+            self._from_sun.clear()
+            self._context.enable_only(moderngl.NOTHING)
+            model.outline.render(**model.ranges["outside"])
+            target.use()
 
     def _draw_shadow(
         self, frame: Frame, road: Road, car: ShownCar, model: _Model, target: moderngl.Framebuffer
     ) -> None:
-        now, (east, north) = car.channels, model.drape
-        node = segment_under(road, now)
-        ground = road.survey(now["x"] + east, now["y"] + north, node)
-        height = now["z"] - ground["height"][len(ground) // 2]
+        now, node = car.channels, segment_under(road, car.channels)
+        points = model.drape.at(road, now["x"], now["y"], node)
+        height = now["z"] - points.item(len(points) // 2, 2)
         if height > model.radius / 2:  # in flight, the shadow falls to one side
-            aside = height * SUN[:2] / SUN[2]
-            ground = road.survey(ground["x"] - aside[0], ground["y"] - aside[1], node)
-        points = ground.view(float).reshape(len(ground), -1)[:, :3]  # x, y and height
+            east, north = height * SUN[:2] / SUN[2]
+            points = model.drape.at(road, now["x"] - east, now["y"] - north, node)
         self._drape.orphan()
         self._drape.write((points - frame.eye).astype("f4", order="C"))
         self._silhouette.use(SILHOUETTE_UNIT)

@@ -57,10 +57,13 @@ class Frame:
         self.eye, self.place, self.aboard = viewpoint.eye, viewpoint.eye.tolist(), viewpoint.aboard
         angle = viewpoint.field_of_view
         lens = perspective(angle, aspect, _NEAR, 3 * SIGHT)
+        lens[0, 2] = -viewpoint.shift
         self._matrix = lens @ looking_along(viewpoint.direction, viewpoint.up)
         self._direction = self._matrix[3, :3]  # of length 1
         # To a corner of the picture, so that it holds however the camera rolls.
-        self._half_angle = math.atan(math.tan(angle / 2) * math.hypot(1, aspect))
+        self._half_angle = math.atan(
+            math.tan(angle / 2) * math.hypot(1, aspect * (1 + viewpoint.shift))
+        )
         self.aim = [*self._direction.tolist(), 2 * self._half_angle]  # what decides the view's cone
         self._spare_time = True
 

@@ -31,17 +31,27 @@ class PlanView:
         self._surface, self._cones = pygame.Surface((0, 0)), ConeField()
         self._ground: Ground | None = None
 
-    def draw(self, scene: Scene, size: Size, effects: Effects = NO_EFFECTS) -> pygame.Surface:
+    def draw(
+        self, scene: Scene, size: Size, effects: Effects = NO_EFFECTS, shift: float = 0.0
+    ) -> pygame.Surface:
         if self._surface.get_size() != size:
             self._surface = pygame.Surface(size, depth=32)
-        self.draw_on(self._surface, scene, effects)
+        self.draw_on(self._surface, scene, effects, shift)
         return self._surface
 
-    def draw_on(self, surface: pygame.Surface, scene: Scene, effects: Effects = NO_EFFECTS) -> None:
+    def draw_on(
+        self,
+        surface: pygame.Surface,
+        scene: Scene,
+        effects: Effects = NO_EFFECTS,
+        shift: float = 0.0,
+    ) -> None:
+        """`shift` moves the car to the right, by a share of half the width."""
         road, (look, now) = scene.road, scene.cars[0]
         span = _SPAN[0] + _SPAN[1] * self._pace.follow(min(now["speed"] / 50, 1.5), now)
         heading = self._heading.follow(now["yaw"], now)
-        sheet = Sheet(surface, complex(now["x"], now["y"]), heading, span)
+        aside = cmath.rect(shift * span * surface.width / surface.height / 2, heading + math.pi / 2)
+        sheet = Sheet(surface, complex(now["x"], now["y"]) + aside, heading, span)
         if not self._ground or self._ground.road is not road:
             self._ground = Ground(road)
         self._ground.draw(sheet)

@@ -61,8 +61,7 @@ class CurvePanel(wheels.WheelPanel):
         # The car mirrors a tire on the other side from its own, and turns it round in reverse.
         side = 1 if (tire.description.side == "right") == self.on_right else -1
         way = -1 if readout.channels["vx"] < -0.1 else 1
-        kappas = _SWEEP * KAPPA_SPANS[abs(kappa) > KAPPA_SPANS[0]]
-        alphas = _SWEEP * ALPHA_SPANS[abs(alpha) > ALPHA_SPANS[0]]
+        kappas, alphas = (span * _SWEEP for span in _slip_spans(kappa, alpha))
         slips = np.zeros((2, 4, len(_SWEEP)))  # κ and α of: Fx, pure Fx, Fy, pure Fy
         slips[0, :2], slips[1, 0], slips[0, 2], slips[1, 2:] = kappas, alpha, kappa, alphas
         points = _rig(tire, readout.method.number).measure(
@@ -78,31 +77,51 @@ class CurvePanel(wheels.WheelPanel):
             pen.fill(style.RULE, plot.x, plot.y + plot.height / 2, plot.width, 1)
             pen.fill(style.RULE, plot.x + plot.width / 2, plot.y, 1, plot.height)
 
+    def figures_key(self, readout: Readout) -> Hashable:
+        return self._spans(readout)
+
+    def draw_figures(self, pen: Pen, readout: Readout) -> None:
+        """Only the axes' ends, which seldom change."""
+        if spans := self._spans(readout):
+            most, kappa, alpha = spans
+            for plot, end in zip(
+                self.plots(pen), (f"{kappa:g}", f"{math.degrees(alpha):.0f}°"), strict=True
+            ):
+                _label_axes(pen, plot, end, f"{most / 1000:.0f}")
+
     def draw(self, pen: Pen, readout: Readout) -> None:
-        load, kappa, alpha, fx, fy = self.read(readout, "fz", "kappa", "alpha", "fx", "fy")
-        [psi] = self.read(readout, "psi")
+        load, kappa, alpha, fx, fy, psi = self.read(
+            readout, "fz", "kappa", "alpha", "fx", "fy", "psi"
+        )
         right = pen.width - 12
         state = f"Load {load / 1000:.2f} kN" if load > 0 else "In the air"
         pen.text(state, right, 16, style.SMALL, style.MUTED, "right")
-        if not (load > 0 and readout.tires):
+        if not (spans := self._spans(readout)):
             return
-        most = _force_span(readout)
-        along, across = self.curves(readout)
-        angles = (
-            f"{style.signed(math.degrees(alpha), 1)}°",
-            f"{math.degrees(across.slips[-1]):.0f}°",
-        )
+        most, (along, across) = spans[0], self.curves(readout)
         rows = (
-            (along, kappa, fx, style.signed(kappa, 3), f"{along.slips[-1]:g}"),
-            (across, alpha, fy, *angles),
+            (along, kappa / spans[1], fx, style.signed(kappa, 3)),
+            (across, alpha / spans[2], fy, f"{style.signed(math.degrees(alpha), 1)}°"),
         )
-        for plot, (curve, slip, force, at, end) in zip(self.plots(pen), rows, strict=True):
+        for plot, (curve, slip, force, at) in zip(self.plots(pen), rows, strict=True):
             _draw_curve(pen, plot, curve, most)
-            _label_axes(pen, plot, end, f"{most // 1000}")
-            x = plot.x + plot.width * (1 + min(max(slip / curve.slips[-1], -1), 1)) / 2
+            x = plot.x + plot.width * (1 + min(max(slip, -1), 1)) / 2
             pen.dot(wheels.psi_colour(psi), (x, plot.y + plot.height * (1 - force / most) / 2), 4.5)
             reading = f"{style.signed(force / 1000, 2)} at {at}"
             pen.text(reading, right, plot.y - 11, style.SMALL, align="right")
+
+    def _spans(self, readout: Readout) -> tuple[float, float, float] | None:
+        """Return the ends of the axes of force [N], κ and α [rad], if there are curves."""
+        load, kappa, alpha = self.read(readout, "fz", "kappa", "alpha")
+        return (
+            (_force_span(readout), *_slip_spans(kappa, alpha))
+            if load > 0 and readout.tires
+            else None
+        )
+
+
+def _slip_spans(kappa: float, alpha: float) -> tuple[float, float]:
+    return KAPPA_SPANS[abs(kappa) > KAPPA_SPANS[0]], ALPHA_SPANS[abs(alpha) > ALPHA_SPANS[0]]
 
 
 def _force_span(readout: Readout) -> int:
@@ -115,7 +134,7 @@ def _draw_curve(pen: Pen, plot: Box, curve: Curve, most: float) -> None:
     x, y, width, height = (pen.scale * part for part in plot)
     xs = (x + (width - 1) * (1 + _SWEEP) / 2).tolist()
     for forces, colour in ((curve.pure_forces, style.FAINT), (curve.forces, style.TEXT)):
-        ys = (y + height * (1 - (forces / most).clip(-1, 1)) / 2).tolist()
+        ys = [y + height * (1 - min(max(force / most, -1), 1)) / 2 for force in forces.tolist()]
         pygame.draw.aalines(pen.surface, colour, False, list(zip(xs, ys, strict=True)))
 
 

@@ -1,16 +1,16 @@
 """For each wheel, its contact patch from above: what grips, what is pressed, and what heats."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pygame
-from numpy.typing import NDArray
 
 from racer.physics.channels import WHEELS
 from racer.render.overlays import style
-from racer.render.overlays.panel import Box, Panel, Pen, Readout, StillPanel
+from racer.render.overlays.panel import Box, Panel, Pen, Point, Readout, StillPanel
 from racer.render.overlays.wheels import WIDTH, WheelPanel, legend_box
-from racer.render.transforms import Numbers
 from racer.telemetry.contact_patch import ContactPatch
 
 MOST_PRESSURE = 400e3  # Pa, at the top of its colours
@@ -21,21 +21,48 @@ _MAPS = (("Grip, deflection", 12, 104), ("Pressure", 124, 62), ("Heat", 194, 62)
 _MAP_TOP, _FOOT = 50, 44
 _USUAL_REACH = 0.3  # from the middle of a map to its front, in tire radii
 _INK = (14, 18, 26)
-_BGRA = np.array([2, 1, 0, 3])
+_HALF = 0.500001  # for rounding, so that two cells always agree on the edge between them
 
 
-Colours = NDArray[np.uint8]  # rows of red, green and blue
-
-
-def _ramp(*stops: style.Colour) -> Colours:
+def _ramp(*stops: style.Colour) -> list[style.Colour]:
     shares, places = np.linspace(0, 1, 64), np.linspace(0, 1, len(stops))
     parts = [np.interp(shares, places, part) for part in np.transpose(stops)]
-    return np.column_stack(parts).round().astype(np.uint8)
+    return list(map(tuple, np.column_stack(parts).round().astype(int).tolist()))
 
 
-_STATES = np.array([style.GRIPPING, style.SLIDING], np.uint8)
+_STATES = style.GRIPPING, style.SLIDING
 PRESSURES = _ramp((40, 58, 98), (32, 146, 140), (122, 209, 81), (253, 231, 37))
 LOSSES = _ramp((58, 44, 84), (160, 44, 110), (240, 105, 36), (252, 245, 170))
+
+
+class _Element(NamedTuple):
+    """Of a patch, in metres to the left and forward."""
+
+    left: float
+    ahead: float
+    half_width: float
+    half_length: float
+    bent_left: float
+    bent_ahead: float
+    slides: bool
+    load: float  # N
+    pressure: float  # Pa
+    heat: float  # W/m²
+
+
+def _pressed(patch: ContactPatch) -> list[_Element]:
+    """In plain numbers, since small arrays would take longer than the drawing."""
+    fields = (
+        patch.position, patch.patch_half_dimensions, patch.deformation, patch.sliding,
+        patch.force[:, 2], patch.peak_pressure, patch.power_loss, patch.patch_area,
+    )  # fmt: skip
+    return [
+        _Element(y, x, wide, long, bent[1], bent[0], slides, load, pressure, loss / area)
+        for (x, y), (long, wide), bent, slides, load, pressure, loss, area in zip(
+            *(field.tolist() for field in fields), strict=True
+        )
+        if load > 0 and area > 0
+    ]
 
 
 def maps(pen: Pen) -> list[Box]:
@@ -43,30 +70,17 @@ def maps(pen: Pen) -> list[Box]:
     return [Box(x, _MAP_TOP, width, pen.height - _MAP_TOP - _FOOT) for _, x, width in _MAPS]
 
 
-def _shades(ramp: Colours, shares: Numbers) -> Colours:
-    return ramp.take((shares * (len(ramp) - 1) + 0.5).astype(int), axis=0, mode="clip")
+def _shade(ramp: list[style.Colour], share: float) -> style.Colour:
+    return ramp[0 if share <= 0 else -1 if not share < 1 else int(share * (len(ramp) - 1) + 0.5)]
 
 
-def _show(pen: Pen, box: Box, pixels: NDArray[np.uint8]) -> None:
-    """Stretch a picture, by row and column with red, green, blue and alpha, over a box."""
-    # In the surface's own order of bytes it is copied, which is far quicker than a blit.
-    small = pygame.image.frombytes(pixels[..., _BGRA].tobytes(), pixels.shape[1::-1], "BGRA")
-    area = pen.surface.subsurface([round(pen.scale * part) for part in box])
-    pygame.transform.scale(small, area.size, area)
-
-
-def _paint(pen: Pen, ends: Numbers, columns: NDArray[np.intp], layers: Sequence[Colours]) -> None:
-    """Paint cells on each map. Each has a column, and a top and bottom in shares of the height."""
-    boxes = maps(pen)
-    rows = round(pen.scale * boxes[0].height)
-    cells = np.full((rows, columns.max() + 1), len(ends))  # past the last cell is nothing
-    spans = (rows * ends + 0.500001).astype(int).tolist()
-    for cell, ((top, bottom), column) in enumerate(zip(spans, columns.tolist(), strict=True)):
-        cells[top:bottom, column] = cell
-    palettes = np.empty((len(layers), len(ends) + 1, 4), np.uint8)
-    palettes[:, :-1, :3], palettes[..., 3], palettes[:, -1] = layers, 255, style.WELL
-    for box, pixels in zip(boxes, palettes.take(cells, axis=1), strict=False):
-        _show(pen, box, pixels)
+def _paint(pen: Pen, box: Box, cells: Sequence[Box], colours: Iterable[style.Colour]) -> None:
+    """Fill cells, which are in shares of the box from its top left."""
+    (left, top, wide, tall), fill = (round(pen.scale * part) for part in box), pen.surface.fill
+    for (x, y, width, height), colour in zip(cells, colours, strict=True):
+        i, j = int(wide * x + _HALF), int(tall * y + _HALF)
+        size = int(wide * (x + width) + _HALF) - i, int(tall * (y + height) + _HALF) - j
+        fill(colour, ((left + i, top + j), size))
 
 
 class PatchPanel(WheelPanel):
@@ -85,10 +99,14 @@ class PatchPanel(WheelPanel):
             return
         if readout.contact_patch:
             patch = readout.contact_patch(self.wheel)
-            load, loss = patch.total_force[2], patch.power_loss.sum()
-            sliding = patch.force[patch.sliding, 2].sum() / max(load, 1e-9)
+            elements, loss = _pressed(patch), sum(patch.power_loss.tolist())
+            load = sum(element.load for element in elements)
+            sliding = sum(element.load for element in elements if element.slides) / max(load, 1e-9)
             radius = readout.tires[self.axle].description.radius if readout.tires else 0.0
-            self._draw_elements(pen, patch, _USUAL_REACH * radius)
+            if elements:
+                _draw_elements(pen, elements, _USUAL_REACH * radius)
+                kind = f"{len(elements)} bristles touch" if len(patch) > 2 else "Two regions"
+                pen.text(kind, WIDTH - 12, 16, style.SMALL, style.MUTED, "right")
         else:
             self._draw_regions(pen, readout)
         totals = f"{sliding:.0%} sliding", f"{load / 1000:.2f} kN", style.prefixed(loss, "W")
@@ -98,48 +116,44 @@ class PatchPanel(WheelPanel):
     def _draw_regions(self, pen: Pen, readout: Readout) -> None:
         """Draw what the channels alone tell: how much of the length grips."""
         [grips] = self.read(readout, "gripping_length")
-        ends = np.array([(0, grips), (grips, 1)])
-        reversing = readout.channels["vx"] < 0
-        _paint(pen, 1 - ends[:, ::-1] if reversing else ends, np.zeros(2, np.intp), [_STATES])
+        tops = (1 - grips, 0) if readout.channels["vx"] < 0 else (0, grips)
+        cells = Box(0, tops[0], 1, grips), Box(0, tops[1], 1, 1 - grips)
+        _paint(pen, maps(pen)[0], cells, _STATES)
         pen.text("From channels only", WIDTH - 12, 16, style.SMALL, style.MUTED, "right")
 
-    def _draw_elements(self, pen: Pen, patch: ContactPatch, usual_reach: float) -> None:
-        pressed = (patch.force[:, 2] > 0) & (patch.patch_area > 0)
-        if not pressed.any():
-            return
-        centres, halves = patch.position[pressed, ::-1], patch.patch_half_dimensions[pressed, ::-1]
-        size = 2 * np.maximum((abs(centres) + halves).max(0), (0, usual_reach))  # across, along
-        roots = 0.5 - centres / size  # in shares of a map, from its top left
-        ends = roots[:, 1:] + halves[:, 1:] / size[1] * (-1, 1)
-        columns = (roots[:, 0] * size[0] / (2 * halves[:, 0])).astype(np.intp)
-        pressure, deflection = patch.peak_pressure[pressed], patch.deformation[pressed, 1::-1]
-        heat = np.log10(np.maximum(patch.power_loss[pressed] / patch.patch_area[pressed], 1))
-        coolest, hottest = LOSS_DECADES
-        layers = (
-            _STATES[patch.sliding[pressed].astype(int)],
-            _shades(PRESSURES, pressure / MOST_PRESSURE),
-            _shades(LOSSES, (heat - coolest) / (hottest - coolest)),
+
+def _draw_elements(pen: Pen, elements: Sequence[_Element], usual_reach: float) -> None:
+    across = 2 * max(abs(e.left) + e.half_width for e in elements)
+    along = 2 * max(usual_reach, *(abs(e.ahead) + e.half_length for e in elements))
+    cells = [
+        Box(
+            0.5 - (y + wide) / across, 0.5 - (x + long) / along, 2 * wide / across, 2 * long / along
         )
-        boxes = maps(pen)
-        _paint(pen, ends, columns, layers)
-        _draw_deflections(pen, boxes[0], roots, 1000 * deflection)
+        for y, x, wide, long, *_ in elements
+    ]
+    coolest, hottest = LOSS_DECADES
+    heats = ((math.log10(max(e.heat, 1)) - coolest) / (hottest - coolest) for e in elements)
+    grip, pressure, heat = maps(pen)
+    _paint(pen, grip, cells, [_STATES[e.slides] for e in elements])
+    _paint(pen, pressure, cells, [_shade(PRESSURES, e.pressure / MOST_PRESSURE) for e in elements])
+    _paint(pen, heat, cells, [_shade(LOSSES, share) for share in heats])
+    bends = [(1000 * e.bent_left, 1000 * e.bent_ahead) for e in elements]
+    _draw_deflections(pen, grip, cells, bends)
+    most = max(math.hypot(*bend) for bend in bends), max(e.pressure for e in elements)
+    for text, box in ((f"Up to {most[0]:.1f} mm", grip), (f"{most[1] / 1000:.0f} kPa", pressure)):
+        pen.text(text, box.x, pen.height - 13, style.SMALL, style.MUTED)
 
-        kind = f"{len(centres)} bristles touch" if len(patch) > 2 else "Two regions"
-        pen.text(kind, WIDTH - 12, 16, style.SMALL, style.MUTED, "right")
-        peaks = f"{1000 * np.hypot(*deflection.T).max():.1f} mm", f"{pressure.max() / 1000:.0f} kPa"
-        for text, box in zip((f"Up to {peaks[0]}", peaks[1]), boxes, strict=False):
-            pen.text(text, box.x, pen.height - 13, style.SMALL, style.MUTED)
 
-
-def _draw_deflections(pen: Pen, box: Box, roots: Numbers, deflections: Numbers) -> None:
-    """Draw a line from each root (shares of the box) to its tip (left and forward [mm])."""
-    starts = pen.scale * (roots * box[2:] + box[:2])
-    ends = starts - pen.scale * DEFLECTION_ZOOM * deflections
-    surface, thick = pen.surface, max(round(pen.scale), 1)
-    tip = (2 if len(roots) > 2 else 5) * thick
-    surface.set_clip([pen.scale * part for part in box])
-    for start, (x, y) in zip(starts.tolist(), ends.tolist(), strict=True):
-        pygame.draw.line(surface, _INK, start, (x, y), thick)
+def _draw_deflections(pen: Pen, box: Box, cells: Sequence[Box], bends: Sequence[Point]) -> None:
+    """Draw a line from the middle of each cell to its tip, which is left and forward [mm]."""
+    surface, thick, zoom = pen.surface, max(round(pen.scale), 1), pen.scale * DEFLECTION_ZOOM
+    left, top, wide, tall = area = [pen.scale * part for part in box]
+    tip = (2 if len(cells) > 2 else 5) * thick
+    surface.set_clip(area)
+    for (x, y, width, height), (aside, ahead) in zip(cells, bends, strict=True):
+        root = left + wide * (x + width / 2), top + tall * (y + height / 2)
+        x, y = root[0] - zoom * aside, root[1] - zoom * ahead
+        pygame.draw.line(surface, _INK, root, (x, y), thick)
         surface.fill(_INK, (x - tip // 2, y - tip // 2, tip, tip))
     surface.set_clip(None)
 
@@ -156,7 +170,7 @@ class GripLegend(StillPanel):
             pen.text(name, x + 29, 39, style.SMALL)
         sample = Box(12, 55, 42, 13)
         pen.fill(style.GRIPPING, *sample)
-        _draw_deflections(pen, sample, np.array([[0.1, 0.5]]), np.array([[-10.0, 0.0]]))
+        _draw_deflections(pen, sample, [Box(0, 0, 0.2, 1)], [(-10, 0)])
         pen.text("10 mm of tread deflection", 61, 61, style.SMALL)
         pen.text("Bristles: model brush, method native", 12, 84, style.SMALL, style.MUTED)
 
@@ -175,7 +189,9 @@ class ColourLegend(StillPanel):
         ):
             pen.text(title, 12, top + 8, style.SMALL)
             bar = Box(20, top + 19, WIDTH - 48, 8)
-            _show(pen, bar, np.insert(ramp, 3, 255, axis=1)[None])
+            _paint(
+                pen, bar, [Box(n / len(ramp), 0, 1 / len(ramp), 1) for n in range(len(ramp))], ramp
+            )
             for tick, share in zip(ticks, np.linspace(0, 1, len(ticks)), strict=True):
                 pen.text(tick, bar.x + share * bar.width, top + 36, 12, style.MUTED, "centre")
 

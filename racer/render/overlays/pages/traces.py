@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from racer.physics.channels import WHEELS
 from racer.render.overlays import dashboard, style, wheels
@@ -68,14 +69,22 @@ class TracePanel(Panel):
             return
         across = 1 - np.minimum(times[-1] - times, SPAN) / SPAN
         lines = np.empty((len(WHEELS), len(times), 2), int)
+        colours, width = style.WHEEL_COLOURS.values(), max(round(1.6 * scale), 1)
         for chart, plot in self.plots(pen):
             low, high = chart.ticks[0], chart.ticks[-1]
             values = chart.factor * readout.history.of_wheels(chart.channel)
             down = (high - np.maximum(np.minimum(values, high), low)) / (high - low)
             lines[..., 0] = scale * (plot.x + plot.width * across)
             lines[..., 1] = scale * (plot.y + plot.height * down)
-            for colour, line in zip(style.WHEEL_COLOURS.values(), lines.tolist(), strict=True):
-                pygame.draw.lines(pen.surface, colour, False, line, max(round(1.6 * scale), 1))
+            for colour, line, kept in zip(colours, lines, _corners(lines[..., 1]), strict=True):
+                pygame.draw.lines(pen.surface, colour, False, line[kept].tolist(), width)
+
+
+def _corners(heights: NDArray[np.int_]) -> NDArray[np.bool_]:
+    """Say which points of each line matter. Most lie within a level run of pixels."""
+    steps, kept = heights[:, 1:] != heights[:, :-1], np.ones(heights.shape, bool)
+    np.logical_or(steps[:, 1:], steps[:, :-1], kept[:, 1:-1])
+    return kept
 
 
 PANELS: tuple[Panel, ...] = (
