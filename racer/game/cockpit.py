@@ -11,14 +11,22 @@ from racer.game.input.controls import HELD, PEDALS, SHIFTER, Hands, Inputs
 from racer.game.input.device import Signal, is_axis
 from racer.game.input.keyboard import Keyboard
 from racer.game.input.mouse import Mouse
-from racer.render.menus.rows import Button
 from racer.sim.controls import Controls
 
 if TYPE_CHECKING:
     from racer.game.game import Game
+    from racer.render.menus.menu import Menu
 
 _SLIDER_COMMANDS = {f"slider_{way}": way for way in ("up", "down", "left", "right")}
 _SLIDER_KEYS = {pygame.K_RETURN: "accept", pygame.K_DELETE: "clear"}  # unless they have other jobs
+
+
+def _is_for(sliders: "Menu", command: str) -> bool:
+    """On a slider, the button that accepts keeps its job of driving."""
+    from racer.render.menus.rows import Button
+
+    pressable = command == "accept" and isinstance(sliders.focused, Button)
+    return pressable or command in _SLIDER_COMMANDS.values()
 
 
 class Cockpit:
@@ -78,16 +86,8 @@ class Cockpit:
         sliders, axis = self._game.sliders, is_axis(signal.input)
         for control in signal.lifted:
             self._work((signal.device.id, control), control, down=False)
-        if sliders and not axis and signal.command in _SLIDER_COMMANDS.values():
+        if sliders and not axis and _is_for(sliders, signal.command):
             (sliders.press if signal.down else sliders.release)(signal.command)
-            return
-        if (
-            sliders
-            and signal.command == "accept"
-            and signal.down
-            and isinstance(sliders.focused, Button)
-        ):
-            sliders.press("accept")
             return
         for control in signal.pressed:
             if not (axis and control in PEDALS):  # those are read by their travel

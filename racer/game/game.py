@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pygame
 
@@ -27,13 +27,15 @@ from racer.game.sides import Pair, Sides
 from racer.game.stepper import LONGEST_CATCH_UP, Stepper
 from racer.game.tuning import Tuning
 from racer.game.window import Window
-from racer.render.menus.menu import Menu
-from racer.render.menus.rows import Page
 from racer.render.overlays.panel import Readout
 from racer.render.scene import CarLook, Channels, Scene, ShownCar
 from racer.sim.controls import Controls, Plan
 from racer.sim.simulation import Simulation
 from racer.telemetry.stream import Stream
+
+if TYPE_CHECKING:
+    from racer.render.menus.menu import Menu
+    from racer.render.menus.rows import Page
 
 _HINTED = ("menu", "recover", "rewind", "method", "model", "camera", "overlays", "tune")
 
@@ -262,12 +264,12 @@ class Game(Screen):
                 self.notices.complain(str(error))
         return self.autopilot.plan or self.cockpit.controls(keys)
 
-    def _main_page(self) -> Page:
+    def _main_page(self) -> "Page":
         from racer.game.menus.main import game_page
 
         return game_page(self)
 
-    def _shown_menu(self) -> Menu | None:
+    def _shown_menu(self) -> "Menu | None":
         return self.menu or self.sliders
 
     def _follow_focus(self, focused: bool) -> None:

@@ -2,27 +2,34 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import pygame
 
 from racer.config.settings import Graphics, Settings
 from racer.game.input.device import Signal
-from racer.game.menus.listening import Listening
 from racer.game.naming import Naming
 from racer.game.player import Player
 from racer.game.stepper import LONGEST_CATCH_UP
 from racer.game.window import NO_OPENGL, Window
-from racer.render.menus.menu import Menu
-from racer.render.menus.rows import Page
 from racer.render.overlays.panel import Readout
 from racer.render.painter import Painter
 from racer.render.scene import Scene
+
+if TYPE_CHECKING:
+    from racer.render.menus.menu import Menu
+    from racer.render.menus.rows import Page
 
 
 def graphics_options(name: str) -> tuple[str, ...]:
     """Return the words that one of the graphics settings may be."""
     return get_args(get_args(Graphics.__annotations__[name])[0])
+
+
+def _overhears(menu: "Menu", change: pygame.Event | Signal) -> bool:
+    from racer.game.menus.listening import Listening
+
+    return isinstance(menu.page, Listening) and menu.page.hear(menu, change)
 
 
 class Screen(ABC):
@@ -93,6 +100,8 @@ class Screen(ABC):
         self.paused = not self.paused
 
     def open_menu(self) -> None:
+        from racer.render.menus.menu import Menu
+
         self._let_go()
         self.menu, self.listing_keys = Menu(self._main_page()), False
 
@@ -140,10 +149,10 @@ class Screen(ABC):
             self.quit()
         elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.WINDOWFOCUSLOST):
             self._follow_focus(event.type == pygame.WINDOWFOCUSGAINED)
-        for signal in self.player.devices.handle(event):
-            if self.focused:
+        if signals := self.player.devices.handle(event):
+            for signal in signals if self.focused else ():
                 self._route_signal(signal)
-        if self.naming:
+        elif self.naming:
             self.naming = None if self.naming.handle(event) else self.naming
         elif menu := self.menu:
             self._route_to_menu(menu, event)
@@ -154,8 +163,8 @@ class Screen(ABC):
         if self.menu and self.menu.closed:
             self.close_menu()
 
-    def _route_to_menu(self, menu: Menu, event: pygame.Event) -> None:
-        if (isinstance(menu.page, Listening) and menu.page.hear(menu, event)) or menu.handle(event):
+    def _route_to_menu(self, menu: "Menu", event: pygame.Event) -> None:
+        if _overhears(menu, event) or menu.handle(event):
             return
         if event.type == pygame.KEYDOWN and self.player.keys.control_of(event.key) == "fullscreen":
             self.perform("fullscreen")
@@ -169,7 +178,7 @@ class Screen(ABC):
             )
         elif not (menu := self.menu):
             self._take_signal(signal)
-        elif isinstance(menu.page, Listening) and menu.page.hear(menu, signal):
+        elif _overhears(menu, signal):
             menu.release()
         elif "menu" in signal.pressed:
             self.close_menu()
@@ -186,11 +195,11 @@ class Screen(ABC):
             if self.menu:
                 self.menu.release()
 
-    def _shown_menu(self) -> Menu | None:
+    def _shown_menu(self) -> "Menu | None":
         return self.menu
 
     @abstractmethod
-    def _main_page(self) -> Page: ...
+    def _main_page(self) -> "Page": ...
 
     @abstractmethod
     def _let_go(self) -> None:

@@ -30,7 +30,7 @@ class StoredFile:
         self._values: Mapping[str, Any] = {}
         try:
             self._values = self._read()
-        except InputError as error:
+        except (InputError, OSError) as error:
             notify(f"{error}. It is left as it is, and not used")
 
     def table(self, *key: str) -> Mapping[str, Any]:
@@ -76,13 +76,15 @@ class StoredFile:
 
     def _edited(self, path: Path, changes: Mapping[tuple[str, ...], Any]) -> str:
         """Edit the file as it is now, since another game may have written to it."""
+        from tomlkit.exceptions import TOMLKitError
+
         if path.exists():
             try:
                 self._read()
                 return _with_changes(read_text(path), changes)
             except _LaterFormatError:
                 raise
-            except ValueError:  # which InputError and tomlkit's errors are
+            except (ValueError, TOMLKitError):  # InputError is a ValueError
                 names = (path.with_suffix(f".damaged-{n}.toml") for n in itertools.count(1))
                 aside = path.rename(next(name for name in names if not name.exists()))
                 self._notify(f"{path.name} was damaged, and is kept as {aside}")

@@ -35,7 +35,7 @@ def _prepare(setup: Setup, new_track: bool) -> None:
 
 
 class Swap:
-    """Leave the sets and the road in their caches. Applying them will repeat any complaint."""
+    """Makes the first of some changes that the car accepts, once its tires and road are ready."""
 
     def __init__(self, game: "Game", changes: Sequence[Change]) -> None:
         self._game, self._changes = game, list(changes)

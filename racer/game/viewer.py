@@ -1,7 +1,7 @@
 """Watching stored drives: one clock, which can be paused, slowed and dragged."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pygame
 
@@ -15,7 +15,6 @@ from racer.game.reel import Reel
 from racer.game.screen import Screen
 from racer.game.stepper import LONGEST_CATCH_UP
 from racer.game.window import Window
-from racer.render.menus.rows import Page
 from racer.render.overlays import style
 from racer.render.overlays.hud import scale_for
 from racer.render.overlays.panel import Readout, Timeline
@@ -25,6 +24,9 @@ from racer.sim.build import Build
 from racer.sim.recording import Recording
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
+
+if TYPE_CHECKING:
+    from racer.render.menus.rows import Page
 
 PACES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1.0, 2.0, 4.0)
 SCRUB_PACE = 5.0  # times the pace, while an arrow is held
@@ -131,7 +133,7 @@ class Viewer(Screen):
         game.notices.post("You have the car" + f". {pause} drives on" * self.paused)
         return game
 
-    def _main_page(self) -> Page:
+    def _main_page(self) -> "Page":
         from racer.game.menus.main import viewer_page
 
         return viewer_page(self, can_take_over=self._recording is not None)

@@ -171,6 +171,12 @@ def test_a_drive_is_watched_from_the_menu_and_then_driven_on(start_game):
     assert (game.running, game.sim.steps, game.file.recorder.clock) == (True, 1500, 1500)
 
 
+def test_a_drive_that_has_not_begun_can_be_watched(start_game):
+    pick(game := start_game(), "Recordings", "Watch this drive")
+    (viewer := game.successor()).frame(0.05)
+    assert viewer.end == 0
+
+
 def test_a_kept_drive_becomes_the_ghost_and_a_damaged_one_is_a_notice(start_game, data):
     game = start_game()
     holding(game, 1, pygame.K_UP)

@@ -86,6 +86,10 @@ def real_drive(game, data):
 
 
 def test_a_drive_by_real_keys_replays_exactly_here_and_as_on_another_machine(real_drive, tmp_path):
+    # Only that machine's kernels outlast the run, to save compiling them again.
+    (kernels := cache_folder() / "generic-kernels").mkdir(exist_ok=True)
+    (tmp_path / "empty" / "cache").mkdir(parents=True)
+    (tmp_path / "empty" / "cache" / "kernels").symlink_to(kernels)
     elsewhere = {
         "RACER_HOME": str(tmp_path / "empty"),
         "NUMBA_CPU_NAME": "generic",

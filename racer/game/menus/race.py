@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -100,46 +100,35 @@ def _browser(noun: str, file_button: Callable[[Path], Button]) -> Page:
     return Page(f"Open a {noun}", rows)
 
 
+def _physics_rows(
+    game: "Game", key: str, now: str, options: Iterable[tuple[str, str, str]]
+) -> list[Row]:
+    """Each option is a value, its label and its explanation."""
+    return [
+        Button(label, partial(game.garage.choose, {key: value}), chosen=value == now, help=about)
+        for value, label, about in options
+    ]
+
+
 def model_page(game: "Game") -> Page:
+    options = [(AUTO, AUTO, "The model that the tire's file is written for.")]
+    options += [(model.name, model.name, model.summary) for model in MODELS]
+
     def rows() -> list[Row]:
         now = game.sim.setup.settings.physics.tire_model
-        options = (
-            (AUTO, "The model that the tire's file is written for."),
-            *((model.name, model.summary) for model in MODELS),
-        )
-        return [
-            Button(
-                name,
-                partial(game.garage.choose, {"physics.tire_model": name}),
-                chosen=name == now,
-                help=about,
-            )
-            for name, about in options
-        ]
+        return _physics_rows(game, "physics.tire_model", now, options)
 
     return Page("Tire model", rows)
 
 
 def method_page(game: "Game") -> Page:
+    options = [(AUTO, AUTO, "Method 8, but native for spring3d and brush.")]
+    options += [(m.name, f"{m.number} {m.name}", m.summary) for m in METHODS]
+
     def rows() -> list[Row]:
         asked = game.sim.setup.settings.physics.friction_circle_method
         now = AUTO if asked == AUTO else find_method(asked).name
-        options = (
-            (AUTO, AUTO, "Method 8, but native for spring3d and brush."),
-            *(
-                (method.name, f"{method.number} {method.name}", method.summary)
-                for method in METHODS
-            ),
-        )
-        return [
-            Button(
-                label,
-                partial(game.garage.choose, {"physics.friction_circle_method": name}),
-                chosen=name == now,
-                help=about,
-            )
-            for name, label, about in options
-        ]
+        return _physics_rows(game, "physics.friction_circle_method", now, options)
 
     return Page("Combined-slip method", rows)
 
