@@ -1,5 +1,6 @@
 """The keyboard aid: shaping keys, sticks and pedals into the car's controls."""
 
+import copy
 import math
 
 from racer.config.car import Steering
@@ -52,6 +53,11 @@ class Driver:
         self.grinding = False  # the lever asks for a gear that will not go in
         self._was_braking = True  # so that a brake that is held from the start stays a brake
         self._shifts = 0
+
+    def copy(self) -> "Driver":
+        twin = copy.copy(self)
+        twin._pedals = dict(self._pedals)
+        return twin
 
     def shift(self, gears: int) -> None:
         """Ask for a higher gear, or with a negative number a lower one."""

@@ -1,6 +1,5 @@
 """Going back in time. Only the picture moves until the key is let go, so that is one change."""
 
-import copy
 from collections import deque
 from typing import NamedTuple
 
@@ -39,7 +38,7 @@ class Rewind:
         return self._moments[-1]
 
     def remember(self, sim: Simulation, channels: Channels, driver: Driver) -> None:
-        self._moments.append(Moment(sim.snapshot(), channels, copy.deepcopy(driver)))
+        self._moments.append(Moment(sim.snapshot(), channels, driver.copy()))
 
     def forget(self) -> None:
         self._moments.clear()
@@ -66,4 +65,4 @@ class Rewind:
         sim.restore(self.moment.snapshot)
         if sim.sources is not sources:
             sim.apply(sources)
-        return copy.deepcopy(self.moment.driver)
+        return self.moment.driver.copy()
