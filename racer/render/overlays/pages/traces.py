@@ -23,7 +23,7 @@ class Chart(NamedTuple):
     channel: str
     factor: float  # from the channel's unit to the chart's
     ticks: tuple[float, ...]  # from the bottom to the top; values beyond stay at the edge
-    limit: float | None = None  # marked with a bright line
+    limit: float | None = None  # marked with a dashed line
 
 
 class TracePanel(Panel):
@@ -53,7 +53,9 @@ class TracePanel(Panel):
             for tick in chart.ticks:
                 y = plot.y + plot.height * (high - tick) / (high - low)
                 marked = tick == chart.limit
-                pen.fill(style.TEXT if marked else style.WELL, plot.x, y, plot.width, 1)
+                pen.fill(style.WELL, plot.x, y, plot.width, 1)
+                for dash in range(0, round(plot.width) - 3, 7) if marked else ():
+                    pen.fill(style.MUTED, plot.x + dash, y, 4, 1)
                 text = f"{tick:g}".replace("-", "−")
                 pen.text(text, _AXIS - 6, y, 12, style.TEXT if marked else style.MUTED, "right")
         for place, wheel in enumerate(WHEELS):
