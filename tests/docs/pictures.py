@@ -70,7 +70,9 @@ def shot(screen, overlays=True):
     if overlays:
         screen.draw()
     else:
-        screen.painter.draw(screen.window.canvas, screen._picture()[0], None, screen.settings.graphics)
+        screen.painter.draw(
+            screen.window.canvas, screen._picture()[0], None, screen.settings.graphics
+        )
     picture = screen.window.canvas.image()
     return Image.frombytes("RGB", picture.size, pygame.image.tobytes(picture, "RGB"))
 
