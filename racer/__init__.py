@@ -9,6 +9,7 @@ _HOMES = {
     "InputError": "racer.config.errors",
     "InputWarning": "racer.config.errors",
     "Log": "racer.telemetry.log",
+    "Multibody": "racer.multibody.multibody",
     "Simulation": "racer.sim.simulation",
     "Tire": "racer.tires.tire",
     "compare": "racer.lab.comparison",

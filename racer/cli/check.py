@@ -6,7 +6,7 @@ from pathlib import Path
 from racer.cli.options import add_json_option
 from racer.cli.printing import plain, print_json
 from racer.config.car import Car
-from racer.config.errors import InputError
+from racer.config.errors import InputError, warn
 from racer.config.schema import File
 from racer.config.settings import Settings
 from racer.config.tire import TireFile
@@ -15,10 +15,12 @@ from racer.formats import library
 from racer.formats.circuits import CIRCUIT_SUFFIXES, TABLE_SUFFIXES
 from racer.formats.controls import read_controls
 from racer.formats.ini import convert_ini
+from racer.formats.models import MODEL_SUFFIXES, read_model
 from racer.formats.sources import Sources
 from racer.formats.table import Column, read_table
 from racer.formats.toml import read_toml
 from racer.physics.layout import MOST_GEARS
+from racer.roads.road import Road
 from racer.sim.build import build
 from racer.sim.controls import control_table
 from racer.sim.recording import Recording
@@ -69,12 +71,29 @@ def _is_circuit_table(path: Path) -> bool:
     return set(read_table(path, wanted).columns) == {"x"}
 
 
+def _check_model(path: Path) -> None:
+    """Read a model and the files that it names. `racer model check` also runs it."""
+    from racer.multibody import checking, findings
+
+    model = read_model(path)
+    checking.read_curves(model)
+    Road(Track(road=model.road))
+    for grade, message in findings.as_written(model):
+        if grade == "error":
+            raise InputError(message)
+        if grade == "warning":
+            warn(message)
+
+
 def _check(path: Path) -> str:
     """Load a file as a drive would, and return what kind it is."""
     if path.suffix.lower() == ".racer":
         if damage := Recording(path).damage:
             raise InputError(f"{path}: {damage}")
         return "recording"
+    if path.suffix.lower() in MODEL_SUFFIXES:
+        _check_model(path)
+        return "model"
     if path.suffix.lower() in TABLE_SUFFIXES and not _is_circuit_table(path):
         controls = read_controls(path)
         control_table(controls.columns, MOST_GEARS, controls.error)

@@ -22,8 +22,9 @@ COMMANDS = {
     "verify": "Simulate recordings again, and compare",
     "export": "Write a recording's channels as CSV, Parquet or MDF 4",
     "tire": "Evaluate, plot or fit a tire",
+    "model": "Run, check, view or rig a multibody model",
     "list": "Show the cars, tracks, tires, models, methods and maneuvers",
-    "check": "Validate settings, car, tire, track and controls files",
+    "check": "Validate settings, car, tire, track, controls and model files",
     "import": "Turn Racer's files, a centre line or a cone list into our TOML",
     "init": "Copy the settings, a car, a tire or a track out to edit",
 }

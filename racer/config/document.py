@@ -7,6 +7,7 @@ from typing import Any
 from racer.config.errors import InputError
 
 Key = tuple[str | int, ...]  # a path through tables and lists
+Lines = Mapping[str | int, tuple[int, "Lines"]]  # each key's line, and the lines inside it
 
 
 def dotted(key: Key) -> str:
@@ -18,12 +19,28 @@ class Document:
     values: Mapping[str, Any]
     source: str  # the file, as messages name it
     origins: Mapping[Key, str] = field(default_factory=dict)  # of keys that came from elsewhere
+    lines: Lines = field(default_factory=dict)  # where the reader knows them
+    within: Key = ()  # where these values stand in their file
 
     def origin(self, key: Key) -> str:
         prefixes = (key[:length] for length in range(len(key), 0, -1))
-        return next((self.origins[k] for k in prefixes if k in self.origins), self.source)
+        return next((self.origins[k] for k in prefixes if k in self.origins), self._line_of(key))
+
+    def _line_of(self, key: Key) -> str:
+        place, lines = self.source, self.lines
+        for part in key:
+            if part not in lines:
+                break
+            line, lines = lines[part]
+            place = f"{self.source}, line {line}"
+        return place
+
+    def part(self, key: Key, values: Mapping[str, Any]) -> "Document":
+        """Return a document of the table at this key, whose messages give the whole path."""
+        return Document(values, self.source, self.origins, self.lines, (*self.within, *key))
 
     def error(self, key: Key, problem: str) -> InputError:
+        key = (*self.within, *key)
         place = f"{self.origin(key)}: {dotted(key)}" if key else self.source
         return InputError(f"{place}: {problem}".rstrip())
 

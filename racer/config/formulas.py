@@ -10,7 +10,7 @@ atom  = number | name | name "(" expr { "," expr } ")" | "(" expr ")"
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -97,16 +97,16 @@ def _apply(operation: str, arguments: list[float]) -> float:
         return math.nan
 
 
-def parse(text: str) -> Formula:
-    """Parse a formula, without its leading "="."""
+def parse(text: str, curves: Collection[str] = ()) -> Formula:
+    """Parse a formula, without its leading "=". It may also call `curves`, with one argument."""
     if len(text) > LONGEST_FORMULA:
         raise InputError(f"a formula may have at most {LONGEST_FORMULA:,} characters")
-    return _Parser(text).formula()
+    return _Parser(text, curves).formula()
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, curves: Collection[str]) -> None:
+        self._text, self._curves = text, curves
         self._tokens = ["", *reversed(_TOKEN.findall(text))]  # the next one is last
         self._steps: list[float | str | Call] = []
         self._depth = 0
@@ -177,9 +177,10 @@ class _Parser:
             raise self._unexpected("')'")
 
     def _call(self, name: str) -> None:
-        if name not in FUNCTIONS:
-            raise InputError(f"unknown function {quoted(name)}. {hint(name, FUNCTIONS)}")
-        wanted = FUNCTIONS[name][1]
+        if name not in FUNCTIONS and name not in self._curves:
+            advice = hint(name, [*FUNCTIONS, *self._curves])
+            raise InputError(f"unknown function {quoted(name)}. {advice}")
+        wanted = FUNCTIONS[name][1] if name in FUNCTIONS else 1
         for given in range(wanted):
             if given and not self._take(","):
                 raise self._unexpected(f"{wanted} arguments for {name}")

@@ -224,3 +224,51 @@ def _number(path: Path, line: int, cell: str, column: Column, decimal_comma: boo
         return value
     problem = f"is {quoted(cell)}, which is not a finite number" if cell else "is empty"
     raise InputError(f"{path}, line {line}: {column.name} {problem}")
+
+
+def read_numbered(
+    path: Path, places: Sequence[int | str], skipped_lines: int | None = None
+) -> Table:
+    """Read columns by their place, from 0, or by their exact heading. They keep these as names.
+
+    The table starts after `skipped_lines`, or else at the first row that starts with a number.
+    """
+    text = read_text(path)
+    lines = text.split("\n")[skipped_lines:]
+    last = next((line for line in reversed(lines) if re.match(r'[\s"]*[-+−.0-9]', line)), "")
+    spaced = (
+        skipped_lines is not None and re.search(r"[0-9.]\s+[-+−.0-9]", last) and ";" not in last
+    )
+    delimiter = " " if spaced else next((mark for mark in _DELIMITERS if mark in last), " ")
+    try:
+        found = _rows(text.replace("\t", " ") if delimiter == " " else text, delimiter)
+        rows = [row for row in found if row[0] > (skipped_lines or 0) and not _is_comment(row[1])]
+    except csv.Error as error:
+        raise InputError(f"{path}: is not a table: {error}") from None
+    above: list[Row] = []
+    if skipped_lines is None:
+        above = list(
+            itertools.takewhile(lambda row: not re.match(r"[-+−]?[.,]?\d", row[1][0]), rows)
+        )
+    if not (rows := rows[len(above) :]):
+        raise InputError(f"{path}: has no rows of numbers")
+    width = max(n + 1 for n, cell in enumerate(rows[0][1]) if cell)
+    headings = {cell: n for _, cells in above for n, cell in enumerate(cells) if cell}
+    numbers = [place if isinstance(place, int) else headings.get(place, width) for place in places]
+    for place, n in zip(places, numbers, strict=True):
+        if n >= width:
+            advice = hint(place, headings) if isinstance(place, str) else "Columns count from 0"
+            problem = f"has {width} cells, and no column {quoted(place)}. {advice}"
+            raise InputError(f"{path}, line {rows[0][0]}: {problem}")
+    for line, cells in rows:
+        if len(cells) < width or any(cells[width:]):
+            raise InputError(
+                f"{path}, line {line}: has not {width} cells, as line {rows[0][0]} has"
+            )
+    comma = _has_decimal_commas(path, rows, numbers, delimiter)
+    columns = {}
+    for place, n in zip(places, numbers, strict=True):
+        column = Column(f"column {place}")
+        values = (_number(path, line, cells[n], column, comma) for line, cells in rows)
+        columns[str(place)] = np.fromiter(values, float, len(rows))
+    return Table(path, columns, {}, [line for line, _ in rows], [])
