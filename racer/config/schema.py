@@ -120,7 +120,7 @@ class _Checker:
                 case inspect.StructType(), Mapping():
                     return self._table(value, option, key)
                 case inspect.DictType(value_type=item), Mapping():
-                    return {name: self._number(value[name], item, (*key, name)) for name in value}
+                    return {name: self._entry(value[name], item, (*key, name)) for name in value}
                 case inspect.VarTupleType(item_type=item), list() | tuple():
                     return [self.check(v, item, (*key, n)) for n, v in enumerate(value)]
                 case inspect.TupleType(item_types=items), list() | tuple():
@@ -136,6 +136,15 @@ class _Checker:
                 ) in (int, float):
                     return self._number(value, option, key)
         return value
+
+    def _entry(self, value: Any, kind: inspect.Type, key: Key) -> Any:
+        """Check a named number, or list of them, in full: msgspec would not say which it was."""
+        if not isinstance(kind, inspect.TupleType):
+            return self._number(value, kind, key)
+        if not isinstance(value, list) or len(value) != len(kind.item_types):
+            problem = f"expected {len(kind.item_types)} values, not {quoted(value)}"
+            raise self._document.error(key, problem)
+        return [self._number(v, kind.item_types[n], (*key, n)) for n, v in enumerate(value)]
 
     def _table(self, table: Mapping[str, Any], kind: inspect.StructType, key: Key) -> Any:
         fields = {field.name: field for field in kind.fields}

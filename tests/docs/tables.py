@@ -36,7 +36,7 @@ def _range(kind):
 def _default(field):
     if field.required:
         return "needed"
-    value = msgspec.to_builtins(field.default)
+    value = None if field.default is msgspec.NODEFAULT else msgspec.to_builtins(field.default)
     return "" if value in (None, (), "") else f"`{tomlkit.item(value).as_string()}`"
 
 
