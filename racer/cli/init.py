@@ -2,10 +2,13 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
+
+import tomlkit
 
 from racer.cli.printing import plain
 from racer.config.errors import InputError, hint, quoted
-from racer.formats.library import CAR, SETTINGS, TIRE, TRACK
+from racer.formats.library import CAR, CAR_PARTS, HARDPOINTS, SETTINGS, TIRE, TRACK
 from racer.formats.text import replacing
 
 
@@ -14,6 +17,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "name", nargs="?", default="settings", help="a bundled car, tire or track, or `settings`"
     )
     parser.add_argument("--out", metavar="FILE", type=Path, help="NAME.toml unless given")
+
+
+def _with_corners(target: Path, text: str) -> dict[Path, str]:
+    """Return the texts of a car and of the corners' files that it names, to go beside it."""
+    car: Any = tomlkit.parse(text)
+    copies = {}
+    for (axle, *_, key), kind in CAR_PARTS.items():
+        if kind is not TIRE and (name := car[axle].get("corner", {}).get(key)):
+            part = axle if kind is HARDPOINTS else "corner"
+            copy = target.with_name(f"{target.stem}_{part}{kind.suffix}")
+            copies[copy] = kind.bundled()[name].read_text("utf-8")
+            car[axle]["corner"][key] = copy.name
+    return {target: tomlkit.dumps(car), **copies}
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -25,10 +41,16 @@ def execute(arguments: argparse.Namespace) -> int:
         raise InputError(f"nothing bundled is called {quoted(arguments.name)}. {advice}")
     kind, original = originals[arguments.name]
     target = arguments.out or Path(original.name)
-    if target.exists():
-        raise InputError(f"{target}: is already there. Move it, or give another name with --out")
-    with replacing(target) as draft:
-        draft.write_bytes(original.read_bytes())
+    texts = {target: original.read_text("utf-8")}
+    if kind is CAR:
+        texts = _with_corners(target, texts[target])
+    for path in texts:
+        if path.exists():
+            raise InputError(f"{path}: is already there. Move it, or give another name with --out")
+    for path, text in texts.items():
+        with replacing(path) as draft:
+            draft.write_text(text, "utf-8", newline="")
     flag = "--config" if kind is SETTINGS else f"--{kind.noun}"
-    print(plain(f"Wrote {target}. Edit it, and drive it with: racer {flag} {target}"))
+    written, them = ", ".join(map(str, texts)), "them" if len(texts) > 1 else "it"
+    print(plain(f"Wrote {written}. Edit {them}, and drive with: racer {flag} {target}"))
     return 0

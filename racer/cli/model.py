@@ -7,24 +7,28 @@ from typing import Any
 
 import numpy as np
 
+from racer.cli import model_rig
+from racer.cli.model_options import (
+    add_input_options,
+    add_model_options,
+    check_out,
+    inputs_of,
+    read_with_changes,
+)
 from racer.cli.options import add_json_option, assignments
 from racer.cli.printing import plain, print_json, print_table
-from racer.config.document import Document
 from racer.config.errors import InputError, warn
 from racer.config.model import Model
-from racer.formats.models import describe_model, files_of, with_hardpoints
-from racer.formats.text import check_output
-from racer.formats.yaml import read_yaml
+from racer.formats.models import describe_model
 from racer.lab.figures import check_figure_path
 from racer.lab.model_plots import plot_run, usual_panels
 from racer.multibody import findings
 from racer.multibody.checking import check
-from racer.multibody.kernel.stepping import perform
+from racer.multibody.mechanism import announce_compiling
 from racer.multibody.multibody import Multibody, Stopped
 from racer.multibody.results import Results, csv_writer, missing_channel
 
 _PLOTTED_ROWS = 50_000
-_SETTABLE = ("parameters", "points", "solver")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,13 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     def action(name: str, summary: str, function: Any) -> argparse.ArgumentParser:
         own = actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         own.set_defaults(function=function)
-        own.add_argument("file", metavar="FILE", help="a model, in FreeDyn2's YAML format")
-        repeated: Any = {"action": "append", "default": [], "metavar": "NAME=VALUE"}
-        own.add_argument("--set", **repeated, help="a parameter, points.NAME or solver.KEY")
-        own.add_argument("--hardpoints", metavar="FILE", type=Path, help="a CSV: name, x, y, z")
+        add_model_options(own)
         if name != "rig":
-            own.add_argument("--input", **repeated, help="hold an input at a value")
-            own.add_argument("--inputs", metavar="FILE", type=Path, help="a CSV: t, and inputs")
+            add_input_options(own)
         return own
 
     run = action("run", "Run a model, and write its channels", _run)
@@ -49,48 +49,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     run.add_argument("--channel", action="append", default=[], help="to plot; may be repeated")
     add_json_option(run)
     add_json_option(action("check", "List findings, and run the model's own checks", _check))
+    model_rig.add_arguments(action("rig", "Measure a suspension's curves", model_rig.execute))
 
 
 def execute(arguments: argparse.Namespace) -> int:
     return int(arguments.function(arguments))
 
 
-def _read(arguments: argparse.Namespace) -> tuple[Document, Document]:
-    """Return the model's file, and the changes to lay over it."""
-    file = read_yaml(Path(arguments.file))
-    changes = with_hardpoints(file, arguments.hardpoints)
-    for name, value in assignments(arguments.set).items():
-        section, _, key = name.partition(".") if "." in name else ("parameters", "", name)
-        if section not in _SETTABLE:
-            raise InputError(f"--set takes a parameter, points.NAME or solver.KEY, not {name!r}")
-        changes = changes.with_value((section, key), value, "--set")
-    return file, changes
-
-
-def _announce() -> None:
-    if not perform.is_cached():
-        print("racer: compiling the solver, once. It takes under a minute.", file=sys.stderr)
-
-
 def _start(model: Model, arguments: argparse.Namespace) -> Multibody:
-    _announce()
+    announce_compiling()
     return Multibody(model, inputs=assignments(arguments.input), input_table=arguments.inputs)
 
 
-def _check_outputs(model: Model, arguments: argparse.Namespace, out: Path | None) -> None:
-    given = (getattr(arguments, name, None) for name in ("inputs", "hardpoints"))
-    if out:
-        check_output(out, *files_of(model), *filter(None, given))
+def _run(arguments: argparse.Namespace) -> int:
+    model = describe_model(*read_with_changes(arguments))
+    out = arguments.out or Path(f"{model.name}.csv")
+    check_out(out, [".csv"], inputs_of(model, arguments))
     if arguments.plot:
         check_figure_path(arguments.plot)
-
-
-def _run(arguments: argparse.Namespace) -> int:
-    model = describe_model(*_read(arguments))
-    out = arguments.out or Path(f"{model.name}.csv")
-    if out.suffix.lower() != ".csv":
-        raise InputError(f"{out}: the name of a model's results must end in .csv")
-    _check_outputs(model, arguments, out)
     for finding in findings.as_written(model):
         if finding.grade != "information":
             warn(finding.message)
@@ -136,7 +112,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    model = describe_model(*_read(arguments))
+    model = describe_model(*read_with_changes(arguments))
     report = check(model, lambda model: _start(model, arguments))
     if arguments.json:
         found = [finding._asdict() for finding in report.findings]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from racer.config.aero import Aero
 from racer.config.schema import File, Section, about, about_list, rises
@@ -17,6 +17,8 @@ Damper = (
 Inertia = Annotated[float, Meta(ge=1, le=1e7)]
 Ratio = Annotated[float, Meta(ge=0.05, le=50)]
 Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$", description='Paint, as "#rrggbb"')]
+
+USUAL_TRAIL = 0.025  # m
 
 
 class Body(Section, kw_only=True, frozen=True):
@@ -43,7 +45,7 @@ class Body(Section, kw_only=True, frozen=True):
 
 
 class Linkage(Section, kw_only=True, frozen=True):
-    """Curves against wheel travel. Each one that is given replaces the axle's plain gain."""
+    """Curves against wheel travel. Each that is given replaces the plain gain, or the corner's."""
 
     travel: Annotated[tuple[float, ...], about_list("Rising, positive in bump [m]", 2, 1000)]
     camber_deg: Annotated[tuple[float, ...], about("Added to the static camber")] = ()
@@ -64,6 +66,30 @@ class Linkage(Section, kw_only=True, frozen=True):
                 yield key, f"has {len(values)} values, but travel has {len(self.travel)}"
             if not all(least <= value <= most for value in values):
                 yield key, f"must stay from {least} to {most}"
+
+
+class CornerParts(Section, kw_only=True, frozen=True):
+    """What the rig takes for each part of a model. It looks for those that are not named."""
+
+    upright: Annotated[str, about("The body that carries the wheel")] = ""
+    rack: Annotated[str, about("The body that steers, or else the tie rod's inner joint")] = ""
+    wheel: Annotated[str, about("The wheel's body, or a point at its centre")] = ""
+    spring: Annotated[str, about("The force whose motion ratio counts")] = ""
+    chassis: Annotated[str, about("A body to hold still, unless the ground is the chassis")] = ""
+    radius: Annotated[float, about("Of the loaded tire; 0 puts the road at z = 0 [m]", 0, 2)] = 0
+
+
+class CornerFile(CornerParts, kw_only=True, frozen=True):
+    """A model of the axle's corner, whose curves replace the plain gains."""
+
+    model: Annotated[str, about('A bundled name, or a path from this file; "" for none')]
+    hardpoints: Annotated[str, about("A CSV of name, x, y, z, in place of the model's")] = ""
+    points: Annotated[
+        dict[str, tuple[float, float, float]], about("In place of the model's and the CSV's [m]")
+    ] = field(default_factory=dict)
+    parameters: Annotated[dict[str, float], about("In place of the model's")] = field(
+        default_factory=dict
+    )
 
 
 class Differential(Section, frozen=True):
@@ -101,6 +127,7 @@ class Axle(Section, kw_only=True, frozen=True):
     anti_pitch_deg: Annotated[
         float, about("Slope from the contact point up to the pitch centre", -30, 30)
     ] = 0
+    corner: CornerFile | None = None
     linkage: Linkage | None = None
     differential: Differential = Differential()
 
@@ -122,8 +149,13 @@ def damper_points(damper: float | Curve) -> Curve:
 class Steering(Section, frozen=True):
     lock_deg: Annotated[float, about("Of the road wheels, each way", 1, 50)] = 35
     ratio: Annotated[float, about("Steering-wheel angle over road-wheel angle", 0.5, 50)] = 15
-    ackermann: Annotated[float, about("0 is parallel, 1 is full Ackermann", -1, 1.5)] = 0.7
-    caster_trail: Annotated[float, about("[m]", -0.1, 0.3)] = 0.025
+    ackermann: (
+        Annotated[float, about('0 is parallel, 1 is full Ackermann; or "corner"', -1, 1.5)]
+        | Literal["corner"]
+    ) = 0.7
+    caster_trail: (
+        Annotated[float, about('[m]; or "corner", to measure it', -0.1, 0.3)] | Literal["corner"]
+    ) = USUAL_TRAIL
 
 
 class Engine(Section, kw_only=True, frozen=True):
@@ -221,6 +253,10 @@ class Car(File, kw_only=True, frozen=True):
     def faults(self) -> Iterator[tuple[str, str]]:
         if 2 * (self.front.wheel_mass + self.rear.wheel_mass) > 0.6 * self.body.mass:
             yield "body.mass", "is the whole car's, and the four wheels may be at most 0.6 of it"
+        for key in ("ackermann", "caster_trail"):
+            is_modelled = self.front.corner and self.front.corner.model
+            if getattr(self.steering, key) == "corner" and not is_modelled:
+                yield f"steering.{key}", "must be a number, since [front.corner] names no model"
         engine = None if self.motor else self.engine
         if not (self.engine or self.motor):
             yield "engine", "the car needs an [engine] or a [motor]"

@@ -1,7 +1,7 @@
 """Everything that a drive depends on, checked and immutable."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -10,6 +10,9 @@ from racer.config.settings import AUTO, Settings, find_model
 from racer.config.tire import TireDescription
 from racer.config.track import Track, as_recorded
 from racer.physics.tire.parts import TireModel
+
+if TYPE_CHECKING:
+    from racer.config.model.corner import Corner
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Setup:
     rear_tire: TireDescription
     track: Track
     own_radii: tuple[float, float]  # m, of the car's own tires, which its gears and body suit
+    corners: "tuple[Corner | None, Corner | None]" = (None, None)  # front and rear
 
     def drives_like(self, other: "Setup") -> bool:
         """Say whether two setups differ only in names, files and what is shown."""
@@ -29,12 +33,16 @@ class Setup:
         def bare(part: Any, **more: Any) -> Any:
             return replace(part, name="", description="", parameters={}, **more)
 
-        axles = {name: replace(getattr(self.car, name), tire="") for name in ("front", "rear")}
+        axles = {
+            name: replace(getattr(self.car, name), tire="", corner=None)
+            for name in ("front", "rear")
+        }
         parts = bare(self.car, **axles), bare(self.front_tire), bare(self.rear_tire)
         road = self.track.road
         road = replace(road, crg=as_recorded(road.crg), crg_friction=as_recorded(road.crg_friction))
         return (
             *parts,
+            *(corner and corner.fingerprint for corner in self.corners),
             bare(self.track, road=road),
             self.settings.physics,
             self.settings.environment,

@@ -1,4 +1,4 @@
-"""Finding settings, cars, tires and tracks by name or path, and following `extends`."""
+"""Finding settings, cars, tires, tracks and models by name or path, and following `extends`."""
 
 import re
 from dataclasses import dataclass
@@ -21,14 +21,27 @@ class Kind:
     noun: str
     folder: str  # of the bundled ones, within BUNDLED, which differs between machines
     references: tuple[tuple[str, ...], ...] = ()  # keys that name another file
+    suffix: str = ".toml"  # of the bundled ones
 
     def bundled(self) -> dict[str, Path]:
-        return {path.stem: path for path in sorted((BUNDLED / self.folder).glob("*.toml"))}
+        return {path.stem: path for path in sorted((BUNDLED / self.folder).glob(f"*{self.suffix}"))}
 
 
 SETTINGS = Kind("settings file", "assets", (("race", "car"), ("race", "track"), ("race", "tire")))
-CAR = Kind("car", "cars", (("front", "tire"), ("rear", "tire")))
 TIRE = Kind("tire", "cars/tires")
+MODEL = Kind("model", "cars/corners", suffix=".yaml")
+HARDPOINTS = Kind("table of hardpoints", "cars/corners", suffix=".csv")
+AXLES = ("front", "rear")
+CAR_PARTS = {  # what each of a car's references names
+    (axle, *key): kind
+    for key, kind in (
+        (("tire",), TIRE),
+        (("corner", "model"), MODEL),
+        (("corner", "hardpoints"), HARDPOINTS),
+    )
+    for axle in AXLES
+}
+CAR = Kind("car", "cars", tuple(CAR_PARTS))
 TRACK = Kind("track", "tracks", (("road", "crg"), ("road", "crg_friction")))
 
 _SUFFIXES = (".toml", ".tir", ".ini")
@@ -62,10 +75,11 @@ def find(kind: Kind, reference: str) -> Path:
         return bundled[reference]
     tire = _AXLE_OF_INI.fullmatch(reference) if kind is TIRE else None
     path = Path(tire[1] if tire else reference)
+    suffixes = _SUFFIXES if kind.suffix in _SUFFIXES else (kind.suffix,)
     try:
         if path.exists():
             return (find_beside(path, "car.ini") if kind in (CAR, TIRE) else None) or path
-        siblings = [p.name for p in path.parent.glob("*") if p.suffix.lower() in _SUFFIXES]
+        siblings = [p.name for p in path.parent.glob("*") if p.suffix.lower() in suffixes]
     except (OSError, ValueError):
         siblings = []
     if _is_name(reference):
@@ -98,6 +112,10 @@ def load(kind: Kind, reference: str, chain: tuple[Path, ...] = ()) -> Document:
         raise InputError(f"{path} extends itself")
     if len(chain) > DEEPEST_NESTING:
         raise InputError(f"a chain of `extends` may be at most {DEEPEST_NESTING} deep")
+    if kind is MODEL:
+        from racer.formats.yaml import read_yaml  # most cars have no use for it
+
+        return read_yaml(path)
     if path.suffix.lower() == ".tir":
         if kind is not TIRE:
             raise InputError(f"{path}: is a tire file, not a {kind.noun}")

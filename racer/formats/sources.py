@@ -2,10 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
@@ -20,10 +20,23 @@ from racer.config.tire import TireDescription, describe_tire
 from racer.config.track import Track, as_recorded
 from racer.folders import ASSETS
 from racer.formats import library
-from racer.formats.library import CAR, SETTINGS, TIRE, TRACK, Kind
+from racer.formats.library import (
+    AXLES,
+    CAR,
+    CAR_PARTS,
+    HARDPOINTS,
+    MODEL,
+    SETTINGS,
+    TIRE,
+    TRACK,
+    Kind,
+)
 from racer.formats.tir import TIRE_KEYS
 from racer.physics.registry import MODELS
 from racer.physics.tire.parts import TireModel
+
+if TYPE_CHECKING:
+    from racer.config.model.corner import Corner
 
 SHORT_KEYS = {
     "car": "race.car",
@@ -39,6 +52,13 @@ _REFERENCES = {
     *((prefix, *key) for prefix, kind in _FILES.items() for key in kind.references),
 }
 
+_GAINS = (
+    "motion_ratio",
+    "camber_gain_deg_per_m",
+    "toe_gain_deg_per_m",
+    "roll_center_height",
+    "anti_pitch_deg",
+)
 _PERSONAL = ("graphics", "audio", "controls")
 
 Reference = str | os.PathLike[str]  # a bundled name or a path
@@ -86,11 +106,16 @@ class Sources:
     @staticmethod
     def describing(setup: Setup) -> dict[str, Any]:
         """Return a setup's values for a recording, with names in place of any paths."""
-        values = _without_none(msgspec.to_builtins(setup))
+        values = _without_none(msgspec.to_builtins(replace(setup, corners=(None, None))))
+        del values["corners"]
         chosen = "recorded front" if setup.settings.race.tire else ""
         values["settings"]["race"] = {"car": "recorded", "track": "recorded", "tire": chosen}
-        for axle in ("front", "rear"):
+        for axle, corner in zip(AXLES, setup.corners, strict=True):
             values["car"][axle]["tire"] = f"recorded {axle}"
+            if named := values["car"][axle].get("corner"):
+                named |= {"model": f"recorded {axle}" if corner else "", "hardpoints": ""}
+            if corner:
+                values[f"{axle}_corner"] = corner.written
         for table, key in TRACK.references:
             values["track"][table][key] = as_recorded(values["track"][table][key])
         return values
@@ -103,19 +128,17 @@ class Sources:
             return Document(described.values[name], described.source)
 
         files = {(CAR, "recorded"): part("car"), (TRACK, "recorded"): part("track")}
-        files |= {(TIRE, f"recorded {axle}"): part(f"{axle}_tire") for axle in ("front", "rear")}
+        files |= {(TIRE, f"recorded {axle}"): part(f"{axle}_tire") for axle in AXLES}
+        modelled = [axle for axle in AXLES if f"{axle}_corner" in described.values]
+        files |= {(MODEL, f"recorded {axle}"): part(f"{axle}_corner") for axle in modelled}
         # How the recorder's own game looked, sounded and was steered is no part of the drive.
         settings = {k: v for k, v in described.values["settings"].items() if k not in _PERSONAL}
         sources = cls(Document(settings, described.source), {}, files)
         named = [sources.settings.get(*key) for key in SETTINGS.references]
-        named += [part("car").get(*key) for key in CAR.references]
-        expected = [
-            "recorded",
-            "recorded",
-            named[2] and "recorded front",
-            "recorded front",
-            "recorded rear",
-        ]
+        expected = ["recorded", "recorded", named[2] and "recorded front"]
+        for place, kind in CAR_PARTS.items():
+            named.append(part("car").get(*place) or "")
+            expected.append(f"recorded {place[0]}" * ((kind, f"recorded {place[0]}") in files))
         for place in TRACK.references:
             named.append(part("track").get(*place) or "")
             expected.append(as_recorded(str(named[-1])))
@@ -158,13 +181,14 @@ class Sources:
         car_file = self._with_changes("car", self._file(CAR, self.settings, ("race", "car")))
         track = self._with_changes("track", self._file(TRACK, self.settings, ("race", "track")))
         car = describe(car_file, Car)
-        own = [self._file(TIRE, car_file, key) for key in CAR.references]
+        own = [self._file(TIRE, car_file, (axle, "tire")) for axle in AXLES]
         fitted = (
             [self._file(TIRE, self.settings, ("race", "tire"))] * 2 if settings.race.tire else own
         )
         front, rear = map(self.changed_tire, fitted)
         own_radii = describe_tire(own[0]).radius, describe_tire(own[1]).radius
-        setup = Setup(settings, car, front, rear, describe(track, Track), own_radii)
+        corners = self._corner(car, car_file, "front"), self._corner(car, car_file, "rear")
+        setup = Setup(settings, car, front, rear, describe(track, Track), own_radii, corners)
         self.warn_of_idle_changes(front, setup.tire_model)
         return setup
 
@@ -174,10 +198,12 @@ class Sources:
         describe(self.settings, Settings)
         car = reader._with_changes("car", reader._file(CAR, self.settings, ("race", "car")))
         reader._file(TRACK, self.settings, ("race", "track"))
-        if not all(isinstance(car.get(*key), str) for key in CAR.references):
-            describe(car, Car)  # for its message
-        for key in CAR.references:
-            reader._file(TIRE, car, key)
+        for key, kind in CAR_PARTS.items():
+            if not isinstance(car.get(*key), str if kind is TIRE else str | None):
+                describe(car, Car)  # for its message
+        for axle in AXLES:
+            reader._file(TIRE, car, (axle, "tire"))
+            reader._corner_files(car, axle)
         if self.settings.get("race", "tire"):
             reader._file(TIRE, self.settings, ("race", "tire"))
         read |= reader.files
@@ -201,15 +227,46 @@ class Sources:
             if key[0] == "tire" and owners and model not in owners:
                 warn(f"{dotted(key)} has no effect: {tire.name} is on its own {model.name} set")
 
-    def _file(self, kind: Kind, naming: Document, key: tuple[str, ...]) -> Document:
+    def _file(
+        self,
+        kind: Kind,
+        naming: Document,
+        key: tuple[str, ...],
+        load: Callable[[Kind, str], Document] = library.load,
+    ) -> Document:
         reference = naming.get(*key)
         if (kind, reference) not in self.files:
             try:
                 library.find(kind, reference)
             except InputError as error:
                 raise naming.error(key, str(error)) from None
-            self.files[kind, reference] = library.load(kind, reference)
+            self.files[kind, reference] = load(kind, reference)
         return self.files[kind, reference]
+
+    def _corner_files(self, car: Document, axle: str) -> list[Document]:
+        """Return an axle's model and then its hardpoints, as far as it names them."""
+        if not car.get(axle, "corner", "model"):
+            return []
+        from racer.formats.models import with_hardpoints
+
+        def load(kind: Kind, reference: str) -> Document:
+            return with_hardpoints(model, library.find(kind, reference))
+
+        model, key = (
+            self._file(MODEL, car, (axle, "corner", "model")),
+            (axle, "corner", "hardpoints"),
+        )
+        return [model, self._file(HARDPOINTS, car, key, load)] if car.get(*key) else [model]
+
+    def _corner(self, car: Car, car_file: Document, axle: str) -> "Corner | None":
+        if not (files := self._corner_files(car_file, axle)):
+            return None
+        from racer.formats.models.corners import corner_of_car
+
+        for key in _GAINS:
+            if ("car", axle, key) in self.changes:
+                warn(f"car.{axle}.{key} has no effect: the hardpoints of {axle}.corner decide it")
+        return corner_of_car(getattr(car, axle).corner, car_file.part((axle, "corner"), {}), *files)
 
     def _with_changes(self, prefix: str, document: Document) -> Document:
         for key, (value, origin) in self.changes.items():

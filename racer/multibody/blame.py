@@ -53,6 +53,20 @@ def of_imbalance(mechanism: Mechanism) -> str:
     return f"body {body}" + (f", with {', '.join(acting[:6])}" if acting else "")
 
 
+def _in_the_lock(mechanism: Mechanism) -> list[str]:
+    """Name the joints and drivers that all but depend on each other, the most involved first."""
+    active = np.flatnonzero(mechanism.active)
+    parts = _weakest(mechanism.gradients()[active])[1]
+    involved = active[np.argsort(-parts)][: (parts > 0.01).sum()]
+    return list(dict.fromkeys(_constraint(mechanism, n) for n in involved))
+
+
+def of_dead_point(mechanism: Mechanism) -> str:
+    """Name the joints of a mechanism that is known to be locking."""
+    joints = [name for name in _in_the_lock(mechanism) if name.startswith("joint")]
+    return " or ".join(joints[:2]) or "its drivers"
+
+
 def of_failed_step(mechanism: Mechanism, at_start: Numbers) -> str:
     """Explain the state that a failed step leaves. `at_start` is the state at t = 0."""
     state, step = mechanism.state, mechanism.model.solver.step
@@ -66,10 +80,8 @@ def of_failed_step(mechanism: Mechanism, at_start: Numbers) -> str:
         mechanism.restore(at_start)
         usual = _weakest(mechanism.gradients()[active])[0]
         mechanism.restore(stuck)
-        least, parts = _weakest(mechanism.gradients()[active])
-        if least < _NEARLY_LOCKED * usual:
-            involved = active[np.argsort(-parts)][: (parts > 0.01).sum()]
-            names = list(dict.fromkeys(_constraint(mechanism, n) for n in involved))
+        if _weakest(mechanism.gradients()[active])[0] < _NEARLY_LOCKED * usual:
+            names = _in_the_lock(mechanism)
             joints = [name for name in names if name.startswith("joint")]
             drivers = [name for name in names if name not in joints]
             cause = f"the mechanism locks, most likely at {(joints or drivers)[0]}"

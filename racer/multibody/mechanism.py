@@ -1,5 +1,7 @@
 """A built model at one instant: its constraints, its assembly and its equilibrium."""
 
+import sys
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,6 +17,11 @@ _DEPENDENT = 1e-6  # a constraint's row has less than this of its length clear o
 _SLACK = 1e-6  # m or rad
 _LONGEST_TURN = 0.25  # rad, in one move
 _NOTHING = np.zeros((0, 0))
+
+
+def announce_compiling() -> None:
+    if not perform.is_cached():
+        print("racer: compiling the solver, once. It takes under a minute.", file=sys.stderr)
 
 
 class Mechanism:
@@ -56,6 +63,10 @@ class Mechanism:
         self.machine.matrix.right_side[:], self.state.weights[0] = right_side, stiffness_weight
         self.perform(layout.SOLVE)
         return self.machine.matrix.solution.copy()
+
+    def move_for(self, changes: Numbers) -> Numbers:
+        """Return the smallest mass-weighted move that changes each Φ by so much, to first order."""
+        return self._solve(np.append(np.zeros(self.freedoms), changes))[: self.freedoms]
 
     def gradients(self) -> Numbers:
         """Return ∂Φ/∂q, with a row for each constraint."""
@@ -101,7 +112,7 @@ class Mechanism:
             violations = self.violations * self.active
             if (abs(violations) <= self._precision).all():
                 return True
-            move = self._solve(np.append(np.zeros(self.freedoms), -violations))[: self.freedoms]
+            move = self.move_for(-violations)
             if not np.isfinite(move).all():
                 break
             self.move(move * self._share_allowed(move))

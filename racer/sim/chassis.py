@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.config.car import Axle, Car, damper_points
+from racer.config.car import Axle, Car, Linkage, damper_points
 from racer.config.errors import InputError
 from racer.config.setup import Setup
 from racer.physics.layout import LINKAGE_POINTS
+from racer.sim.corners import linkage_of, steering_of
 
 Numbers = NDArray[np.float64]
 
@@ -56,14 +57,16 @@ def build_chassis(spec: Any, setup: Setup) -> Numbers:
     x, y = spec["hub_x"], spec["hub_y"]
     mobility = np.outer(y, y) / spec["inertia"][0] + np.outer(x, x) / spec["inertia"][1]
     spec["mount_mobility"] = abs(mobility + 1 / spec["sprung_mass"]).sum(1)
+    measured = linkage_of(setup, "front"), linkage_of(setup, "rear")
     for wheel, axle in enumerate((car.front, car.front, car.rear, car.rear)):
         _hang_corner(spec, wheel, axle)
-        _lay_linkage(spec, wheel, axle, loads[wheel] - wheel_mass[wheel] * spec["gravity"])
+        preload = loads[wheel] - wheel_mass[wheel] * spec["gravity"]
+        _lay_linkage(spec, wheel, axle, measured[wheel // 2], preload)
 
-    steering = car.steering
+    steering, (ackermann, trail) = car.steering, steering_of(setup)
     spec["steering_lock"], spec["steering_ratio"] = math.radians(steering.lock_deg), steering.ratio
-    spec["caster_trail"], spec["steered"] = steering.caster_trail, by_wheel(1, 0)
-    spec["ackermann"] = spec["steered"] * steering.ackermann * y / body.wheelbase
+    spec["caster_trail"], spec["steered"] = trail, by_wheel(1, 0)
+    spec["ackermann"] = spec["steered"] * ackermann * y / body.wheelbase
     return sprung_centre
 
 
@@ -112,14 +115,17 @@ def _integral(values: Numbers, travel: Numbers) -> Numbers:
     return running - np.interp(0, travel, running)
 
 
-def _lay_linkage(spec: Any, wheel: int, axle: Axle, preload: float) -> None:
+def _lay_linkage(
+    spec: Any, wheel: int, axle: Axle, measured: Linkage | None, preload: float
+) -> None:
     ends = -axle.droop_travel - _PAST_STOPS, axle.bump_travel + _PAST_STOPS
     travel, spacing = np.linspace(*ends, LINKAGE_POINTS, retstep=True)
     spec["linkage_start"][wheel], spec["linkage_density"][wheel] = travel[0], 1 / spacing
 
     def curve(key: str, plain: Numbers) -> Numbers:
-        if axle.linkage and (values := getattr(axle.linkage, key)):
-            return _extended(travel, axle.linkage.travel, values)
+        for linkage in (axle.linkage, measured):
+            if linkage and (values := getattr(linkage, key)):
+                return _extended(travel, linkage.travel, values)
         return plain
 
     # The contact point moves at right angles to its line to the roll or pitch centre.

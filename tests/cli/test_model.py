@@ -1,10 +1,13 @@
 """racer model run and check"""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 
+from racer.formats.library import HARDPOINTS, MODEL
 from racer.multibody.multibody import Multibody
 from tests.multibody.support import ABOUT_Y, DOWN, G, body, example, write_model
 
@@ -175,3 +178,81 @@ def test_racer_check_takes_a_model(racer, tmp_path):
     assert (
         "gone.crg" in racer("check", write_model(tmp_path, road={"crg": "gone.crg"}), status=2).err
     )
+
+
+def test_the_rig_prints_plots_and_writes_its_curves(racer, tmp_path):
+    report = racer("model", "rig", "pushrod", "--plot", "rig.svg", "--out", "rig.csv").out
+    titles = (
+        "Camber",
+        "Toe",
+        "Caster",
+        "Kingpin",
+        "Scrub",
+        "Ackermann",
+        "Motion ratio",
+        "Track change",
+    )
+    picture = (tmp_path / "rig.svg").read_text("utf-8")
+    assert [t for t in (*titles, "Roll-centre") if t not in report or t not in picture] == []
+    found = racer("model", "rig", "pushrod", "--json").json
+    assert (found["upright"], found["rack"], found["track"]) == ("upright", "rack", approx(1.22))
+    table = np.genfromtxt(tmp_path / "rig.csv", delimiter=",", names=True)
+    assert {name: approx(table[name].tolist(), abs=1e-11) for name in table.dtype.names} == found[
+        "travel"
+    ]
+
+
+def test_flags_name_the_upright_and_the_rack(racer, tmp_path):
+    text = MODEL.bundled()["pushrod"].read_text("utf-8")
+    (tmp_path / "de.yaml").write_text(
+        re.sub(r"\brack\b", "stange", text).replace("upright", "traeger")
+    )
+    unnamed = racer("model", "rig", "de.yaml", "--json").json
+    assert (unnamed["upright"], unnamed["rack"], unnamed["steering"]) == ("traeger", None, {})
+    named = racer(
+        "model", "rig", "de.yaml", "--json", "--upright", "traeger", "--rack", "stange"
+    ).json
+    assert named["steering"] == racer("model", "rig", "pushrod", "--json").json["steering"]
+
+
+def test_a_rig_that_locks_keeps_the_curves_so_far(racer, tmp_path):
+    result = racer("model", "rig", "pushrod", "--travel", "0.3", "--out", "rig.csv", status=2)
+    assert re.search(
+        r"locks at -\d+.\d mm of travel, most likely at joint pushrod_\w+ \(line", result.err
+    )
+    assert 0.06 <= np.loadtxt(tmp_path / "rig.csv", delimiter=",", skiprows=1)[-1, 0] < 0.3
+
+
+def test_the_rig_says_which_points_a_table_leaves_out(racer, tmp_path):
+    rows = HARDPOINTS.bundled()["pushrod_rear"].read_text("utf-8").splitlines()
+    (tmp_path / "rear.csv").write_text("\n".join(row for row in rows if "_chassis" not in row))
+    found = racer("model", "rig", "pushrod", "--hardpoints", "rear.csv", "--json").json
+    assert found["points_not_in_table"] == ["damper_chassis"]
+    flags = "--hardpoints", "rear.csv", "--out", "rear.csv"
+    assert "also an input" in racer("model", "rig", "pushrod", *flags, status=2).err
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (("--travel", "50"), "--travel must be from 0.001 to 1"),
+        (("--rack-travel", "nan"), "finite"),
+        (("--radius", "254"), "radius"),
+        (("--rack", "rocker"), "no rack of"),
+        (("--upright", "uprihgt"), "Did you mean 'upright'"),
+        (("--out", "tables.txt"), "must end in .toml or .csv"),
+    ],
+)
+def test_bad_rig_flags(racer, tmp_path, words, message):
+    assert message in racer("model", "rig", "pushrod", *words, status=2).err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_init_copies_the_corners_out_with_the_car_and_overwrites_none(racer, tmp_path):
+    (tmp_path / "formula_rear.csv").write_text("mine")
+    assert "formula_rear.csv: is already there" in racer("init", "formula", status=2).err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    racer("init", "formula", "--out", "ours.toml")
+    assert "a good car" in racer("check", "ours.toml").out
+    (tmp_path / "ours_rear.csv").write_text("name,x,y,z\ntie_outer,1,2\n")
+    assert "ours_rear.csv, line 2: z is empty" in racer("check", "ours.toml", status=2).err

@@ -65,7 +65,8 @@ def files_of(model: Model) -> list[Path]:
     return [Path(name) for name in (model.document.source, *named) if name]
 
 
-def describe_model(file: Document, changes: Document | None = None) -> Model:
+def describe_model(file: Document, changes: Document | None = None, alone: bool = False) -> Model:
+    """With `alone`, no other file is read: the model then lacks its tables and our tires."""
     file, named = prepared(file, changes or Document({}, ""))
     reader = _Reader(file)
     top = describe(
@@ -92,9 +93,9 @@ def describe_model(file: Document, changes: Document | None = None) -> Model:
         bodies=bodies,
         shapes=shapes | {GROUND: reader.shapes(("ground",), ground)},
         forces=loads,
-        splines={name: reader.with_points(name, spline) for name, spline in splines.items()},
+        splines=splines if alone else {n: reader.with_points(n, s) for n, s in splines.items()},
         outputs=file.get("outputs") or {},
-        tires=reader.tires(loads),
+        tires={} if alone else reader.tires(loads),
         road=reader.road(),
         solver=reader.solver(),
         checks=reader.checks(),

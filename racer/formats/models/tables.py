@@ -68,6 +68,7 @@ def read_hardpoints(path: Path, names: Collection[str]) -> Document:
     words = {name.lower(): n for n, name in enumerate(listed)}
     if len(words) < len(listed):
         raise InputError(f"{path}: the model has points whose names differ only in letter case")
+    words = {name.replace("_", gap): n for gap in " -_" for name, n in words.items()}
     naming = Column("name", aliases=("point", "hardpoint"), words=words, only_words=True)
     table = read_table(path, [naming, *(Column(axis, "m") for axis in "xyz")])
     points: dict[str, list[float]] = {}
