@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from racer.config.document import Document, Key
-from racer.formats.library import CAR, TIRE, TRACK, Kind
+from racer.formats.library import CAR, CAR_PARTS, TIRE, TRACK, Kind
 from racer.formats.sources import Sources
 
 _LOOK_EVERY = 0.25  # s
@@ -22,9 +22,9 @@ def car_file(sources: Sources) -> Document:
 def files_in_use(sources: Sources) -> dict[tuple[Kind, str], Document]:
     named = {(kind, sources.settings.get("race", kind.noun)) for kind in (CAR, TRACK, TIRE)}
     if car := sources.files.get((CAR, sources.settings.get("race", "car"))):
-        for key in CAR.references:
+        for key, kind in CAR_PARTS.items():
             changed, _ = sources.changes.get(("car", *key), (None, ""))
-            named.add((TIRE, changed or car.get(*key)))
+            named.add((kind, changed or car.get(*key)))
     return {at: document for at, document in sources.files.items() if at in named}
 
 

@@ -9,6 +9,7 @@ from racer.config.errors import InputError
 from racer.config.setup import Setup
 from racer.formats.sources import Sources
 from racer.roads.road import Road
+from racer.sim.corners import measured
 from racer.tires.tire import Tire
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ def _prepare(setup: Setup, new_track: bool) -> None:
             Road(setup.track)
         for tire in (setup.front_tire, setup.rear_tire):
             Tire(tire, setup.tire_model.name)
+        for corner in filter(None, setup.corners):
+            measured(corner)
 
 
 class Swap:
@@ -65,6 +68,8 @@ class Swap:
         new_track = setup.track != self._game.sim.setup.track
         fitting = f"Fitting {setup.tire_model.name} to this tire, once"
         self._doing = f"Loading {setup.track.name}" if new_track else fitting
+        if setup.corners != self._game.sim.setup.corners:
+            self._doing = "Measuring the suspension. The first time takes up to a minute"
         self._worker = threading.Thread(target=_prepare, args=(setup, new_track), daemon=True)
         self._worker.start()
         self._worker.join(_PATIENCE)

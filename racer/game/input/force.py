@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from racer.config.car import Car
+from racer.config.car import USUAL_TRAIL, Car
 from racer.config.settings import ControlSettings
 from racer.game.input.device import Device
 from racer.game.input.motor import Motor
@@ -21,7 +21,8 @@ _TEST_TRAVEL = 0.03  # of an axis that reads from -1 to 1
 
 def usual_torque(car: Car) -> float:
     """Return about what the steering wheel feels at 1 g [N m], so that all cars suit one motor."""
-    trail = abs(car.steering.caster_trail) + _PNEUMATIC_TRAIL
+    caster = car.steering.caster_trail
+    trail = (USUAL_TRAIL if isinstance(caster, str) else abs(caster)) + _PNEUMATIC_TRAIL
     return 9.81 * car.body.mass * car.body.front_share * trail / car.steering.ratio
 
 
