@@ -12,12 +12,13 @@ from racer.config.settings import Settings
 from racer.config.tire import TireFile
 from racer.config.track import Track
 from racer.formats import library
-from racer.formats.circuits import CIRCUIT_SUFFIXES, TABLE_SUFFIXES
+from racer.formats.circuits import CIRCUIT_SUFFIXES, TABLE_SUFFIXES, TELLING_COLUMNS
 from racer.formats.controls import read_controls
 from racer.formats.ini import convert_ini
+from racer.formats.measurements import MEASUREMENT_SUFFIXES, Layout, read_measurements
 from racer.formats.models import MODEL_SUFFIXES, read_model
 from racer.formats.sources import Sources
-from racer.formats.table import Column, read_table
+from racer.formats.table import Column, columns_in
 from racer.formats.toml import read_toml
 from racer.physics.layout import MOST_GEARS
 from racer.roads.road import Road
@@ -65,10 +66,13 @@ def _kind(path: Path, seen: tuple[Path, ...] = ()) -> library.Kind:
     return max(matches, key=matches.__getitem__)
 
 
-def _is_circuit_table(path: Path) -> bool:
-    """An exported drive has x and y too, but also a time."""
-    wanted = Column("t", "s", False, ("time",)), Column("x", "m", False)
-    return set(read_table(path, wanted).columns) == {"x"}
+def _table_kind(path: Path) -> str:
+    """Tell tables apart by their columns. An exported drive has x and y too, but also a time."""
+    others = Column("t", "s", False, ("time",)), Column("fz", "N", False)
+    named = columns_in(path, [*TELLING_COLUMNS, *others])
+    if "fz" in named:
+        return "measurements"
+    return "track" if named - {"t"} and ("t" not in named or "longitude" in named) else "controls"
 
 
 def _check_model(path: Path) -> None:
@@ -94,10 +98,15 @@ def _check(path: Path) -> str:
     if path.suffix.lower() in MODEL_SUFFIXES:
         _check_model(path)
         return "model"
-    if path.suffix.lower() in TABLE_SUFFIXES and not _is_circuit_table(path):
+    if path.suffix.lower() in TABLE_SUFFIXES and _table_kind(path) == "controls":
         controls = read_controls(path)
         control_table(controls.columns, MOST_GEARS, controls.error)
         return "controls file"
+    if path.suffix.lower() in MEASUREMENT_SUFFIXES or (
+        path.suffix.lower() in TABLE_SUFFIXES and _table_kind(path) == "measurements"
+    ):
+        read_measurements(path, Layout())
+        return "file of measurements"
     kind = _kind(path)
     if kind is library.TIRE:
         Tire.load(path.absolute())

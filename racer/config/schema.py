@@ -121,7 +121,10 @@ class _Checker:
                     return self._table(value, option, key)
                 case inspect.DictType(value_type=item), Mapping():
                     return {name: self._entry(value[name], item, (*key, name)) for name in value}
-                case inspect.VarTupleType(item_type=item), list() | tuple():
+                case inspect.VarTupleType(item_type=item, max_length=most), list() | tuple():
+                    if most is not None and len(value) > most:  # before the time to check them
+                        problem = f"may have at most {most:,} entries, not {len(value):,}"
+                        raise self._document.error(key, problem)
                     return [self.check(v, item, (*key, n)) for n, v in enumerate(value)]
                 case inspect.TupleType(item_types=items), list() | tuple():
                     if len(value) != len(items):

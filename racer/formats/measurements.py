@@ -25,9 +25,15 @@ _RIG_COLUMNS = {
 }  # fmt: skip
 # What changes sign on the way to ISO. Pacejka's book uses the adapted SAE axes.
 AXES = {"iso": (), "sae": ("fz", "alpha", "fy", "mz"), "adapted_sae": ("fy", "mz")}
+MEASUREMENT_SUFFIXES = (".mat", ".dat")  # besides those of any table
+_GAPS = dict.fromkeys(
+    ("", "nan", "n/a", "#n/a", "na", "inf", "-inf"), np.nan
+)  # a logger's dropouts
+_FORCES = {"fx", "fy", "mz"}
 _LEAST_SPEED = 1.0  # m/s; slower rows are not steady rolling
 _LEAST_LOAD = 0.02  # of the greatest; lighter rows are the tire being lowered
 _GREATEST_ANGLE = 1.5  # rad
+_GREATEST_SLIP = 2.0
 
 
 @dataclass(frozen=True)
@@ -83,13 +89,14 @@ def read_measurements(path: Path, layout: Layout) -> dict[str, Numbers]:
     axes = layout.axes or ("sae" if "SA" in values and "alpha" not in values else "iso")
     found |= {name: -found[name] for name in AXES[axes] if name in found}
 
-    keep = _passing(path, filters, {name.lower(): column for name, column in values.items()})
+    keep = _complete(path, found)
+    keep &= _passing(path, filters, {name.lower(): v for name, v in values.items()}, keep)
     return _usable(path, {name: column[keep] for name, column in found.items()}, axes)
 
 
 def _read(path: Path, wanted: list[Column]) -> tuple[dict[str, Numbers], dict[str, str]]:
     if path.suffix.lower() != ".mat":
-        table = read_table(path, wanted, to_si=False)
+        table = read_table(path, [replace(c, words=_GAPS) for c in wanted], to_si=False)
         table.refuse_misspelt([c for c in wanted if len(c.name) > 3])
         return table.columns, table.units
     from scipy.io import loadmat
@@ -120,23 +127,36 @@ def _read(path: Path, wanted: list[Column]) -> tuple[dict[str, Numbers], dict[st
     return values, {name: stated.get(name.lower(), "").strip() for name in values}
 
 
+def _complete(path: Path, found: Mapping[str, Numbers]) -> NDArray[np.bool_]:
+    """Return the rows that have all their conditions. A force may have gaps of its own."""
+    known = {name: np.isfinite(column) for name, column in found.items()}
+    if gaps := [f"{name} in {(~rows).sum()}" for name, rows in known.items() if not rows.all()]:
+        warn(f"{path}: what is not a number is left out: {', '.join(gaps)} of the rows")
+    return np.logical_and.reduce([rows for name, rows in known.items() if name not in _FORCES])
+
+
 def _passing(
-    path: Path, filters: list[formulas.Formula], values: Mapping[str, Numbers]
+    path: Path,
+    filters: list[formulas.Formula],
+    values: Mapping[str, Numbers],
+    candidates: NDArray[np.bool_],
 ) -> NDArray[np.bool_]:
-    keep = np.logical_and.reduce([np.isfinite(column) for column in values.values()])
-    if not keep.all():
-        warn(f"{path}: {(~keep).sum()} rows are left out, since they hold NaN or infinity")
+    keep = candidates.copy()
     for formula in filters:
         if missing := [name for name in formula.names if name.lower() not in values]:
             raise InputError(f"{path}: there is no column {quoted(missing[0])} for --where")
         columns = {name: values[name.lower()].tolist() for name in formula.names}
+        for column in columns.values():
+            keep &= np.isfinite(column)
         for row in np.flatnonzero(keep):
             keep[row] = formula.evaluate({name: column[row] for name, column in columns.items()})
     return keep
 
 
 def _usable(path: Path, found: dict[str, Numbers], axes: str) -> dict[str, Numbers]:
-    if not {"fx", "fy", "mz"} & found.keys() or not {"kappa", "alpha"} & found.keys():
+    for force in _FORCES & found.keys():
+        found[force][~np.isfinite(found[force])] = np.nan
+    if not _FORCES & found.keys() or not {"kappa", "alpha"} & found.keys():
         raise InputError(
             f"{path}: needs a force (fx, fy or mz) and a slip (kappa or SL, alpha or SA). "
             "Name other columns with --column, such as --column alpha=SlipAngle"
@@ -153,10 +173,19 @@ def _usable(path: Path, found: dict[str, Numbers], axes: str) -> dict[str, Numbe
         if name in found and abs(found[name][keep]).max() > _GREATEST_ANGLE:
             most = abs(found[name][keep]).max()
             raise InputError(f"{path}: {name} reaches {most:g} rad. Give --unit {name}=deg")
+    if "kappa" in found and (most := np.quantile(abs(found["kappa"][keep]), 0.9)) > _GREATEST_SLIP:
+        raise InputError(f"{path}: kappa reaches {most:g}. For percent, give --unit kappa=%")
     rows = {name: column[keep] for name, column in found.items()}
     for slip, force, sign in (("kappa", "fx", 1), ("alpha", "fy", -1)):
-        swept = slip in rows and force in rows and np.ptp(rows[slip]) > 0.02
-        if swept and sign * np.cov(np.sign(rows[slip]), rows[force] / rows["fz"])[0, 1] < -0.02:
+        if slip not in rows or force not in rows:
+            continue
+        known = np.isfinite(rows[force])
+        slips, usage = rows[slip][known], (rows[force] / rows["fz"])[known]
+        if (
+            known.any()
+            and np.ptp(slips) > 0.02
+            and sign * np.cov(np.sign(slips), usage)[0, 1] < -0.02
+        ):
             raise InputError(
                 f"{path}: in {axes} axes {force} pushes the way the tire slides. "
                 f"Give other --axes: {', '.join(AXES)}"

@@ -1,8 +1,8 @@
 """The one way in for text files, and the one way out for any file."""
 
 import contextlib
-import io
 import os
+import re
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +13,8 @@ import charset_normalizer
 from racer.config.errors import InputError
 
 LARGEST_TEXT = 64 * 2**20  # bytes
+# Possessive, or a long run of digits with a letter after it would take its length squared.
+DECIMAL = re.compile(r"[-+]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 # The first encoding that fits the whole file. Judged as prose, tables of numbers look like noise.
 _DECODING: dict[str, Any] = {
     "cp_isolation": ["utf_8", "utf_16", "cp1252", "latin_1"],
@@ -35,7 +37,7 @@ def read_text(path: Path) -> str:
     text = str(charset_normalizer.from_bytes(data, **_DECODING).best())
     if "\0" in text:
         raise InputError(f"{path}: is not text that we can read. Save it as UTF-8")
-    return io.StringIO(text, newline=None).read()
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def reason(error: Exception) -> str:

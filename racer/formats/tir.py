@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from racer.config.document import Document, Key
 from racer.config.errors import InputError, quoted, warn
-from racer.formats.text import read_text
+from racer.formats.text import DECIMAL, read_text
 from racer.physics.registry import MODELS_BY_NAME
 
 # Keys that describe the whole tire, whatever the model, and our names for them.
@@ -52,7 +52,6 @@ _DIMENSIONS = {
     "INFLPRES": (1, -2, 0), "NOMPRES": (1, -2, 0),
 }  # fmt: skip
 _ASSIGNMENT = re.compile(r"([A-Za-z_][\w.\-]*)\s*=(.*)")
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eEdD][-+]?[0-9]+)?")
 # Section and table headings, table rows, and lines of quoted text.
 _PASSED_OVER = re.compile(r"\[[^\]]*\]|\{.*\}|\(.*\)|['\"].*|[-+.0-9][-+.,0-9eEdD\s]*|\x1a")
 
@@ -90,7 +89,8 @@ class _TirFile:
         """Return a value in SI units, or None if the file has none."""
         found: dict[float, int] = {}
         for line, text in self._entries.get(key, ()):
-            value = float(text.lower().replace("d", "e")) if _NUMBER.fullmatch(text) else math.nan
+            digits = text.lower().replace("d", "e")  # Fortran writes 1.5D+05
+            value = float(digits) if DECIMAL.fullmatch(digits) else math.nan
             if math.isfinite(value):
                 found.setdefault(value, line)
             elif text:
@@ -111,7 +111,7 @@ class _TirFile:
     def _unit(self, quantity: str) -> float:
         words = [entry.text.lower() for entry in self._entries.get(quantity, ())]
         # A vendor's section may use LENGTH or PRESSURE for a number of its own.
-        word = next((word for word in words if word and not _NUMBER.fullmatch(word)), None)
+        word = next((word for word in words if word and not DECIMAL.fullmatch(word)), None)
         known = _UNITS[quantity]
         if word is None:
             return 1.0
@@ -164,6 +164,9 @@ def read_tir(path: Path) -> Document:
         warn(f"{path}: taken as missing, since they have no value: {', '.join(blanks)}")
     if file.number("QDZ1") is None:
         warn(f"{path}: has no QDZ1, so the tire has no aligning moment. Is the file cut short?")
+
+    if model.name == "mf52" and len({file.number("IP"), file.number("IP_NOM")} - {None}) > 1:
+        warn(f"{path}: IP is not IP_NOM, but mf52 has no pressure terms. It runs at IP_NOM")
 
     values: dict[str, Any] = {"name": path.stem, "model": model.name}
     origins: dict[Key, str] = {}

@@ -1,5 +1,6 @@
 """Reading TOML, from a file or from a --set value."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,15 @@ from racer.config.errors import DEEPEST_NESTING, InputError, quoted
 from racer.formats.text import read_text
 
 _TOO_DEEP = f"tables and lists may nest at most {DEEPEST_NESTING} deep"
+_SLIPS = (  # what people often type, and the mend
+    (r'=\s*"[^"]*\\', "In a path, write / for each backslash"),
+    (r"=\s*[-+]?\d+,\d", "Use a decimal point, and no thousands separator"),
+    (r"=\s*[-+]?(\.\d|\d+\.(?!\d))", "Put a digit on each side of the point"),
+    (r"=\s*[-+]?[\d.]+\s+[^\s#]", "Give the number alone, in the key's unit, or a quoted formula"),
+    (r"=\s*(True|False|TRUE|FALSE|yes|no|on|off)\b", "Write true or false"),
+    (r"=\s*[^\W\d]|[“”‘’]", 'Put text between plain quotes, "like this"'),
+    ("\N{NO-BREAK SPACE}", "Replace the no-break space with a plain one"),
+)
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -33,7 +43,9 @@ def read_toml(path: Path) -> Document:
         return Document(_parse(text), str(path))
     except tomli.TOMLDecodeError as error:
         line = text.split("\n")[error.lineno - 1].strip()
-        raise InputError(f"{path}, line {error.lineno}: {error.msg}, in {quoted(line)}") from None
+        advice = next((f". {text}" for slip, text in _SLIPS if re.search(slip, line[:500])), "")
+        problem = f"{error.msg}, in {quoted(line)}{advice}"
+        raise InputError(f"{path}, line {error.lineno}: {problem}") from None
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
 

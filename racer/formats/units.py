@@ -6,14 +6,20 @@ _DEGREE = math.pi / 180
 _POUND_FORCE = 4.4482216152605
 
 UNITS: dict[str, dict[str, float]] = {
-    "1": {"1": 1, "-": 1, "0-1": 1, "0..1": 1, "%": 0.01, "percent": 0.01, "pct": 0.01},
+    "1": {
+        **dict.fromkeys(("1", "-", "0-1", "0..1", "none", "unitless", "ratio"), 1),
+        **dict.fromkeys(("%", "percent", "pct"), 0.01),
+    },
     "s": {"s": 1, "sec": 1, "second": 1, "seconds": 1, "ms": 0.001, "min": 60},
-    "m": {"m": 1, "mm": 0.001, "cm": 0.01, "km": 1000, "ft": 0.3048, "in": 0.0254},
+    "m": {
+        **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1),
+        **{"mm": 0.001, "cm": 0.01, "km": 1000, "ft": 0.3048, "feet": 0.3048, "in": 0.0254},
+    },
     "rad": {
         **dict.fromkeys(("rad", "radian", "radians"), 1),
         **dict.fromkeys(("deg", "degree", "degrees", "°"), _DEGREE),
     },
-    "N": {"n": 1, "kn": 1000, "dan": 10, "lb": _POUND_FORCE, "lbf": _POUND_FORCE},
+    "N": {"n": 1, "kn": 1000, "dan": 10, **dict.fromkeys(("lb", "lbs", "lbf"), _POUND_FORCE)},
     "N m": {
         "nm": 1,
         "knm": 1000,

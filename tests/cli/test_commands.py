@@ -72,7 +72,7 @@ def test_the_method_comes_from_the_file_then_the_flag_but_not_the_users_folder(r
         ("run in.csv --metod 3", "unrecognized"),
         ("rn in.csv", "Did you mean 'run'"),
         ("init roadstr", "Did you mean 'roadster'"),
-        ("tire eval sport_205 in.csv", "must name the columns: fz"),
+        ("tire eval sport_205 in.csv", "names the columns: fz"),
         ("tire plot sport_205 --out a.gif", "must end in"),
         ("tire plot sport_205 --loads heavy", "--loads"),
         ("tire fit sport_205 --tire-model brush --out a.tir", "holds mf52 or mf61"),

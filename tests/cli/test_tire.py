@@ -141,6 +141,20 @@ def test_columns_units_and_axes_can_be_mapped(racer, known):
     assert_recovered(known, "fit.tir", "y")
 
 
+def test_a_rigs_text_file_in_us_units_with_dropouts(racer, known):
+    sweep = pd.DataFrame(rig_sweep(known, [0], np.linspace(-14, 14, 201), [0]))
+    units = {"V": "mph", "SA": "deg", "IA": "deg", "SL": "none", "SR": "none", "P": "psi"}
+    units |= {"FZ": "lb", "FX": "lb", "FY": "lb", "MZ": "ft-lb"}
+    sweep /= [1.609344, 1, 1, 1, 1, 6.894757, 4.448222, 4.448222, 4.448222, 1.355818]
+    sweep.loc[7, "FZ"] = sweep.loc[300:310, "FY"] = sweep["FX"] = np.nan
+    top = "Run 12: cornering, 8 in rim\n", "\t".join(units), "\t".join(units.values()), ""
+    Path("run.dat").write_text("\n".join(top) + sweep.to_csv(sep="\t", header=False, index=False))
+    result = racer("tire", "fit", "run.dat", "--out", "fit.tir", *SIZE)
+    assert "fz in 1, fx in 603, fy in 11 of the rows" in result.err
+    assert_recovered(known, "fit.tir", "y")
+    assert "a good file of measurements" in racer("check", "run.dat", "drive.csv").out
+
+
 def test_scattered_combined_slip_is_enough(racer, known):
     rng = np.random.default_rng(0)
     points = {
@@ -176,9 +190,11 @@ def test_mf61_learns_the_effect_of_pressure_and_reads_a_mat_files_units(racer):
 
 def test_bad_measurements_are_refused(racer, known):
     pd.read_csv("drive.csv").drop(columns="SL").to_csv("sr.csv", index=False)
+    pd.read_csv("drive.csv").eval("SL = 100 * SL").to_csv("percent.csv", index=False)
     Path("cut.mat").write_bytes(Path("cornering.mat").read_bytes()[:300])
     for words, complaint in (
         (["sr.csv"], "has SR but no SL"),
+        (["percent.csv"], "--unit kappa=%"),
         (["cut.mat"], "cannot be read as a MAT-file"),
         (["drive.csv", "--axes", "iso"], "loads pull on the tire"),
         (["drive.csv", "--where", "V > 100"], "no row"),

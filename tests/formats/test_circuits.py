@@ -127,6 +127,8 @@ def test_an_open_centre_line_is_a_stage_from_its_first_point_to_its_last(tmp_pat
     [
         ("a.csv", "x,y\n0,0\n9,9\n", "at least 4"),
         ("a.csv", "x,y,widht\n0,0,5\n", "Did you mean 'width'"),
+        ("a.csv", "x,y,z_yd\n0,0,5\n", "Did you mean 'z'"),
+        ("a.csv", "0,0,5,5\n9,9,5,5\n", "names the columns: x, y"),
         ("a.csv", "x,y,w_tr_left\n0,0,5\n", "only one side"),
         ("a.csv", "x,y,bank\n0,0,0\n5,0,8\n", "line 3: the bank is over 40"),
         ("a.csv", "x,y\n0,0\n2e5,0\n2e5,2e5\n0,2e5\n", "at most 300 km"),
@@ -164,3 +166,81 @@ def test_any_json_gives_a_track_or_an_input_error(tmp_path, value):
     (tmp_path / "any.geojson").write_text(json.dumps(value))
     with contextlib.suppress(InputError):
         assert np.isfinite(points_of(tmp_path / "any.geojson")).all()
+
+
+def test_a_cone_list_needs_no_header_and_may_hold_strays_and_marks_that_are_no_cones(tmp_path):
+    path, _ = cone_list(tmp_path)
+    clean, rows = points_of(path), path.read_text().split("\n")[1:]
+    rows += ["blue,200,0", "yellow,200,4", "blue,203,0", "midpoint,1,1"]
+    path.write_text("".join(f"{row},0.0,0.0,0.0,0.0\n" for row in rows))
+    assert points_of(path)[:, :2].std(axis=0) == pytest.approx(clean[:, :2].std(axis=0), rel=1e-3)
+    assert len(Simulation(track=path).cones) == 185
+
+
+def test_cones_that_make_no_lane_stand_on_open_ground(tmp_path):
+    (tmp_path / "slalom.csv").write_text("color,x,y\nunit,cm,cm\norange,1800,0\norange,3600,0\n")
+    with pytest.warns(InputWarning, match="no single lane"):
+        sim = Simulation(track=tmp_path / "slalom.csv")
+    assert (sim.cones["x"].tolist(), sim.road.length) == ([18, 36], 0)
+    path, _ = cone_list(tmp_path, without=[*range(5, 15), *range(50, 60)])
+    with pytest.warns(InputWarning, match=r"the longest ends at \(.*\) and \("):
+        assert len(Simulation(track=path).cones) == 142
+
+
+def test_cones_without_their_colours_are_not_taken_for_a_centre_line(tmp_path):
+    path, _ = cone_list(tmp_path)
+    path.write_text("\n".join(row.partition(",")[2] for row in path.read_text().split("\n")))
+    with pytest.raises(InputError, match="add a column `color`"):
+        convert_circuit(path)
+
+
+def on_the_globe(radius, angles):
+    return [[7 + radius * math.cos(a) / 55800, 60 + radius * math.sin(a) / 111412] for a in angles]
+
+
+def test_a_gps_log_is_a_centre_line(tmp_path):
+    rows = [f"{n},{north},{east},12" for n, (east, north) in enumerate(on_the_globe(300, TURN))]
+    (tmp_path / "gps.csv").write_text("\n".join(["Time,Lat,Lon,Alt [ft]", *rows]))
+    points = points_of(tmp_path / "gps.csv")
+    assert np.hypot(points[:, 0] + 300, points[:, 1]) == pytest.approx(300, abs=0.05)
+    assert points[:, 2] == pytest.approx(12 * 0.3048, abs=0.001)
+    assert main(["check", str(tmp_path / "gps.csv")]) == 0
+
+
+def test_two_edges_give_the_width_and_the_bank(tmp_path):
+    header = ",".join(f"{side}_bound_{axis}" for side in ("right", "left") for axis in "xyz")
+    rows = [
+        f"{85 * math.cos(a)},{85 * math.sin(a)},1,{75 * math.cos(a)},{75 * math.sin(a)},0"
+        for a in TURN
+    ]
+    (path := tmp_path / "edges.csv").write_text("\n".join([header, *rows]))
+    points = points_of(path)
+    assert np.hypot(*points.T[:2]) == pytest.approx(80, abs=0.002)
+    expected = 0.5, 10, -math.degrees(math.atan(0.1))
+    assert points[:, 2:] == pytest.approx(np.tile(expected, (90, 1)), abs=0.001)
+    path.write_text("\n".join([header, *reversed(rows)]))
+    with pytest.raises(InputError, match="left edge is on the right"):
+        convert_circuit(path)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_circuit_that_a_map_holds_in_pieces_is_joined(tmp_path, turned):
+    def write(**more):
+        features = [
+            {"properties": {"name": name}, "geometry": {"type": "LineString", "coordinates": line}}
+            for name, line in (pieces | more).items()
+        ]
+        (tmp_path / "map.geojson").write_text(json.dumps({"features": features}))
+        return tmp_path / "map.geojson"
+
+    ring = on_the_globe(300, [*TURN, 0])
+    pieces = {
+        "Back": ring[60:][:: -1 if turned else 1],
+        "Pit Straight": ring[:21],
+        "Pit Lane": [ring[0], *on_the_globe(330, TURN[2:19]), ring[20]],
+        "Esses": ring[20:61],
+        "Way in": [*on_the_globe(900, [0]), ring[0]],
+    }
+    assert Simulation(track=write()).road.length == pytest.approx(600 * math.pi, rel=2e-4)
+    with pytest.warns(InputWarning, match=r"more than one circuit.*\(188\d m\)"):
+        Simulation(track=write(Shortcut=[ring[20], ring[60]]))

@@ -141,3 +141,21 @@ def test_limits_on_size_and_depth(tmp_path):
     (tmp_path / "binary.toml").write_bytes(bytes(range(256)) * 9)
     with pytest.raises(InputError, match=r"binary\.toml"):
         resolve("car=binary.toml")
+
+
+@pytest.mark.parametrize(
+    ("line", "mend"),
+    [
+        (r'front.tire = "C:\Users\me\my.tir"', "write / for each backslash"),
+        ("body.mass = 1100,5", "decimal point"),
+        ("body.cg_height = .45", "digit on each side"),
+        ("body.mass = 1100 kg", "number alone"),
+        ("name = My car", "plain quotes"),
+        ("name = “My car”", "plain quotes"),
+        ("abs = True", "true or false"),
+    ],
+)
+def test_a_slip_of_toml_syntax_gets_its_mend(tmp_path, line, mend):
+    (tmp_path / "car.toml").write_text(f'extends = "roadster"\n{line}\n', "utf-8")
+    with pytest.raises(InputError, match=f"line 2: .*{mend}"):
+        Sources.read().changed({"car": tmp_path / "car.toml"}).resolve()

@@ -41,6 +41,11 @@ def test_every_encoding(tmp_path, encoding):
         "sep=;\nfz [kN];note;alpha [degrees];t [ms];\n4;fine, dry;45;0;\n2,5;;−90;1500;\n",
         "t,alpha,fz\ns,deg,kN\n0,45,4\n1.5,-90,2.5",
         "# t, alpha_deg, fz_N\n0, 45, 4000\n# a remark, with a comma\n1.5, -90, +2500\n",
+        "# t alpha_deg fz\n0 45 4000\n1.5 -90 2500\n",
+        "t [s] alpha [deg] other [m] fz [N]\n0 45 7 4000\n1.5 -90 7 2500\n",
+        't,alpha_deg,fz\n0,45,"4,000"\n1.5,-90,"2,500.0"\n',
+        "t;alpha_deg;fz\n0;45;4.000\n1,5;-90;2.500,00\n",
+        "t;alpha_deg;fz\n0;45;4\u00a0000\n1,5;-90;2 500,0\n",
     ],
 )
 def test_tables_as_people_save_them(tmp_path, text):
@@ -64,6 +69,9 @@ def test_tables_as_people_save_them(tmp_path, text):
         ("t,alpha\n0,5,1,5\n", "line 2: has 4 cells.*semicolons"),
         ("t\talpha\tfz\n0.5\t1\t4,000\n", "one decimal mark"),
         ("t\talpha\tfz\n1\t1\t4,000\n", "decimals or thousands"),
+        ("t;alpha;fz\n1;1;4.000\n", "decimals or thousands"),
+        ("t;alpha;fz\n1.5;1;4.000,5\n", "line 2: t is '1.5', but other cells have a decimal comma"),
+        ("t alpha fz note\n0 1 2 3\n1 2 3\n", "line 3: has 3 cells"),
     ],
 )
 def test_an_ambiguous_or_broken_table_names_the_cause(tmp_path, text, complaint):

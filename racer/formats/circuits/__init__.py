@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from racer.formats.circuits.centre_line import convert_centre_line
-from racer.formats.circuits.cones import convert_cones, is_cone_list
+from racer.formats.circuits.centre_line import LAYOUTS, convert_centre_line
+from racer.formats.circuits.cones import CONE_COLUMNS, convert_cones
 from racer.formats.circuits.geojson import convert_geojson
 from racer.formats.conversion import Conversion
 from racer.formats.crg import convert_crg
+from racer.formats.table import columns_in
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 CIRCUIT_SUFFIXES = (*TABLE_SUFFIXES, ".geojson", ".json", ".crg")
+TELLING_COLUMNS = (*CONE_COLUMNS, *(columns[0] for columns in LAYOUTS))  # which kind a table is
 
 
 def convert_circuit(path: Path) -> Conversion:
@@ -17,4 +19,5 @@ def convert_circuit(path: Path) -> Conversion:
         return convert_crg(path)
     if path.suffix.lower() not in TABLE_SUFFIXES:
         return convert_geojson(path)
-    return convert_cones(path) if is_cone_list(path) else convert_centre_line(path)
+    named = columns_in(path, TELLING_COLUMNS)
+    return convert_cones(path) if "colour" in named else convert_centre_line(path, named)

@@ -5,40 +5,44 @@ from pathlib import Path
 
 import numpy as np
 
+from racer.config.document import Document
 from racer.config.errors import InputError
-from racer.config.track import MOST_CONES
-from racer.formats.circuits.line import Numbers, as_track, evened, gaps
+from racer.config.track import MOST_CONES, Track
+from racer.formats.circuits.line import Numbers, as_track, evened, gaps, leftward
 from racer.formats.conversion import Conversion
 from racer.formats.table import Column, read_table
 
-_BLUE, _YELLOW, _START, _OTHER, _CAR = range(5)
+_BLUE, _YELLOW, _START, _OTHER, _CAR, _NO_CONE = range(6)
 _COLOURS = {
-    "blue": _BLUE, "yellow": _YELLOW, "big_orange": _START, "orange_big": _START,
-    "large_orange": _START, "big orange": _START, "orange": _OTHER, "small_orange": _OTHER,
-    "unknown": _OTHER, "car_start": _CAR,
-}  # fmt: skip
-_COLOUR = Column(
-    "colour", aliases=("color", "tag", "cone_type", "type"), words=_COLOURS, only_words=True
+    "blue": _BLUE,
+    "yellow": _YELLOW,
+    **dict.fromkeys(("big_orange", "orange_big", "large_orange", "big orange"), _START),
+    **dict.fromkeys(("orange", "small_orange", "orange_small", "small orange", "unknown"), _OTHER),
+    "car_start": _CAR,
+    **dict.fromkeys(("midpoint", "active_noise", "inactive_noise"), _NO_CONE),
+}
+CONE_COLUMNS = (
+    Column(
+        "colour", aliases=("color", "tag", "cone_type", "type"), words=_COLOURS, only_words=True
+    ),
+    Column("x", "m"),
+    Column("y", "m"),
 )
 Gate = tuple[int, int]  # a blue cone and a yellow one
 _WIDEST_GATE = 2.5  # times the median distance from a cone to the other side
+_LEAST_USED = 0.9  # of the blue and yellow cones; the rest are strays
 
 
-def is_cone_list(path: Path) -> bool:
-    return any(
-        _COLOUR.unit_in(heading) is not None
-        for heading in read_table(path, [Column("x", "m")]).unread
-    )
-
-
-def _gates(path: Path, cones: Numbers, is_blue: Numbers) -> tuple[list[Gate], bool]:
-    """Return the gates in order, from the triangles across the track, and whether they close."""
+def _neighbouring_gates(cones: Numbers, is_blue: Numbers) -> dict[Gate, list[Gate]]:
+    """Return the gates that each one leads to, through the triangles across the track."""
     from scipy.spatial import Delaunay, KDTree, QhullError
 
+    if min(is_blue.sum(), (is_blue == 0).sum()) < 3:
+        return {}
     try:
-        triangles = Delaunay(cones).simplices.tolist()
-    except QhullError:
-        raise InputError(f"{path}: its cones stand in one line") from None
+        triangles = Delaunay(cones - cones[0]).simplices.tolist()
+    except QhullError:  # they stand in one line
+        return {}
     widest = _WIDEST_GATE * np.median(KDTree(cones[is_blue == 0]).query(cones[is_blue == 1])[0])
     neighbours = defaultdict(list)
     for corners in triangles:
@@ -46,61 +50,67 @@ def _gates(path: Path, cones: Numbers, is_blue: Numbers) -> tuple[list[Gate], bo
         if pairs and all(np.hypot(*(cones[a] - cones[b])) < widest for a, b in pairs):
             neighbours[pairs[0]].append(pairs[1])
             neighbours[pairs[1]].append(pairs[0])
-    ends = [gate for gate, others in neighbours.items() if len(others) < 2]
-    if len(ends) > 2:
-        places = ", ".join("({:.1f}, {:.1f})".format(*cones[[*g]].mean(axis=0)) for g in ends[:4])
-        raise InputError(f"{path}: the cones make no single track: it has ends near {places}")
-    loops, seen = [], set()
-    for gate in ends or neighbours:
-        loop = []
-        while gate and gate not in seen:
-            seen.add(gate)
-            loop.append(gate)
-            gate = next((other for other in neighbours[gate] if other not in seen), ())  # type: ignore[assignment]
-        loops.append(loop)
-    if not loops:
-        raise InputError(f"{path}: the cones make no track")
-    return max(loops, key=len), not ends
+    return neighbours
+
+
+def _longest_lane(neighbours: dict[Gate, list[Gate]]) -> list[Gate]:
+    lanes, seen = [], set()
+    for first in sorted(neighbours, key=lambda gate: len(neighbours[gate])):  # the ends first
+        lane, ahead = [], [first] * (first not in seen)
+        while ahead:
+            seen.add(ahead[0])
+            lane.append(ahead[0])
+            ahead = [gate for gate in neighbours[ahead[0]] if gate not in seen]
+        lanes.append(lane)
+    return max(lanes, key=len, default=[])
+
+
+def _centre_line(left: Numbers, right: Numbers, closed: bool) -> Numbers:
+    """Return rows of x, y, z, width and bank, running with `left` on the left."""
+    centre = (left + right) / 2
+    width = (leftward(centre, closed) * (left - right)).sum(axis=1)
+    rows = np.column_stack([centre, 0 * width, abs(width), 0 * width])
+    rows = rows if width.sum() > 0 else rows[::-1]
+    return evened(rows[gaps(rows) > 0], 1.5, 1.5, closed)
+
+
+def _on_open_ground(path: Path, cones: dict[str, Numbers], ends: Numbers) -> Conversion:
+    """Keep a slalom, a skid pad or a layout with gaps as cones alone."""
+    where = " and ".join(f"({x:.1f}, {y:.1f})" for x, y in ends)
+    doubt = (
+        f"{path}: its blue and yellow cones make no single lane{where and ': the longest ends at '}"
+        f"{where}. So they stand on open ground, with the car at (0, 0) and no lap"
+    )
+    values = {"name": path.stem} | {key: places.round(3).tolist() for key, places in cones.items()}
+    return Conversion("track", Track, Document(values, str(path)), [path], [], [], [doubt])
 
 
 def convert_cones(path: Path) -> Conversion:
-    table = read_table(path, (_COLOUR, Column("x", "m"), Column("y", "m")))
-    colour, places = (
-        table.columns["colour"],
-        np.column_stack([table.columns["x"], table.columns["y"]]),
-    )
-    if len(places) > MOST_CONES or abs(places).max() > 1e8:
-        raise InputError(f"{path}: a track may have at most {MOST_CONES} cones, all on Earth")
-    if min((colour == _BLUE).sum(), (colour == _YELLOW).sum()) < 3:
-        raise InputError(f"{path}: needs at least 3 blue and 3 yellow cones")
-    sides = colour <= _YELLOW
-    gates, closed = _gates(path, places[sides], colour[sides] == _BLUE)
-    left, right = places[sides][np.transpose(gates)]
-    centre, across = (left + right) / 2, left - right
-    ahead = np.roll(centre, -1, axis=0) - np.roll(centre, 1, axis=0)
-    ahead = ahead if closed else np.gradient(centre, axis=0)
-    width = (ahead[:, 0] * across[:, 1] - ahead[:, 1] * across[:, 0]) / np.maximum(
-        np.hypot(*ahead.T), 1e-9
-    )
-    rows = np.column_stack([centre, 0 * width, abs(width), 0 * width])[
-        :: 1 if width.sum() > 0 else -1
-    ]
-    points = evened(rows[gaps(rows) > 0], 1.5, 1.5, closed)
-
-    assumed = ["The ground is level, and paved beyond the cones"]
-    marks = next(
-        (places[colour == kind] for kind in (_START, _CAR) if (colour == kind).any()), None
-    )
-    if marks is None and closed:
-        marks = places[:1]
-        assumed.append("The start line is by the first cone, since none is big_orange")
-    if marks is not None and closed:
-        start = int(np.hypot(*(points[:, :2] - marks.mean(axis=0)).T).argmin())
-        points = np.roll(points, -start, axis=0)
+    table = read_table(path, CONE_COLUMNS, most_rows=MOST_CONES)
+    colour, places = table.columns["colour"], np.column_stack([table.columns[a] for a in "xy"])
+    if abs(places).max() > 1e8:
+        raise InputError(f"{path}: holds a coordinate beyond any on Earth")
     cones = {
-        "cones": places[~sides & (colour != _CAR)],
+        "cones": places[np.isin(colour, (_START, _OTHER))],
         "blue_cones": places[colour == _BLUE],
         "yellow_cones": places[colour == _YELLOW],
     }
+    sides, is_blue = places[colour <= _YELLOW], colour[colour <= _YELLOW] == _BLUE
+    neighbours = _neighbouring_gates(sides, is_blue)
+    gates = _longest_lane(neighbours)
+    pairs = sides[np.array(gates, int).reshape(-1, 2)]  # by gate, then blue and yellow
+    if not gates or len(np.unique(gates)) < _LEAST_USED * len(np.unique(sides, axis=0)):
+        return _on_open_ground(path, cones, pairs.mean(axis=1)[:: max(len(gates) - 1, 1)])
+    closed = len(neighbours[gates[0]]) > 1
+    points = _centre_line(pairs[:, 0], pairs[:, 1], closed)
+
+    assumed = ["The ground is level, and paved beyond the cones"]
+    if closed:
+        marks = next((places[colour == kind] for kind in (_START, _CAR) if kind in colour), None)
+        if marks is None:
+            marks = places[:1]
+            assumed.append("The start line is by the first cone, since none is big_orange")
+        start = int(np.hypot(*(points[:, :2] - marks.mean(axis=0)).T).argmin())
+        points = np.roll(points, -start, axis=0)
     ground = {"closed": closed, "outside": "apron", "kerb_radius": 0, "barrier": 0, "hills": 0}
     return as_track(path, path.stem, points, [], assumed, (), cones, **ground)

@@ -30,6 +30,15 @@ def is_closed(points: Numbers) -> bool:
     return len(points) < 2 or lengths[-1] <= max(3 * lengths[:-1].max(), 0.05 * lengths.sum())
 
 
+def leftward(centre: Numbers, closed: bool) -> Numbers:
+    """Return the unit vector to the left of the way ahead, at each row of x and y."""
+    if closed or len(centre) < 2:
+        ahead = np.roll(centre, -1, axis=0) - np.roll(centre, 1, axis=0)
+    else:
+        ahead = np.gradient(centre, axis=0)
+    return ahead[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*ahead.T), 1e-9)[:, None]
+
+
 def evened(points: Numbers, spacing: float, rounding: float, closed: bool = True) -> Numbers:
     """Return rows at even spacing [m], with corners rounded over a distance [m]."""
     points = np.vstack([points, points[:1]]) if closed else points
@@ -54,11 +63,18 @@ def checked_line(path: Path, points: Numbers, assumed: list[str]) -> Numbers:
         raise InputError(f"{path}: holds a coordinate beyond any on Earth")
     points = points[gaps(points) > 0.01]
     if len(points) < 4:
-        raise InputError(f"{path}: a circuit needs at least 4 different points")
+        raise InputError(f"{path}: a circuit needs at least 4 points, over 1 cm apart")
     closed, width = is_closed(points), float(np.median(points[:, 3]))
     lengths = gaps(points) if closed else gaps(points)[:-1]
     if lengths.sum() > LONGEST_TRACK:
         raise InputError(f"{path}: a track may be at most {LONGEST_TRACK // 1000} km long")
+    ways = np.diff(points[:, :2], axis=0)
+    doubling_back = (ways[1:] * ways[:-1]).sum(axis=1) < 0
+    if len(points) > 20 and lengths[: len(ways) - 1][doubling_back].sum() > 0.3 * lengths.sum():
+        raise InputError(
+            f"{path}: its points do not follow one another along a road. "
+            "Put them in order or, if they are cones, add a column `color`"
+        )
     if lengths.max() > _UNEVEN * np.median(lengths):
         rounding = 0.5 * width
     elif np.median(lengths) < _NOISY * width:

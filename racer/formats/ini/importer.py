@@ -8,9 +8,9 @@ from typing import Any
 from racer.config.document import Document, Key
 from racer.config.errors import InputError, nearest, quoted
 from racer.formats.ini.syntax import Ini, Node
+from racer.formats.text import DECIMAL
 
 LARGEST = 1e9  # no quantity of a car comes near it, and products of a few stay finite
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 
 def rounded(value: Any) -> Any:
@@ -141,7 +141,7 @@ class Importer:
         return [self._parse(key, word, -LARGEST, LARGEST) for word in words] or None
 
     def _parse(self, key: str, word: str, least: float, most: float) -> float:
-        if not (number := _NUMBER.match(word)):
+        if not (number := DECIMAL.match(word)):
             raise self.error(key, f"expected a number, not {quoted(word)}")
         value, rest = float(number[0]), word[number.end() :].strip()
         if re.match(r",[0-9]", rest):

@@ -9,10 +9,11 @@ import numpy as np
 
 from racer.config.errors import InputError, quoted
 from racer.formats.sources import SHORT_KEYS, plain_value
+from racer.formats.text import DECIMAL
 from racer.formats.toml import parse_value
 
 MOST_RUNS = 1_000_000
-_NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*"
+_NUMBER = rf"\s*+({DECIMAL.pattern})\s*+"
 _RANGE = re.compile(rf"{_NUMBER}:{_NUMBER}(?::{_NUMBER})?")
 _MARK = re.compile(r"""(?:^|(?<=[\s,=\[{(]))(?:"[^"]*"|'[^']*')|[\[\](){},]""")
 

@@ -1,0 +1,100 @@
+"""From cells to numbers, with either decimal mark. What could be read two ways is refused."""
+
+import contextlib
+import math
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.config.errors import InputError, hint, quoted
+from racer.formats.table.columns import Column
+from racer.formats.text import DECIMAL
+
+_ONLY_DIGITS = re.compile(r"[-+.0-9eE]*")
+_SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}'’"  # which only ever group thousands
+_MAY_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[,.][0-9]{3}")
+# By decimal mark: a number with its thousands set apart.
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[{other}{_SPACES}][0-9]{{3}})+(\{mark}[0-9]+)?")
+    for mark, other in (".,", ",.")
+}
+
+
+def as_numbers(
+    path: Path,
+    lines: Sequence[int],
+    columns: Sequence[tuple[Column, Sequence[str]]],
+    delimiter: str,
+) -> list[NDArray[np.float64]]:
+    """Return each column's cells as numbers. `lines` are those of the rows in the file."""
+    numeric = [cells for column, cells in columns if not column.only_words]
+    mark = _decimal_mark(path, lines, numeric, delimiter)
+    return [_numbers(path, lines, column, cells, mark) for column, cells in columns]
+
+
+def _decimal_mark(
+    path: Path, lines: Sequence[int], columns: Sequence[Sequence[str]], delimiter: str
+) -> str:
+    def having(mark: str) -> Iterator[tuple[int, str]]:
+        for cells in (cells for cells in columns if mark in "".join(cells)):
+            yield from ((n, cell) for n, cell in zip(lines, cells, strict=True) if mark in cell)
+
+    def ambiguous(mark: str) -> bool:
+        return all(_MAY_BE_THOUSANDS.fullmatch(cell) for _, cell in having(mark))
+
+    comma, point = next(having(","), None), next(having("."), None)
+    if comma and point:
+        for _, cell in having(","):  # 1,500.5 and 1.500,5 each show which mark is which
+            if "." in cell:
+                return max(".,", key=cell.rindex)
+        raise InputError(
+            f"{path}, line {comma[0]}: {quoted(comma[1])} has a comma, but line {point[0]} has "
+            f"{quoted(point[1])}. Use one decimal mark, and no thousands separator"
+        )
+    if delimiter == ";":  # which goes with decimal commas, and so with points between thousands
+        wholes = (len(cell) for cells in columns for cell in cells if cell.isdigit())
+        doubtful = point and ambiguous(".") and 0 < max(wholes, default=0) < 4 and point
+    else:
+        doubtful = comma and ambiguous(",") and comma
+    if doubtful:
+        raise InputError(
+            f"{path}, line {doubtful[0]}: {quoted(doubtful[1])} may have decimals or thousands. "
+            "Use no thousands separator, and other than three decimals"
+        )
+    return "," if comma else "."
+
+
+def _numbers(
+    path: Path, lines: Sequence[int], column: Column, cells: Sequence[str], mark: str
+) -> NDArray[np.float64]:
+    if mark == "." and not column.only_words and _ONLY_DIGITS.fullmatch("".join(cells)):
+        with contextlib.suppress(ValueError):  # the slow way finds the cell
+            if np.isfinite(values := np.fromiter(map(float, cells), float)).all():
+                return values
+    values = np.empty(len(cells))
+    for row, cell in enumerate(cells):
+        try:
+            values[row] = _number(cell, column, mark)
+        except InputError as problem:
+            raise InputError(f"{path}, line {lines[row]}: {column.name} {problem}") from None
+    return values
+
+
+def _number(cell: str, column: Column, mark: str) -> float:
+    if cell.lower() in column.words:
+        return column.words[cell.lower()]
+    if not cell:
+        raise InputError("is empty")
+    if column.only_words:
+        raise InputError(f"{quoted(cell)} is not known. {hint(cell, column.words)}")
+    text = cell.replace("−", "-")
+    if _GROUPED[mark].fullmatch(text):
+        text = re.sub(rf"[^-+0-9{mark}]", "", text)
+    elif mark == "," and "." in text:
+        raise InputError(f"is {quoted(cell)}, but other cells have a decimal comma")
+    if DECIMAL.fullmatch(text := text.replace(mark, ".")) and math.isfinite(value := float(text)):
+        return value
+    raise InputError(f"is {quoted(cell)}, which is not a finite number")
