@@ -46,7 +46,7 @@ def read_again(sources: Sources, paths: Collection[str]) -> Sources:
     return replace(sources, files=kept)
 
 
-def _stamp(path: str) -> Stamp:
+def stamp(path: str) -> Stamp:
     try:
         status = os.stat(path)  # noqa: PTH116  # a Path would cost more than the call
     except OSError:
@@ -69,7 +69,7 @@ class FileWatch:
         self._waited = 0.0
         if any(now is not then for now, then in zip(sides, self._sides, strict=True)):
             self._follow(sides)
-        before, self._seen = self._seen, {path: _stamp(path) for path in self._read}
+        before, self._seen = self._seen, {path: stamp(path) for path in self._read}
         settled = {path: now for path, now in self._seen.items() if now and now == before.get(path)}
         saved = sorted(path for path, now in settled.items() if now != self._read[path])
         self._read |= settled
@@ -80,4 +80,4 @@ class FileWatch:
         in_use = (item for sources in sides for item in files_in_use(sources).items())
         documents = (file for (_, name), file in in_use if name not in _RECORDED)
         paths = set().union(*map(paths_of, documents))
-        self._read = {path: self._read.get(path) or _stamp(path) for path in paths}
+        self._read = {path: self._read.get(path) or stamp(path) for path in paths}

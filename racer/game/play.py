@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Protocol
 
 import pygame
 
@@ -31,6 +32,16 @@ from racer.sim.simulation import Simulation
 
 SCRIPTED_FRAME = 1 / 60  # s
 NO_PAD = "No gamepad or joystick was found. One can be plugged in at any time"
+
+
+class Playable(Protocol):
+    running: bool
+    window: Window
+
+    @property
+    def settings(self) -> Settings: ...
+
+    def frame(self, seconds: float) -> None: ...
 
 
 def start(
@@ -121,7 +132,7 @@ def run(screen: Screen, frames: int | None = None, screenshot: Path | None = Non
         screen.window.close()
 
 
-def play(screen: Screen, frames: int | None = None) -> None:
+def play(screen: Playable, frames: int | None = None) -> None:
     """Run by the clock until the user quits, or for some frames of SCRIPTED_FRAME each."""
     with _interrupted_between_frames(screen):
         if frames is not None:
@@ -139,7 +150,7 @@ def play(screen: Screen, frames: int | None = None) -> None:
 
 
 @contextlib.contextmanager
-def _interrupted_between_frames(screen: Screen) -> Iterator[None]:
+def _interrupted_between_frames(screen: Playable) -> Iterator[None]:
     """Let Ctrl-C wait for the frame's end: inside a step it would leave the recording wrong."""
     if threading.current_thread() is not threading.main_thread():
         yield
@@ -161,7 +172,7 @@ def _interrupted_between_frames(screen: Screen) -> Iterator[None]:
         raise KeyboardInterrupt
 
 
-def save_screenshot(screen: Screen, path: Path) -> None:
+def save_screenshot(screen: Playable, path: Path) -> None:
     with replacing(path) as draft:
         try:
             pygame.image.save(screen.window.canvas.image(), draft)

@@ -1,7 +1,7 @@
 """A picture in OpenGL's memory: a 3D scene, with flat layers over it."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import moderngl
@@ -61,7 +61,14 @@ class GlCanvas:
         depth = context.depth_renderbuffer(size, samples=self._samples)
         self._deep = context.framebuffer([colour or self._picture], depth)
 
-    def draw_scene(self, scene: Scene, viewpoint: Viewpoint, effects: Effects = NO_EFFECTS) -> None:
+    def draw_scene(
+        self,
+        scene: Scene,
+        viewpoint: Viewpoint,
+        effects: Effects = NO_EFFECTS,
+        more: Callable[[Frame], None] | None = None,
+    ) -> None:
+        """`more` draws what is no car, over the ground and the sky."""
         context = self.context
         if self._world is None or self._world.road is not scene.road:
             self._world = World(context, scene.road)
@@ -79,6 +86,8 @@ class GlCanvas:
             with self._see_through():
                 self._effects.draw_marks(frame, effects.slides, scene.cars[0].channels["t"])
         self._cars.draw(frame, scene, self._deep)
+        if more:
+            more(frame)
         if effects.slides and effects.smoke:
             with self._see_through():
                 self._effects.draw_smoke(frame, effects.slides, scene.cars[0].channels["t"])
