@@ -70,7 +70,7 @@ bodies:
     inertia: [0.13, 0.13, 0.22]
     position: axle
     orientation: axle
-    shapes: [{type: cylinder, radius: 0.254, length: 0.18, color: "#30343a", opacity: 0.3}]
+    shapes: [{type: cylinder, radius: 0.254, length: 0.18, color: "#aab4c4", opacity: 0.3}]
 
 joints:
   # A wishbone's rear bearing is free along the axis, so that no constraint repeats another.

@@ -2,30 +2,31 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from racer.cli import model_rig
+from racer.cli import model_rig, model_view
 from racer.cli.model_options import (
     add_input_options,
     add_model_options,
     check_out,
     inputs_of,
     read_with_changes,
+    start_model,
 )
-from racer.cli.options import add_json_option, assignments
+from racer.cli.options import add_json_option
 from racer.cli.printing import plain, print_json, print_table
+from racer.cli.window_options import add_window_options
 from racer.config.errors import InputError, warn
-from racer.config.model import Model
 from racer.formats.models import describe_model
 from racer.lab.figures import check_figure_path
 from racer.lab.model_plots import plot_run, usual_panels
 from racer.multibody import findings
 from racer.multibody.checking import check
-from racer.multibody.mechanism import announce_compiling
-from racer.multibody.multibody import Multibody, Stopped
+from racer.multibody.multibody import Stopped
 from racer.multibody.results import Results, csv_writer, missing_channel
 
 _PLOTTED_ROWS = 50_000
@@ -49,16 +50,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     run.add_argument("--channel", action="append", default=[], help="to plot; may be repeated")
     add_json_option(run)
     add_json_option(action("check", "List findings, and run the model's own checks", _check))
+    add_window_options(action("view", "Watch a model move, with sliders", model_view.execute))
     model_rig.add_arguments(action("rig", "Measure a suspension's curves", model_rig.execute))
 
 
 def execute(arguments: argparse.Namespace) -> int:
     return int(arguments.function(arguments))
-
-
-def _start(model: Model, arguments: argparse.Namespace) -> Multibody:
-    announce_compiling()
-    return Multibody(model, inputs=assignments(arguments.input), input_table=arguments.inputs)
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -70,7 +67,7 @@ def _run(arguments: argparse.Namespace) -> int:
     for finding in findings.as_written(model):
         if finding.grade != "information":
             warn(finding.message)
-    started = _start(model, arguments)
+    started = start_model(arguments, model)
     for name in set(arguments.channel) - set(started.channels):
         raise InputError(f"--channel: {missing_channel(name, started.channels)}")
     panels = {name: [name] for name in arguments.channel} or usual_panels(model, started.channels)
@@ -113,7 +110,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def _check(arguments: argparse.Namespace) -> int:
     model = describe_model(*read_with_changes(arguments))
-    report = check(model, lambda model: _start(model, arguments))
+    report = check(model, partial(start_model, arguments))
     if arguments.json:
         found = [finding._asdict() for finding in report.findings]
         about = {"model": model.name, "passed": report.passed}

@@ -13,6 +13,8 @@ from racer.formats import library
 from racer.formats.library import HARDPOINTS, MODEL
 from racer.formats.models import files_of, with_hardpoints
 from racer.formats.text import check_output
+from racer.multibody.mechanism import announce_compiling
+from racer.multibody.multibody import Multibody
 
 _SETTABLE = ("parameters", "points", "solver")
 _REPEATED: Any = {"action": "append", "default": [], "metavar": "NAME=VALUE"}
@@ -43,6 +45,11 @@ def read_with_changes(arguments: argparse.Namespace) -> tuple[Document, Document
             raise InputError(f"--set takes a parameter, points.NAME or solver.KEY, not {name!r}")
         changes = changes.with_value((section, key), value, "--set")
     return file, changes
+
+
+def start_model(arguments: argparse.Namespace, model: Model) -> Multibody:
+    announce_compiling()
+    return Multibody(model, inputs=assignments(arguments.input), input_table=arguments.inputs)
 
 
 def inputs_of(model: Model, arguments: argparse.Namespace) -> list[Path]:

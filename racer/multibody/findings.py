@@ -8,7 +8,6 @@ import numpy as np
 
 from racer.config.document import Key
 from racer.config.model import Model, forces
-from racer.config.model.elements import Body
 from racer.config.model.fields import GROUND
 from racer.multibody.loads import starting_length
 from racer.multibody.multibody import Multibody
@@ -23,13 +22,6 @@ class Finding(NamedTuple):
 
 
 Found = Iterator[tuple[Grade, Key, str]]
-
-
-def inertia_box(body: Body) -> np.ndarray:
-    """Return the edges of the solid box with this inertia, none under a tenth of the longest."""
-    squares = 6 * (sum(body.inertia) - 2 * np.array(body.inertia)) / body.mass
-    edges = np.sqrt(squares.clip(0))
-    return edges.clip(edges.max() / 10)
 
 
 def _listed(model: Model, *groups: Found) -> list[Finding]:
@@ -80,9 +72,7 @@ def _of_links(model: Model) -> Found:
     for name, joint in model.joints.items():
         bodies = [model.bodies[b] for b in (joint.body1, joint.body2) if b != GROUND]
         gaps = [math.dist(joint.location, body.position) for body in bodies]
-        if all(
-            g > 0.05 + 3 * math.hypot(*inertia_box(b)) for g, b in zip(gaps, bodies, strict=True)
-        ):
+        if all(g > 0.05 + 3 * math.hypot(*b.box) for g, b in zip(gaps, bodies, strict=True)):
             problem = f"is {min(gaps):.3g} m from the nearer body. Unless given, it is [0, 0, 0]"
             yield "warning", ("joints", name, "location"), problem
     for name, spring in model.forces.items():

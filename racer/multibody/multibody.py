@@ -107,6 +107,11 @@ class Multibody:
         """Return each body's centre, and its rotation matrix."""
         return self._state.position.copy(), self._state.axes.mT.copy()
 
+    @property
+    def inputs(self) -> dict[str, float]:
+        """Return the values of those that no table drives."""
+        return {name: value for name, value in self._inputs.items() if name not in self._table}
+
     def set_input(self, name: str, value: float) -> None:
         """Set an input, for the next step and on."""
         self._check_input(name)

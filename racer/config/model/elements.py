@@ -73,6 +73,14 @@ class Body(Section, kw_only=True, frozen=True):
     angular_velocity: Triple = ORIGIN
     shapes: tuple[object, ...] = ()
 
+    @property
+    def box(self) -> Triple:
+        """Return the edges of a solid box of this inertia, none under a tenth of the longest."""
+        squares = (6 * (sum(self.inertia) - 2 * moment) / self.mass for moment in self.inertia)
+        x, y, z = (max(square, 0) ** 0.5 for square in squares)
+        least = max(x, y, z) / 10
+        return max(x, least), max(y, least), max(z, least)
+
 
 class Ground(Section, frozen=True):
     shapes: tuple[object, ...] = ()

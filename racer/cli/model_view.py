@@ -1,0 +1,34 @@
+"""racer model view"""
+
+import argparse
+from functools import partial
+
+from racer.cli.model_options import read_with_changes, start_model
+from racer.cli.window_options import with_window_options
+from racer.config.schema import describe
+from racer.config.settings import Settings
+from racer.formats.sources import Sources
+
+NO_OPENGL = "OpenGL 3.3 is not available, so the model is drawn more plainly"
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    from racer.game import play, window
+    from racer.game.models.bench import Bench
+    from racer.game.models.viewer import ModelViewer
+    from racer.game.notices import say
+    from racer.game.probe import GlProbe
+
+    settings = describe(with_window_options(Sources.read(), arguments).settings, Settings)
+    bench = Bench(partial(read_with_changes, arguments), partial(start_model, arguments))
+    opened = window.Window(settings.graphics, GlProbe() if settings.graphics.view == "3d" else None)
+    try:
+        for lack in opened.missing:
+            say(NO_OPENGL if lack == window.NO_OPENGL else lack)
+        viewer = ModelViewer(bench, opened, settings)
+        play.play(viewer, arguments.frames)
+        if arguments.screenshot:
+            play.save_screenshot(viewer, arguments.screenshot)
+    finally:
+        opened.close()
+    return 0

@@ -1,0 +1,47 @@
+"""Reading the STL or OBJ file of a model's shape."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.config.errors import InputError
+from racer.formats.text import LARGEST_TEXT, read_text, reason
+
+MOST_TRIANGLES = 500_000
+
+
+def _contents(path: Path) -> io.IOBase:
+    if path.suffix.lower() == ".obj":
+        return io.StringIO(read_text(path))
+    if path.suffix.lower() != ".stl":
+        raise InputError(f"{path}: a mesh's name must end in .stl or .obj")
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_TEXT + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read: {reason(error)}") from None
+    if len(data) > LARGEST_TEXT:
+        raise InputError(f"{path}: a mesh may be at most {LARGEST_TEXT // 2**20} MB")
+    return io.BytesIO(data)
+
+
+def read_mesh(path: Path) -> NDArray[np.float64]:
+    """Return coordinates by triangle, corner and axis. No file of materials is opened."""
+    import trimesh
+
+    contents = _contents(path)
+    options: Any = {"process": False, "skip_materials": True}
+    try:
+        corners = np.array(
+            trimesh.load_mesh(contents, path.suffix.lower()[1:], **options).triangles
+        )
+    except Exception:  # trimesh raises whatever its parsing runs into
+        corners = np.zeros(0)
+    if not (corners.size and (abs(corners) < 1e9).all()):
+        raise InputError(f"{path}: holds no triangles that we can read")
+    if len(corners) > MOST_TRIANGLES:
+        raise InputError(f"{path}: a mesh may have at most {MOST_TRIANGLES:,} triangles")
+    return corners

@@ -1,0 +1,1 @@
+"""`racer model view`: a multibody model in motion, with a slider for each parameter."""
