@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from racer import InputError, InputWarning
+from racer.config.model.elements import Spline
 from racer.config.model.placing import axes_of
 from racer.formats.models import read_model
-from racer.formats.models.tables import read_hardpoints, read_inputs
+from racer.formats.models.tables import read_hardpoints, read_inputs, read_spline
 from tests.multibody.support import EVERYTHING, body, mutations, write_model, write_text
 from tests.support import ENCODINGS
 
@@ -279,3 +280,23 @@ def test_any_text_gives_a_model_or_a_message(tmp_path, data):
     for _ in range(data.draw(st.integers(1, 4))):
         words[data.draw(st.integers(0, len(words) - 1))] = data.draw(noise)
     reads_or_refuses(write_text(tmp_path, "".join(words)))
+
+
+TABLES = {
+    "name,x [mm],y,z\np,1,2,3\nq,4,5.5,6\n": lambda path: read_hardpoints(path, ["p", "q"]),
+    "t;F [kN]\n0;1,5\n1;2\n": lambda path: read_inputs(path, ["F"]),
+    "0 1\n1 2\n2 4\n": lambda path: read_spline(Spline(file=str(path))),
+}
+
+
+@given(st.sampled_from(list(TABLES)), st.data())
+def test_any_text_gives_a_table_or_a_message(tmp_path, table, data):
+    words = re.findall(r"\w+|.|\n", table)
+    noise = st.sampled_from([*',;\t\n"#[]-. ', "", "nan", "1e999", "1e308", "p"]) | st.text(
+        max_size=3
+    )
+    for _ in range(data.draw(st.integers(1, 4))):
+        words[data.draw(st.integers(0, len(words) - 1))] = data.draw(noise)
+    (tmp_path / "table.csv").write_text("".join(words), "utf-8")
+    with warnings.catch_warnings(action="error"), contextlib.suppress(InputError):
+        TABLES[table](tmp_path / "table.csv")

@@ -1,11 +1,16 @@
 """Cars whose suspension comes from hardpoints."""
 
+import contextlib
 import json
 import pickle
 import shutil
+import warnings
 
+import hypothesis
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 
 import racer
@@ -15,7 +20,7 @@ from racer.config.document import Document
 from racer.formats.sources import Sources
 from racer.sim import corners
 from tests.multibody.measured import fresh
-from tests.support import run_python, write_toml
+from tests.support import ENCODINGS, run_python, write_toml
 
 TIE_OUTER = "car.front.corner.points.tie_outer"
 RAISED = [0.072, 0.591, 0.19]  # by 10 mm
@@ -190,3 +195,37 @@ def test_a_bad_corner_is_refused_with_its_key(key, value, message):
 def test_what_the_hardpoints_contradict_draws_a_warning(key, value, message):
     with pytest.warns(InputWarning, match=message):
         flat(settings={f"car.front.{key}": value})
+
+
+@pytest.mark.parametrize("encode", ENCODINGS.values(), ids=ENCODINGS)
+def test_hardpoints_as_a_spreadsheet_saves_them(tmp_path, encode):
+    text = (
+        "Vorderachse für 2027;;;\n;;;\nNr;Z;Name;Y;X\n;mm;;mm;mm\n1;190,0;TIE-OUTER;591;72\n;;;\n"
+    )
+    (tmp_path / "front.csv").write_bytes(encode(text))
+    setup = Sources.chosen(
+        "formula", settings={"car.front.corner.hardpoints": tmp_path / "front.csv"}
+    )
+    assert setup.resolve().corners[0].model.points["tie_outer"] == approx(RAISED)
+
+
+POINTS = Sources.chosen(car="formula").resolve().corners[0].model.points
+
+
+@given(
+    st.dictionaries(
+        st.sampled_from(list(POINTS)),
+        st.sampled_from(list(POINTS.values()))
+        | st.tuples(*[st.floats(-1, 1) | st.sampled_from([0, 1e-300, 1e9, -1e30])] * 3),
+        max_size=2,
+    ),
+    st.lists(st.floats(-0.02, 0.02), min_size=3, max_size=3),
+)
+@hypothesis.settings(max_examples=15)
+def test_any_hardpoints_give_a_car_that_drives_or_a_message(points, nudge):
+    points = {"tie_inner": np.add(POINTS["tie_inner"], nudge), **points}
+    with warnings.catch_warnings(action="error"), contextlib.suppress(InputError):
+        warnings.simplefilter("ignore", InputWarning)
+        sim = flat(settings={"car.front.corner.points": points})
+        sim.reset(speed=10)
+        assert np.isfinite(sim.run(Controls(steer=0.3), 0.3)["ay"]).all()
