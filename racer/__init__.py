@@ -6,10 +6,12 @@ from typing import Any
 # Loaded on first use, so that `import racer` costs nothing.
 _HOMES = {
     "Controls": "racer.sim.controls",
+    "Fleet": "racer.sim.fleet",
     "InputError": "racer.config.errors",
     "InputWarning": "racer.config.errors",
     "Log": "racer.telemetry.log",
     "Multibody": "racer.multibody.multibody",
+    "NotFiniteError": "racer.sim.simulation",
     "Simulation": "racer.sim.simulation",
     "Tire": "racer.tires.tire",
     "compare": "racer.lab.comparison",

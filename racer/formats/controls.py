@@ -5,13 +5,14 @@ from pathlib import Path
 from racer.config.errors import InputError, quoted, warn
 from racer.formats.table import Column, Table, read_table
 from racer.physics.channels import CHANNEL_NAMES
-from racer.physics.layout import AUTOMATIC, CONTROL_NAMES
+from racer.physics.layout import AUTOMATIC, CONTROL_NAMES, WHEEL_CONTROL_NAMES
 
 _GEAR_WORDS = {"": AUTOMATIC, "auto": AUTOMATIC, "d": AUTOMATIC, "r": -1, "n": 0}
 _COLUMNS = (
     Column("t", "s", aliases=("time",)),
     *(Column(name, required=False) for name in CONTROL_NAMES if name != "gear"),
     Column("gear", required=False, words=_GEAR_WORDS),
+    *(Column(name, "N m", required=False) for name in WHEEL_CONTROL_NAMES),
 )
 
 

@@ -7,7 +7,7 @@ from racer.game.poses import blended
 from racer.render.overlays.history import History
 from racer.render.scene import Channels
 from racer.sim.controls import Controls, Plan
-from racer.sim.simulation import Simulation
+from racer.sim.simulation import NotFiniteError, Simulation
 
 CONTROL_TIME = 0.01  # s between calls of the driver
 LONGEST_CATCH_UP = 0.25  # s in one frame; after a longer stall the rest is dropped
@@ -68,7 +68,9 @@ class Stepper:
                     self._on_row(row)
                 self._controls = self._driver(sim)
             stride = min(steps, interval - sim.steps % interval)
-            sim.step(self._controls, stride)
-            steps -= stride
-            if not math.isfinite(sim["energy_stored"]):  # it sums every position and speed
+            try:
+                sim.step(self._controls, stride)
+            except NotFiniteError:
                 self._on_blow_up()
+                return
+            steps -= stride

@@ -21,7 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # a numpy record inside compiled code; layout.py lists the fields
 Array = Any
 
-# Inner kernels never allocate, so they need no reference counting (_nrt) and no Python wrapper.
+# Kernels never allocate, so they need no reference counting (_nrt); inner ones, no Python wrapper.
 _INNER = {
     "error_model": "numpy",
     "no_cpython_wrapper": True,
@@ -135,7 +135,7 @@ class Entry:
         return any(KERNEL_CACHE.glob("*/*.nbc"))
 
     def _declare(self) -> Any:
-        options = {"nogil": True, "error_model": "numpy"}
+        options = {"nogil": True, "error_model": "numpy", "_nrt": False}
         config: Any = numba.config
         usual, config.CACHE_DIR = config.CACHE_DIR, str(self._cache)
         try:

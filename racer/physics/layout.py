@@ -5,6 +5,7 @@ scratch records. Axes are ISO 8855 and units SI. Positions on the car are in bod
 centre of the sprung mass. Wheels run front left, front right, rear left, rear right.
 """
 
+from racer.physics.channels import WHEELS
 from racer.physics.fields import integers, numbers, record, vectors, wheel_vectors, wheels
 from racer.physics.registry import METHODS, MODELS
 from racer.physics.road.tables import SECTORS
@@ -17,11 +18,12 @@ MOST_GEARS = 10
 BODY_SPHERES = 8
 
 CONTROL_NAMES = ("steer", "throttle", "brake", "clutch", "handbrake", "gear")
+WHEEL_CONTROLS = ("drive_torque", "brake_torque")  # optional, with one value for each wheel
+WHEEL_CONTROL_NAMES = tuple(f"{name}_{wheel}" for name in WHEEL_CONTROLS for wheel in WHEELS)
 AUTOMATIC = -2  # the gear control that leaves the choice to the gearbox
 
 TIRE = record(
-    # `wheels` is always 4, but LLVM vectorises only loops whose count it cannot see.
-    integers("wheels", "model", "method", "native", "rolls", "raw"),
+    integers("model", "method", "native", "rolls", "raw"),
     integers("bristles", shape=(4,)),  # how many each wheel has; they live in an array of their own
     wheels("side"),  # -1 where the tire is mirrored
     wheels("radius", "width", "nominal_load", "half_length"),
@@ -39,7 +41,7 @@ PATCH = record(
     wheels("offsets"),  # scales every curve's shifts; 0 at rest
     wheels("fz", "touching", "direction"),  # load held in range; 0 in the air; ±1 of travel
     wheels("peak_x", "peak_y", "stiffness_x", "stiffness_y", "limit_x", "limit_y"),
-    wheels("relaxation_x", "relaxation_y", "tau_x", "tau_y", "gain_x", "gain_y", "cap", "excess"),
+    wheels("relaxation_x", "relaxation_y", "tau_x", "tau_y"),
     wheels("half_length", "pressure"),  # Pa, where a rig overrides the set's own; otherwise 0
     # For a model that rolls its own tread; these are never mirrored. Spin is about the normal.
     wheels("sliding_x", "sliding_y", "tread_speed", "spin"),
@@ -67,7 +69,7 @@ LINKAGE = record(
 LOCK = record(numbers("preload", "power_ramp", "coast_ramp", "compliance"))
 
 SPEC = record(
-    integers("wheels", "decision_steps"),  # between the computer driver's decisions
+    integers("decision_steps"),  # between the computer driver's decisions
     numbers("step", "step_rate", "gravity", "grip", "air_density"),
     vectors("wind"),
     # Body
@@ -153,6 +155,8 @@ STATE = record(
 
 WORK = record(
     numbers(*CONTROL_NAMES),
+    wheels(*WHEEL_CONTROLS, "drive_torque_applied"),
+    integers("failed"),  # 1 once the state is not finite
     numbers("steer_rate", "throttle_applied", "engine_torque", "clutch_capacity"),
     vectors("velocity"),  # body axes, as are all the vectors below
     vectors("force", "moment"),  # on the body, from all but the tires
@@ -162,11 +166,11 @@ WORK = record(
     vectors(
         "mid_velocity", "mid_turning", "air_force", "air_moment", "impact_force", "impact_moment"
     ),
-    wheels("mid_rate", "mid_spin"),
+    wheels("mid_rate"),
     numbers("engine_speed_before", "wind_power", "hull_energy", "impact"),
-    wheels("bottom_x", "bottom_y", "x_slope", "y_slope", "sin_lean", "tan_toe"),
+    wheels("bottom_x", "bottom_y", "x_slope", "y_slope", "sin_lean"),
     wheels("motion_ratio", "spring_force"),
-    wheels("world_x", "world_y", "world_z"),  # of the bottom of each wheel
+    wheel_vectors("bottom_in_world"),
     wheels("road_height", "road_slope_x", "road_slope_y", "grip", "road_drag", "surface"),
     wheel_vectors("axle", "normal", "heading", "contact"),
     wheels("deflection", "deflection_rate", "rolling_radius", "sin_camber", "spin"),
@@ -174,8 +178,7 @@ WORK = record(
     wheels("fx", "fy", "fz", "mx", "mz"),
     wheels("brake_released", "rolling_torque", "holding_torque", "omega_before"),
     wheel_vectors("corner_force", "corner_moment", "spin_momentum"),
-    wheels("travel_force", "damper_rate", "free_rate", "swing_z"),
-    wheels("moment_z", "moment_zz", "moment_xz", "moment_yz"),  # wheel masses' Σ m z, Σ m z², ...
+    wheels("travel_force"),
 )
 
 CAR = record([("spec", SPEC), ("state", STATE), ("work", WORK), ("patch", PATCH)])

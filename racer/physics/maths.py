@@ -1,5 +1,7 @@
 """Elementary functions from arithmetic alone: exact across machines, and free of branches.
 
+Each takes plain numbers or lanes.
+
 The polynomials are 8-term Chebyshev interpolants of f(x) / x in x² (atan on ±tan(π/8), sin on
 ±π/2) and of exp on ±1/8.
 """
@@ -7,6 +9,7 @@ The polynomials are 8-term Chebyshev interpolants of f(x) / x in x² (atan on ±
 import math
 
 from racer.physics.compile import leaf
+from racer.physics.lanes import Lanes, maximum, minimum, where
 
 HALF_PI = math.pi / 2
 TINY = 1e-100  # a floor for divisors that may be exactly zero
@@ -29,7 +32,7 @@ _ROUNDER = 1.5 * 2.0**52  # adding and subtracting this rounds to a whole number
 
 
 @leaf
-def _polynomial(c: tuple[float, ...], x: float) -> float:
+def _polynomial(c: tuple[float, ...], x: Lanes) -> Lanes:
     square = x * x
     low = (c[0] + c[1] * x) + (c[2] + c[3] * x) * square
     high = (c[4] + c[5] * x) + (c[6] + c[7] * x) * square
@@ -37,53 +40,55 @@ def _polynomial(c: tuple[float, ...], x: float) -> float:
 
 
 @leaf
-def nearest_whole(x: float) -> float:
+def nearest_whole(x: Lanes) -> Lanes:
     return (x + _ROUNDER) - _ROUNDER
 
 
 @leaf
-def clamp(x: float, low: float, high: float) -> float:
-    return min(max(x, low), high)
+def clamp(x: Lanes, low: Lanes, high: Lanes) -> Lanes:
+    return minimum(maximum(x, low), high)
 
 
 @leaf
-def sign(x: float) -> float:
+def between(a: Lanes, b: Lanes, u: Lanes) -> Lanes:
+    return a + (b - a) * u
+
+
+@leaf
+def sign(x: Lanes) -> Lanes:
     """Return ±1; the sign of zero is +1."""
-    return 1.0 if x >= 0.0 else -1.0
+    return where(x >= 0.0, 1.0, -1.0)
 
 
 @leaf
-def hypot(x: float, y: float) -> float:
+def hypot(x: Lanes, y: Lanes) -> Lanes:
     return math.sqrt(x * x + y * y)
 
 
 @leaf
-def atan(x: float) -> float:
+def atan(x: Lanes) -> Lanes:
     """Return the arctangent, within 4e-13."""
     size = abs(x)
-    if size > _TAN_3_PI_8:
-        above, below, base = -1.0, size, HALF_PI
-    elif size > _TAN_PI_8:
-        above, below, base = size - 1.0, size + 1.0, HALF_PI / 2
-    else:
-        above, below, base = size, 1.0, 0.0
-    reduced = above / below
+    steep, middling = size > _TAN_3_PI_8, size > _TAN_PI_8
+    above = where(steep, -1.0, where(middling, size - 1.0, size))
+    below = where(steep, size, where(middling, size + 1.0, 1.0))
+    reduced, base = above / below, where(steep, HALF_PI, where(middling, HALF_PI / 2, 0.0))
     return math.copysign(base + reduced * _polynomial(_ATAN, reduced * reduced), x)
 
 
 @leaf
-def atan2(y: float, x: float) -> float:
-    angle = atan(y / max(abs(x), TINY))
-    return angle if x >= 0.0 else sign(y) * math.pi - angle
+def atan2(y: Lanes, x: Lanes) -> Lanes:
+    angle = atan(y / maximum(abs(x), TINY))
+    return where(x >= 0.0, angle, sign(y) * math.pi - angle)
 
 
 @leaf
-def asin(x: float) -> float:
-    return atan(x / math.sqrt(max(1.0 - x * x, TINY)))
+def asin(x: Lanes) -> Lanes:
+    return atan(x / math.sqrt(maximum(1.0 - x * x, TINY)))
 
 
 @leaf
-def sin(x: float) -> float:
+def sin(x: Lanes) -> Lanes:
     """Return the sine, within 1e-13 on ±100."""
     half_turns = nearest_whole(x * (1.0 / math.pi))
     odd = abs(half_turns - 2.0 * nearest_whole(0.5 * half_turns))
@@ -92,12 +97,12 @@ def sin(x: float) -> float:
 
 
 @leaf
-def cos(x: float) -> float:
+def cos(x: Lanes) -> Lanes:
     return sin(abs(x) + HALF_PI)
 
 
 @leaf
-def exp(x: float) -> float:
+def exp(x: Lanes) -> Lanes:
     """Return the exponential, within 1e-11 of its value. x is held to ±32."""
     power = _polynomial(_EXP, clamp(x, -32.0, 32.0) * (1.0 / 256.0))
     power *= power
@@ -111,18 +116,18 @@ def exp(x: float) -> float:
 
 
 @leaf
-def cos_atan(x: float) -> float:
+def cos_atan(x: Lanes) -> Lanes:
     return 1.0 / math.sqrt(1.0 + x * x)
 
 
 @leaf
-def sin_twice_atan(y: float, x: float) -> float:
+def sin_twice_atan(y: Lanes, x: Lanes) -> Lanes:
     """Return sin(2 atan(y / x))."""
     return 2.0 * y * x / (y * y + x * x)
 
 
 @leaf
-def smoothstep(x: float) -> tuple[float, float]:
+def smoothstep(x: Lanes) -> tuple[Lanes, Lanes]:
     """Return a cubic rise from 0 to 1 as x goes from 0 to 1, and its slope."""
     u = clamp(x, 0.0, 1.0)
     return u * u * (3.0 - 2.0 * u), 6.0 * u * (1.0 - u)

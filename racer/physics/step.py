@@ -1,11 +1,12 @@
 """The one step function, which serves the game, the lab and the tests."""
 
-from racer.physics.compile import Array, Entry, Record, outline, stage
+from racer.physics.compile import Array, Entry, Record, leaf, outline, stage
 from racer.physics.readings import read_tires, take_readings
+from racer.physics.records import opened
 from racer.physics.road import RoadTables
 from racer.physics.tire.shadow import lend_motion
 from racer.physics.tire.transient import tire_forces
-from racer.physics.vectors import Vector, add_scaled, dot, load, rotation_of, store, subtract
+from racer.physics.vectors import Vector, add_scaled, dot, rotation_of, subtract, total
 from racer.physics.vehicle.aero import meet_air
 from racer.physics.vehicle.aids import apply_brakes, control_traction
 from racer.physics.vehicle.barriers import meet_barriers
@@ -24,23 +25,19 @@ from racer.physics.vehicle.linkage import place_wheels
 from racer.physics.vehicle.suspension import gather_tire_loads, press_struts
 
 _SETTLING_RATE = 8.0  # 1/s at which the treadmill takes motion out of the body
+_RUNAWAY = 1e30  # well short of overflow, so that the channels of a car under it are finite
 
 
 @outline
 def _step(
-    cars: Array,
-    rings: Array,
-    shadows: Array,
-    shadow_rings: Array,
-    tables: RoadTables,
+    car: Record, rings: Array, shadows: Array, shadow_rings: Array, tables: RoadTables
 ) -> None:
-    car, road = cars[0], tables.table[0]
-    spec, state, work = car.spec, car.state, car.work
+    spec, state, work, road = car.spec, car.state, car.work, tables.table[0]
     place_wheels(spec, state, work)
     find_road(spec, state, work, tables)
     touch_road(spec, state, work)
     for shadowing in range(1 + len(shadows)):  # one call for both, so that it compiles once
-        on = shadows[0] if shadowing else car
+        on = opened(shadows[0]) if shadowing else car
         if shadowing:
             lend_motion(work, on.work)
         tire_forces(
@@ -75,20 +72,27 @@ def _hold_on_treadmill(
 ) -> None:
     """Leave the body free only to rise, roll and pitch, and calm those: a search for statics."""
     keep = 1.0 - _SETTLING_RATE * h
-    rise = dot(up, subtract(load(state.position), place))
-    rising = dot(up, subtract(load(state.velocity), velocity))
-    store(state.position, add_scaled(place, up, rise))
-    store(state.velocity, add_scaled(velocity, up, keep * rising))
+    rise = dot(up, subtract(state.position, place))
+    rising = dot(up, subtract(state.velocity, velocity))
+    state.position = add_scaled(place, up, rise)
+    state.velocity = add_scaled(velocity, up, keep * rising)
     turning = state.angular_velocity
-    store(turning, (keep * turning[0], keep * turning[1], 0.0))
+    turning = (keep * turning[0], keep * turning[1], 0.0)
+
+
+@leaf
+def _has_failed(state: Record) -> bool:
+    """Say whether any speed has run away. Whatever else does so reaches one in the next step."""
+    size = total(abs(state.omega) + abs(state.travel_rate) + abs(state.attitude))
+    return not size + abs(state.engine_speed) + state.distance < _RUNAWAY
 
 
 @Entry
 def advance(
     cars: Array,
-    rings: Array,
+    all_rings: Array,
     tables: RoadTables,
-    cones: Array,
+    all_cones: Array,
     pilots: Array,
     path: Array,
     controls: Array,
@@ -100,34 +104,48 @@ def advance(
     shadow_rings: Array,
     shadow_rows: Array,
     settling: bool,
-) -> None:
-    """Step cars[0], and fill `rows` with readings after each count of steps in `marks`.
+) -> bool:
+    """Step the cars, and fill `rows` with readings after each count of steps in `marks`.
 
-    `controls` is a table whose clock already stands at `elapsed` steps; each step takes the
-    values at its end. An empty table keeps the controls as they are. If there is a pilot, the
-    computer driver takes over some of them, along `path`. If there is a shadow, its tires follow
-    the car's wheels.
+    Each car takes an equal share of the cones, the controls and the rows, and the next four rings
+    if it has bristles. `controls` is a table whose clock already stands at `elapsed` steps; each
+    step takes the values at its end. An empty table keeps the controls as they are. If there is
+    a pilot, the computer driver takes over some of them, along `path`. If there is a shadow, its
+    tires follow the car's wheels.
+
+    A car whose state is not finite steps no further. Returns whether all are finite.
     """
-    car = cars[0]
-    place, velocity = load(car.state.position), load(car.state.velocity)
-    up = rotation_of(car.state.attitude)[2]
-    control_row = written = 0 * steps  # a literal 0 would compile read_controls twice
-    for done in range(steps + 1):
-        if len(controls):
-            time = (elapsed + done) / car.spec.step_rate
-            control_row = read_controls(controls, control_row, time, car.work)
-        if len(pilots):
-            if done:
-                drive(car.spec, car.state, car.work, pilots[0], path)
-            take_controls(car.state, car.work, pilots[0])
-        if done:
-            _step(cars, rings, shadows, shadow_rings, tables)
-            if settling:
-                _hold_on_treadmill(car.state, place, velocity, up, car.spec.step)
-            elif len(cones):
-                knock_cones(car.spec, car.state, cones)
-        while written < len(marks) and marks[written] == done:
-            take_readings(car.spec, car.state, car.work, car.patch, rows[written])
-            if len(shadow_rows):
-                read_tires(shadows[0].spec, shadows[0].work, shadows[0].patch, shadow_rows[written])
-            written += 1
+    control_count, cone_count = len(controls) // len(cars), len(all_cones) // len(cars)
+    next_ring, failures = 0, 0
+    for n in range(len(cars)):
+        car = opened(cars[n])
+        spec, state, work = car.spec, car.state, car.work
+        rings = all_rings[next_ring : next_ring + (4 if spec.tire.bristles[0] else 0)]
+        next_ring += len(rings)
+        cones = all_cones[n * cone_count : (n + 1) * cone_count]
+        control_row, last_control, written = n * control_count, (n + 1) * control_count - 1, 0
+        place, velocity, up = state.position, state.velocity, rotation_of(state.attitude)[2]
+        work.failed = _has_failed(state)
+        for done in range(steps + 1):
+            if control_count and not work.failed:
+                time = (elapsed + done) / spec.step_rate
+                control_row = read_controls(controls, control_row, last_control, time, work)
+            if len(pilots) and not work.failed:
+                if done:
+                    drive(spec, state, work, pilots[0], path)
+                take_controls(state, work, pilots[0])
+            if done and not work.failed:
+                _step(car, rings, shadows, shadow_rings, tables)
+                if settling:
+                    _hold_on_treadmill(state, place, velocity, up, spec.step)
+                elif cone_count:
+                    knock_cones(spec, state, cones)
+                work.failed = _has_failed(state)
+            while written < len(marks) and marks[written] == done:
+                take_readings(spec, state, work, car.patch, opened(rows[n * len(marks) + written]))
+                if len(shadow_rows):
+                    shadow = opened(shadows[0])
+                    read_tires(shadow.spec, shadow.work, shadow.patch, opened(shadow_rows[written]))
+                written += 1
+        failures += work.failed
+    return failures == 0

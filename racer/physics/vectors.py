@@ -1,10 +1,11 @@
-"""3-vectors as tuples, which cost nothing to make in compiled code."""
+"""3-vectors as tuples, which cost nothing to make in compiled code. A part may be lanes."""
 
 import math
 
 from racer.physics.compile import Array, leaf
+from racer.physics.lanes import Lanes
 
-Vector = tuple[float, float, float]
+Vector = tuple[Lanes, Lanes, Lanes]
 Rotation = tuple[Vector, Vector, Vector]  # the body's x, y and z axes, in the world
 
 
@@ -19,27 +20,19 @@ def store(array: Array, v: Vector) -> None:
 
 
 @leaf
-def of_wheel(array: Array, i: int) -> Vector:
-    """Read wheel i's vector from a field of shape (3, 4)."""
-    return array[0, i], array[1, i], array[2, i]
+def of_wheel(v: Vector, i: int) -> Vector:
+    return v[0][i], v[1][i], v[2][i]
 
 
 @leaf
-def set_wheel(array: Array, i: int, v: Vector) -> None:
-    array[0, i], array[1, i], array[2, i] = v
-
-
-@leaf
-def total(array: Array) -> float:
+def total(x: Lanes) -> float:
     """Sum over the wheels, axle by axle, so that left and right round alike."""
-    return (array[0] + array[1]) + (array[2] + array[3])
+    return (x[0] + x[1]) + (x[2] + x[3])
 
 
 @leaf
-def total_vector(array: Array) -> Vector:
-    return add(
-        add(of_wheel(array, 0), of_wheel(array, 1)), add(of_wheel(array, 2), of_wheel(array, 3))
-    )
+def total_vector(v: Vector) -> Vector:
+    return total(v[0]), total(v[1]), total(v[2])
 
 
 @leaf
@@ -53,17 +46,17 @@ def subtract(a: Vector, b: Vector) -> Vector:
 
 
 @leaf
-def scale(a: Vector, k: float) -> Vector:
+def scale(a: Vector, k: Lanes) -> Vector:
     return a[0] * k, a[1] * k, a[2] * k
 
 
 @leaf
-def add_scaled(a: Vector, b: Vector, k: float) -> Vector:
+def add_scaled(a: Vector, b: Vector, k: Lanes) -> Vector:
     return a[0] + b[0] * k, a[1] + b[1] * k, a[2] + b[2] * k
 
 
 @leaf
-def dot(a: Vector, b: Vector) -> float:
+def dot(a: Vector, b: Vector) -> Lanes:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
@@ -73,7 +66,7 @@ def cross(a: Vector, b: Vector) -> Vector:
 
 
 @leaf
-def length(a: Vector) -> float:
+def length(a: Vector) -> Lanes:
     return math.sqrt(dot(a, a))
 
 

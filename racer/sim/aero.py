@@ -15,7 +15,7 @@ def shape_record(
     shape: str, size: Sequence[float], radius: float, length: float, axis: Sequence[float]
 ) -> Any:
     """Return the SHAPE record of a box, a sphere or a cylinder."""
-    record = np.zeros(1, SHAPE)[0]
+    record = np.zeros(1, SHAPE).view(np.recarray)[0]
     if shape == "box":
         record["faces"] = size[1] * size[2], size[0] * size[2], size[0] * size[1]
     elif shape == "sphere":

@@ -17,7 +17,7 @@ from racer.config.errors import InputError
 from racer.config.settings import find_method, find_model
 from racer.config.setup import Setup
 from racer.formats.sources import Sources
-from racer.physics.layout import CONTROL_NAMES, SPEC
+from racer.physics.layout import SPEC
 from racer.physics.registry import METHODS, MODELS
 from racer.physics.road import ROAD, RoadTables
 from racer.physics.vehicle.cones import CONE
@@ -25,7 +25,7 @@ from racer.physics.vehicle.driver import PILOT, WAYPOINT
 from racer.roads.road import NO_CIRCUIT, Road
 from racer.sim import bounds
 from racer.sim.build import Build
-from racer.sim.controls import Plan
+from racer.sim.controls import COLUMNS, USUAL_WIDTH, Plan
 from racer.sim.journal import Change, Driving, Entry
 from racer.sim.kernel import KernelCar, named_values
 from racer.sim.placing import Start
@@ -73,6 +73,7 @@ class StoredDriving(msgspec.Struct, tag="driving", array_like=True):
     elapsed: Step
     table: bytes  # rows of t and the controls
     plan: str | None
+    torques: bool = False  # whether the rows go on with the wheels' own controls
 
 
 class StoredChange(msgspec.Struct, tag="change", array_like=True):
@@ -159,9 +160,8 @@ class Packer:
         if isinstance(table, Plan):
             pilot, path, table = entry.controls
             plan = self._share(entry.controls, lambda: StoredPlan(_records(pilot), _records(path)))
-        self._entries.append(
-            StoredDriving(entry.step, entry.elapsed, table.astype("<f8").tobytes(), plan)
-        )
+        rows, torques = table.astype("<f8").tobytes(), table.shape[1] > USUAL_WIDTH
+        self._entries.append(StoredDriving(entry.step, entry.elapsed, rows, plan, torques))
 
     def note(self, step: int, state_hash: str) -> bytes:
         note = Note(self._shared, self._entries, step, state_hash)
@@ -208,7 +208,8 @@ class Unpacker:
         ]
 
     def _driving(self, stored: StoredDriving) -> Driving:
-        table = np.frombuffer(stored.table, "<f8").reshape(-1, 1 + len(CONTROL_NAMES)).astype(float)
+        width = len(COLUMNS) if stored.torques else USUAL_WIDTH
+        table = np.frombuffer(stored.table, "<f8").reshape(-1, width).astype(float)
         if stored.plan is None:
             return Driving(stored.step, table, stored.elapsed)
         part = self._shared[stored.plan]

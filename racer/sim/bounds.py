@@ -31,7 +31,6 @@ def check_spec(spec: NDArray[np.void]) -> None:
     _finite(spec)
     (car,) = spec
     tire, model = car["tire"], MODELS[car["tire"]["model"]]
-    _within("wheels", np.array([car["wheels"], tire["wheels"]]), 4, 4)
     _within("step", np.array([car["step"], 1 / max(car["step_rate"], 1)]), 0.99e-5, 0.00201)
     _within("decision_steps", car["decision_steps"], 1, 1e6)
     _within("gears", car["gears"], 1, layout.MOST_GEARS)

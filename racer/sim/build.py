@@ -62,7 +62,7 @@ def build(setup: Setup, before: Build | None = None) -> Build:
 
     table = np.zeros(1, SPEC)
     spec = table[0]
-    spec["wheels"], spec["step"] = 4, settings.physics.step
+    spec["step"] = settings.physics.step
     spec["step_rate"] = round(1 / settings.physics.step, 6)
     for key in ("gravity", "grip", "air_density", "wind"):
         spec[key] = getattr(settings.environment, key)

@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.physics.channels import CHANNELS, READINGS
-from racer.physics.layout import AUTOMATIC, CAR, CONTROL_NAMES
+from racer.physics.layout import AUTOMATIC, CAR
 from racer.physics.models.bristles import RING
 from racer.physics.step import advance
 from racer.physics.vehicle.driver import PILOT, WAYPOINT
 from racer.roads.road import Road
-from racer.sim.controls import ControlTable, Plan
+from racer.sim.controls import USUAL_WIDTH, ControlTable, Plan
 
 Steps = NDArray[np.int64]
 
-KEEP_CONTROLS: ControlTable = np.zeros((0, 1 + len(CONTROL_NAMES)))
+STEPS_A_CALL = 100_000  # the kernel cannot be interrupted, so it must return this often
+KEEP_CONTROLS: ControlTable = np.zeros((0, USUAL_WIDTH))
 _NO_ROWS, _NO_PILOT, _NO_PATH = np.zeros(0, READINGS), np.zeros(0, PILOT), np.zeros(0, WAYPOINT)
 _NO_MARKS, _NOW = np.zeros(0, np.int64), np.zeros(1, np.int64)
 _NO_SHADOW = np.zeros(0, CAR), np.zeros(0, RING), _NO_ROWS
@@ -32,34 +33,54 @@ def as_numbers(rows: NDArray[np.void]) -> NDArray[np.float64]:
     return rows.view(np.float64).reshape(len(rows), len(CHANNELS))
 
 
+def advance_many(
+    cars: NDArray[np.void],
+    rings: NDArray[np.void],
+    road: Road,
+    cones: NDArray[np.void],
+    controls: ControlTable,
+    steps: int,
+    rows: NDArray[np.void] = _NO_ROWS,
+) -> None:
+    """Step contiguous cars, each on its own row of controls, and then fill in any rows."""
+    marks = np.array([steps], np.int64) if len(rows) else _NO_MARKS
+    ground, driving = (road.tables, cones), (_NO_PILOT, _NO_PATH, controls, 0, steps)
+    advance.unchecked(cars, rings, *ground, *driving, marks, rows, *_NO_SHADOW, False)
+
+
 class KernelCar:
     """A CAR record on a road."""
 
     def __init__(self, spec: NDArray[np.void], road: Road) -> None:
-        self._cars = np.zeros(1, CAR)
+        self.records = np.zeros(1, CAR)
         self.rings = np.zeros(0, RING)  # four, while the tires have bristles
         self.road, self.cones = road, road.cones.copy()
         self.refit(spec, road)
 
     @property
     def spec(self) -> Any:
-        return self._cars["spec"][0]
+        return self.records["spec"][0]
 
     @property
     def state(self) -> Any:
-        return self._cars["state"][0]
+        return self.records["state"][0]
 
     @property
     def work(self) -> Any:
-        return self._cars["work"][0]
+        return self.records["work"][0]
 
     @property
     def patch(self) -> Any:
-        return self._cars["patch"][0]
+        return self.records["patch"][0]
+
+    @property
+    def ticks(self) -> int:
+        """Return the number of steps since the reset."""
+        return int(self.records["state"]["tick"][0])
 
     def copy(self) -> "KernelCar":
         twin = object.__new__(KernelCar)
-        twin._cars, twin.road = self._cars.view("u1").copy().view(CAR), self.road
+        twin.records, twin.road = self.records.view("u1").copy().view(CAR), self.road
         twin.rings, twin.cones = self.rings.copy(), self.cones.copy()
         return twin
 
@@ -74,7 +95,7 @@ class KernelCar:
             self.state["tread"]["length_x"] = self.state["tread"]["length_y"] = 0
         if road.track.all_cones != self.road.track.all_cones:
             self.cones = road.cones.copy()
-        self._cars["spec"], self.road = spec, road
+        self.records["spec"], self.road = spec, road
 
     def advance(
         self,
@@ -85,32 +106,22 @@ class KernelCar:
         rows: NDArray[np.void] = _NO_ROWS,
         shadow: "tuple[KernelCar, NDArray[np.void]] | None" = None,
         settling: bool = False,
-    ) -> None:
+    ) -> bool:
         """See `racer.physics.step.advance`. A shadow comes with its own rows, or none."""
-        road = self.road
-        if isinstance(controls, Plan) and elapsed == 0 and steps:  # the driver finds its place
-            driver = self.state["driver"]
-            driver["node"], driver["gear"], driver["clock"], driver["pedal_cap"] = (
-                -1,
-                AUTOMATIC,
-                0,
-                1,
-            )
-        ground = road.tables, self.cones
-        driving = controls if isinstance(controls, Plan) else (_NO_PILOT, _NO_PATH, controls)
-        behind = (shadow[0]._cars, shadow[0].rings, shadow[1]) if shadow else _NO_SHADOW
-        advance(
-            self._cars,
-            self.rings,
-            *ground,
-            *driving,
-            elapsed,
-            steps,
-            marks,
-            rows,
-            *behind,
-            settling,
+        pilot, path, table = _NO_PILOT, _NO_PATH, controls
+        if isinstance(controls, Plan):
+            pilot, path, table = controls
+            if elapsed == 0 and steps:  # the driver finds its place
+                driver = self.state["driver"]
+                driver["node"], driver["gear"] = -1, AUTOMATIC
+                driver["clock"], driver["pedal_cap"] = 0, 1
+        shadows, shadow_rings, shadow_rows = (
+            (shadow[0].records, shadow[0].rings, shadow[1]) if shadow else _NO_SHADOW
         )
+        return advance.unchecked(
+            self.records, self.rings, self.road.tables, self.cones, pilot, path, table, elapsed,
+            steps, marks, rows, shadows, shadow_rings, shadow_rows, settling,
+        )  # fmt: skip
 
     def read(self) -> NDArray[np.float64]:
         """Return every channel, now."""
@@ -122,7 +133,7 @@ class KernelCar:
         """After a change by hand, make the forces that are shown those of the present state."""
         trial = self.copy()
         trial.advance(KEEP_CONTROLS, 1)
-        self._cars["work"], self._cars["patch"] = trial._cars["work"], trial._cars["patch"]
+        self.records["work"], self.records["patch"] = trial.records["work"], trial.records["patch"]
         trial.rings[["ux", "uy"]] = self.rings[["ux", "uy"]]
         self.rings = trial.rings
 
@@ -130,12 +141,12 @@ class KernelCar:
         """Return views of all that moves, by name."""
         used = self.spec["tire"]["bristles"].max()
         deflections = {f"bristles.{axis}": self.rings[axis][:, :used] for axis in ("ux", "uy")}
-        return named_values(self._cars["state"]) | deflections | {"cones.hit": self.cones["hit"]}
+        return named_values(self.records["state"]) | deflections | {"cones.hit": self.cones["hit"]}
 
     def all_values(self) -> dict[str, NDArray[Any]]:
         """Return views of the state and of the last step's results, which the driver acts on."""
-        results = named_values(self._cars["work"], "work.") | named_values(
-            self._cars["patch"], "patch."
+        results = named_values(self.records["work"], "work.") | named_values(
+            self.records["patch"], "patch."
         )
         return self.state_values() | results
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.config.errors import InputError, number, quoted
 from racer.physics.layout import AUTOMATIC
 from racer.physics.road import SECTORS
 from racer.physics.vectors import rotation_of
@@ -29,6 +30,25 @@ class Start(NamedTuple):
     speed: float = 0.0  # m/s
     height: float = 0.0  # m above its ride height
     gear: int | None = None  # None takes a fitting one
+
+
+def checked_start(
+    build: Build, speed: Any, position: Any, yaw: Any, height: Any, gear: Any
+) -> Start:
+    """Return the Start for a user's arguments. What is None is as at the track's start."""
+    pose, top_gear = build.road.start, len(build.setup.car.transmission.gears)
+    if position is not None:
+        try:
+            x, y = position
+        except (TypeError, ValueError):
+            raise InputError(f"position must be (x, y), not {quoted(position)}") from None
+        pose = Pose(number("position", x, -1e7, 1e7), number("position", y, -1e7, 1e7), pose.yaw)
+    if yaw is not None:
+        pose = pose._replace(yaw=number("yaw", yaw, -1e6, 1e6))
+    if gear is not None and not number("gear", gear, -1, top_gear).is_integer():
+        raise InputError(f"gear must be a whole number or None, not {gear}")
+    speed, height = number("speed", speed, -200, 200), number("height", height, 0, 1e5)
+    return Start(pose, speed, height, None if gear is None else int(gear))
 
 
 def _ground_point(spec: Any) -> Numbers:
@@ -95,7 +115,8 @@ def placed(build: Build, start: Start) -> KernelCar:
     state["velocity"] = to_world(state["attitude"], np.array([speed, 0.0, 0.0]))
     state["omega"] = speed / spec["tire"]["radius"]
     state["engine_speed"], state["engine_running"] = spec["idle_speed"], 1
-    car.advance(_NEUTRAL, round(_SETTLING_TIME * spec["step_rate"]), settling=True)
+    if not car.advance(_NEUTRAL, round(_SETTLING_TIME * spec["step_rate"]), settling=True):
+        raise InputError(f"{build.setup.car.name}: does not settle there. Shorten physics.step")
 
     spin = float((state["omega"] * spec["drive_share"]).sum()) if speed else 0.0
     gear = fitting_gear(spec, spin) if gear is None else max(-1, min(gear, spec["gears"]))

@@ -11,13 +11,12 @@ from racer.formats.sources import Sources
 from racer.sim import placing
 from racer.sim.build import Build, build
 from racer.sim.journal import Change, Driving, Entry
-from racer.sim.kernel import KEEP_CONTROLS, KernelCar, Steps, as_numbers, new_rows
+from racer.sim.kernel import KEEP_CONTROLS, STEPS_A_CALL, KernelCar, Steps, as_numbers, new_rows
 from racer.sim.placing import Start
 from racer.sim.shadow import Shadow
 
 Numbers = NDArray[np.float64]
 _NO_STEPS = np.zeros(0, np.int64)
-_STEPS_A_CALL = 100_000
 
 
 class Rebuilder:
@@ -82,7 +81,7 @@ class Playback:
         while self.step < until or (first and listed):
             self._take_entries()
             upcoming = self._entries[self._next].step if self._next < len(self._entries) else until
-            end, first = min(until, upcoming, self.step + _STEPS_A_CALL), False
+            end, first = min(until, upcoming, self.step + STEPS_A_CALL), False
             count = written
             while count < len(listed) and listed[count] <= end:
                 count += 1

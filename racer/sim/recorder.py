@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
@@ -14,7 +14,7 @@ from racer.formats.text import reason, replacing
 from racer.sim.archive import Header, Packer
 from racer.sim.controls import ControlTable, Plan
 from racer.sim.journal import Change, Driving, Entry
-from racer.sim.kernel import KernelCar, Steps
+from racer.sim.kernel import KernelCar, Steps, as_numbers, new_rows
 from racer.sim.playback import Playback
 from racer.telemetry.container import ContainerWriter
 
@@ -81,17 +81,38 @@ class Recorder:
         self._packer.add(change._replace(step=self.clock))
         self._driving = None, 0
 
-    def marks(self, steps: int) -> Steps:
-        """Return when, in the next steps, a row is due."""
-        return np.arange(self._every - self.clock % self._every, steps + 1, self._every)
+    def advance(
+        self,
+        car: KernelCar,
+        controls: ControlTable | Plan,
+        steps: int,
+        elapsed: int,
+        marks: Steps,
+        rows: NDArray[np.void],
+        shadow: Any,
+    ) -> bool:
+        """Do as `KernelCar.advance`, and record it."""
+        due = np.arange(self._every - self.clock % self._every, steps + 1, self._every)
+        both = np.union1d(marks, due) if len(marks) else due
+        taken, first_tick = new_rows(len(both)), car.ticks
+        finite = car.advance(controls, steps, elapsed, both, taken, shadow)
+        numbers = as_numbers(taken)
+        if len(marks):
+            as_numbers(rows)[:] = numbers[both.searchsorted(marks)]
+            numbers = numbers[both.searchsorted(due)]
+        numbers[:, 0] = (self.clock + due) / self._step_rate
+        if not finite:
+            steps = car.ticks - first_tick
+            numbers = numbers[due < steps]
+        self._stepped(car, controls, elapsed, steps, numbers)
+        return finite
 
-    def stepped(
+    def _stepped(
         self, car: KernelCar, controls: ControlTable | Plan, elapsed: int, steps: int, rows: Numbers
     ) -> None:
         if self._driving[0] is not controls or self._driving[1] != elapsed:
             self._packer.add(Driving(self.clock, controls, elapsed))
         if len(rows):
-            rows[:, 0] = (self.clock + self.marks(steps)) / self._step_rate
             self._rows.append(rows)
         self._driving, self._car, self._hash = (
             (controls, elapsed + steps),

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +16,13 @@ from racer.config.setup import Setup
 from racer.config.track import Track
 from racer.formats.sources import Sources
 from racer.physics.channels import CHANNEL_NAMES, WHEELS
-from racer.physics.layout import CONTROL_NAMES
-from racer.roads.road import Pose, Road
+from racer.roads.road import Road
 from racer.sim import placing
 from racer.sim.build import Build, build
 from racer.sim.contact import read_patch
-from racer.sim.controls import Controls, Plan, control_table
+from racer.sim.controls import Controls, Plan, control_table, controls_in
 from racer.sim.journal import Change, Driving, Entry
-from racer.sim.kernel import KernelCar, Steps, as_numbers, new_rows
+from racer.sim.kernel import STEPS_A_CALL, KernelCar, Steps, as_numbers, new_rows
 from racer.sim.placing import Start
 from racer.sim.recorder import Recorder, save_drive
 from racer.sim.shadow import Shadow
@@ -31,11 +30,17 @@ from racer.telemetry.contact_patch import ContactPatch
 from racer.telemetry.log import CHANNEL_PLACES, Log, UnknownChannelError
 
 LONGEST_RUN = 24 * 3600  # s
-_STEPS_A_CALL = 100_000  # the kernel cannot be interrupted, so it returns this often
 _NO_MARKS, _NO_ROWS = np.zeros(0, np.int64), new_rows(0)
+_RELEASED = Controls()
 
 Reference = str | os.PathLike[str]  # a bundled name or a path
 Driver = Callable[["Simulation"], Controls]
+
+
+class NotFiniteError(InputError):
+    """The car's state ran away. From `run`, `log` has the rows before that, and can be saved."""
+
+    log: Log | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +60,8 @@ class Simulation:
     `settings` maps dotted keys to values, as `--set` does. No settings file is read unless
     `config` names one.
     """
+
+    _held: object = None  # the Controls or Plan that the journal's last entry stands for
 
     def __init__(
         self,
@@ -83,7 +90,7 @@ class Simulation:
         """Return a simulation that goes on from a car's state."""
         sim = object.__new__(cls)
         sim.sources, sim.build, sim._recorder, sim._shadow = sources, tables, None, None
-        sim._journal, sim._steps = [], int(car.state["tick"])
+        sim._journal, sim._steps = [], car.ticks
         sim._replace(car.copy(), "jump")
         return sim
 
@@ -123,17 +130,7 @@ class Simulation:
         The car stands at the track's start unless given a `position` (x, y) [m] of its centre of
         mass or a `yaw` [rad]. `height` [m] raises it for a drop.
         """
-        pose = self.road.start
-        if position is not None:
-            if np.shape(position) != (2,):
-                raise InputError(f"position must be (x, y), not {quoted(position)}")
-            x, y = (number("position", part, -1e7, 1e7) for part in position)
-            pose = Pose(x, y, pose.yaw)
-        if yaw is not None:
-            pose = pose._replace(yaw=number("yaw", yaw, -1e6, 1e6))
-        speed, height = number("speed", speed, -200, 200), number("height", height, 0, 1e5)
-        self._check(Controls(gear=gear))
-        start = Start(pose, speed, height, None if gear is None else int(gear))
+        start = placing.checked_start(self.build, speed, position, yaw, height, gear)
         car = placing.placed(self.build, start)
         self._journal: list[Entry] = []
         self._steps = 0
@@ -198,12 +195,15 @@ class Simulation:
 
     def step(self, controls: Controls | Plan | None = None, steps: int = 1) -> None:
         """Hold the controls, or none, for some steps; or let the computer driver go on."""
-        if not isinstance(steps, int | np.integer) or not 0 <= steps <= self._most_steps:
-            most = self._most_steps
-            raise InputError(f"steps must be a whole number from 0 to {most}, not {quoted(steps)}")
-        self._begin(Controls() if controls is None else controls)
-        for done in range(0, steps, _STEPS_A_CALL):
-            self._advance(min(_STEPS_A_CALL, steps - done))
+        if type(steps) is not int or not 0 < steps <= STEPS_A_CALL:
+            count = checked_steps(steps, self._step_rate)
+            for done in range(0, count, STEPS_A_CALL):
+                self.step(controls, min(STEPS_A_CALL, count - done))
+            steps = 0
+        if controls is not self._held or controls is None:
+            self._begin(_RELEASED if controls is None else controls)
+        if steps:
+            self._advance(steps)
 
     def run(
         self,
@@ -222,9 +222,9 @@ class Simulation:
             rate: Rows a second, rounded to whole steps; the setting telemetry.rate unless given.
             control_rate: Calls of a function a second, likewise.
         """
-        source: Any = Controls() if controls is None else controls
+        source: Any = _RELEASED if controls is None else controls
         if isinstance(source, Log):
-            source = {name: source[name] for name in ("t", *CONTROL_NAMES)}
+            source = controls_in(source)
         if isinstance(source, Mapping):
             source = control_table(source, len(self.setup.car.transmission.gears))
             duration = source[-1, 0] if duration is None else duration
@@ -237,15 +237,21 @@ class Simulation:
             "rate", self.setup.settings.telemetry.rate if rate is None else rate
         )
         rows = _room_for(math.ceil(steps / every) + 1)
-        if callable(source):
-            interval = self._steps_between("control_rate", control_rate)
-            self._follow(source, interval, steps, rows, every)
-        else:
-            if isinstance(controls, Mapping):
-                self._note(Driving(self._steps, source))
+        start = self._steps
+        try:
+            if callable(source):
+                interval = self._steps_between("control_rate", control_rate)
+                self._follow(source, interval, steps, rows, every)
             else:
-                self._begin(source)
-            self._play(steps, rows, every)
+                if isinstance(controls, Mapping):
+                    self._note(Driving(self._steps, source))
+                else:
+                    self._begin(source)
+                self._play(steps, rows, every)
+        except NotFiniteError as error:
+            if kept := math.ceil((self._steps - start) / every):
+                error.log = Log(as_numbers(rows)[:kept], self._history())
+            raise
         return Log(as_numbers(rows), self._history())
 
     def __getitem__(self, channel: str) -> float:
@@ -277,8 +283,8 @@ class Simulation:
         ):
             raise InputError("physics.step cannot change in a recording")
         self.sources, self.build, self._car = saved.sources, saved.build, saved.car.copy()
-        self._journal = saved.journal[: saved.journal_length]
-        self._steps, self._readings = int(self._car.state["tick"]), None
+        self._journal, self._held = saved.journal[: saved.journal_length], None
+        self._steps, self._readings = self._car.ticks, None
         self._announce(Change(self._steps, self.sources, self.build, self._car, "jump"))
 
     def state_hash(self) -> str:
@@ -288,10 +294,6 @@ class Simulation:
     @property
     def _step_rate(self) -> float:
         return 1 / self.setup.settings.physics.step
-
-    @property
-    def _most_steps(self) -> int:
-        return round(LONGEST_RUN * self._step_rate)
 
     def _changed(self, changes: Mapping[str, Any] | Sources, origin: str) -> Sources:
         return changes if isinstance(changes, Sources) else self.sources.changed(changes, origin)
@@ -312,6 +314,7 @@ class Simulation:
             self._shadow = Shadow(self._shadow.build, self._car)
 
     def _note(self, entry: Entry) -> None:
+        self._held = None
         if self._recorder:
             self._journal = []  # a new list, since snapshots share the old one
         self._journal.append(entry)
@@ -330,49 +333,43 @@ class Simulation:
 
     def _begin(self, controls: object) -> None:
         """Journal held controls or a plan, unless they only go on from the last step."""
-        last = self._journal[-1]
-        before = last.controls if isinstance(last, Driving) else None
         if isinstance(controls, Plan):
-            if controls is not before:
+            last = self._journal[-1]
+            if not (isinstance(last, Driving) and last.controls is controls):
                 self._note(Driving(self._steps, controls))
-            return
-        table = self._check(controls).as_table()
-        if not (isinstance(before, np.ndarray) and before.tobytes() == table.tobytes()):
-            self._note(Driving(self._steps, table))
+        elif self._check(controls) != self._held:
+            self._note(Driving(self._steps, controls.as_table()))  # type: ignore[attr-defined]
+        self._held = controls
 
     def _check(self, controls: object) -> Controls:
         if not isinstance(controls, Controls):
             raise InputError(f"expected racer.Controls, not {quoted(controls)}")
-        if (controls.gear or 0) > (top := len(self.setup.car.transmission.gears)):
+        if controls.gear and controls.gear > (top := len(self.setup.car.transmission.gears)):
             raise InputError(f"gear must be from -1 to {top}, not {controls.gear}")
         return controls
 
     def _advance(
         self, steps: int, marks: Steps = _NO_MARKS, rows: NDArray[np.void] = _NO_ROWS
     ) -> None:
-        _, controls, _ = driving = cast(Driving, self._journal[-1])
-        steps, elapsed = int(steps), self._steps - driving.step
-        self._steps, self._readings = self._steps + steps, None
+        began, controls, _ = self._journal[-1]  # type: ignore[misc]
         shadow = self._shadow.attached(_NO_ROWS) if self._shadow else None
-        if not self._recorder:
-            self._car.advance(controls, steps, elapsed, marks, rows, shadow)
-            return
-        due = self._recorder.marks(steps)
-        both = np.union1d(marks, due) if len(marks) else due
-        taken = new_rows(len(both))
-        self._car.advance(controls, steps, elapsed, both, taken, shadow)
-        numbers = as_numbers(taken)
-        if len(marks):
-            as_numbers(rows)[:], numbers = (
-                numbers[both.searchsorted(marks)],
-                numbers[both.searchsorted(due)],
+        car, elapsed, self._readings = self._car, self._steps - began, None
+        if self._recorder:
+            finite = self._recorder.advance(car, controls, steps, elapsed, marks, rows, shadow)
+        else:
+            finite = car.advance(controls, steps, elapsed, marks, rows, shadow)
+        self._steps += steps
+        if not finite:
+            self._steps = car.ticks
+            raise NotFiniteError(
+                f"{self.setup.car.name}: the state stopped being finite at t = "
+                f"{self._steps / self._step_rate:.3f} s. Shorten physics.step"
             )
-        self._recorder.stepped(self._car, controls, elapsed, steps, numbers)
 
     def _play(self, steps: int, rows: NDArray[np.void], every: int) -> None:
         marks, written = np.minimum(np.arange(len(rows)) * every, steps), 0
-        for done in range(0, max(steps, 1), _STEPS_A_CALL):
-            stride = min(_STEPS_A_CALL, steps - done)
+        for done in range(0, max(steps, 1), STEPS_A_CALL):
+            stride = min(STEPS_A_CALL, steps - done)
             due = slice(written, written := int(marks.searchsorted(done + stride, "right")))
             self._advance(stride, marks[due] - done, rows[due])
 
@@ -389,6 +386,13 @@ class Simulation:
             done += stride
             if done % every == 0 or done == steps:
                 numbers[math.ceil(done / every)] = self._read()
+
+
+def checked_steps(steps: object, step_rate: float) -> int:
+    most = round(LONGEST_RUN * step_rate)
+    if not isinstance(steps, int | np.integer) or not 0 <= steps <= most:
+        raise InputError(f"steps must be a whole number from 0 to {most}, not {quoted(steps)}")
+    return int(steps)
 
 
 def _room_for(rows: int) -> NDArray[np.void]:

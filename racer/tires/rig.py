@@ -13,7 +13,7 @@ from racer.physics.methods import uncombined
 from racer.physics.models.bristles import RING
 from racer.physics.registry import METHODS, MODELS, NATIVE
 from racer.physics.tire.parts import Coefficients, SlipMethod, TireModel
-from racer.physics.tire.rig import RIG_POINT, measure_tire
+from racer.physics.tire.rig import FOUR_POINTS, RIG_POINT, measure_tire
 
 GREATEST_CAMBER = 0.35  # rad; fitted camber terms run wild far outside their data
 _OFFSET_FADE = 0.1  # of nominal load, below which a curve's shifts fade out
@@ -52,7 +52,7 @@ class TireSet:
     def mount(self, table: Any, wheels: slice, load: float, method: SlipMethod, raw: bool) -> None:
         """Fill a TIRE record for some wheels, which carry `load` [N] at rest."""
         tire = self.tire
-        table["wheels"], table["raw"], table["native"] = 4, raw, method is NATIVE
+        table["raw"], table["native"] = raw, method is NATIVE
         table["model"], table["method"] = MODELS.index(self.model), METHODS.index(method)
         table["rolls"] = method is NATIVE and self.model.roll is not None
         table["bristles"][wheels] = table["rolls"] * self.model.bristles(self.coefficients)
@@ -128,13 +128,15 @@ class Rig:
         pressure: ArrayLike = 0.0,
     ) -> NDArray[np.void]:
         """Return RIG_POINT records in the shape that the arguments broadcast to."""
-        points = np.zeros(
-            np.broadcast(load, kappa, tan_alpha, sin_camber, grip, pressure).shape, RIG_POINT
-        )
-        points["load"], points["kappa"], points["tan_alpha"] = load, kappa, tan_alpha
-        points["sin_camber"], points["grip"], points["pressure"] = sin_camber, grip, pressure
-        listed = points.reshape(-1)
-        for first in range(0, len(listed), _POINTS_A_CALL):
-            some = listed[first : first + _POINTS_A_CALL]
+        given = np.broadcast_arrays(load, kappa, tan_alpha, sin_camber, grip, pressure)
+        count, fields = given[0].size, RIG_POINT.itemsize // 8
+        table = np.zeros((-(-count // 4) * 4, fields))
+        for column, values in enumerate(given):  # RIG_POINT begins with them
+            table[:count, column] = values.ravel()
+        by_field = table.reshape(-1, 4, fields).transpose(0, 2, 1).copy()
+        fours = by_field.reshape(-1).view(FOUR_POINTS)
+        for first in range(0, len(fours), _POINTS_A_CALL // 4):
+            some = fours[first : first + _POINTS_A_CALL // 4]
             measure_tire(self._tires, self._treads, self._rings, self._patches, some)
-        return points
+        by_point = by_field.transpose(0, 2, 1).reshape(-1)
+        return by_point.view(RIG_POINT)[:count].reshape(given[0].shape)

@@ -6,6 +6,7 @@ from racer.physics.compile import Entry
 from racer.physics.fields import numbers, record
 from racer.physics.layout import PATCH, TIRE, TREAD, WORK
 from racer.physics.models.bristles import RING
+from racer.physics.records import opened
 from racer.physics.tire.transient import tire_forces
 from racer.tires.tire import choose_method
 
@@ -18,13 +19,17 @@ WHEEL = record(
 
 @Entry
 def _roll(tires, treads, rings, works, patches, wheels):
-    tire, tread, work, patch = tires[0], treads[0], works[0], patches[0]
+    tire, tread, work, patch = (
+        opened(tires[0]),
+        opened(treads[0]),
+        opened(works[0]),
+        opened(patches[0]),
+    )
     for n in range(1, len(wheels)):
         wheels[n] = wheels[n - 1]
         w = wheels[n]
-        for i in range(4):
-            work.fz[i], work.grip[i], work.tread_speed[i] = w.load, 1.0, w.omega * RADIUS
-            work.forward_speed[i], work.side_speed[i] = w.vx, w.vy
+        work.fz, work.grip, work.tread_speed = w.load, 1.0, w.omega * RADIUS
+        work.forward_speed, work.side_speed = w.vx, w.vy
         tire_forces(tire, tread, rings, work, patch, STEP)
         w.fx, w.fy, w.mz = work.fx[0], work.fy[0], work.mz[0]
         w.work, w.loss, w.stored = patch.tread_work[0], patch.tread_loss[0], patch.tread_energy[0]

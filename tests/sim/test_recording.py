@@ -276,7 +276,7 @@ def put(fields, name, value):
 @pytest.mark.parametrize(
     ("edit", "complaint"),
     [
-        (lambda setup, notes: put(setup.spec.fields, "wheels", 400), "wheels is out of range"),
+        (lambda setup, notes: put(setup.spec.fields, "gears", 400), "gears is out of range"),
         (
             lambda setup, notes: put(setup.spec.fields, "tire.bristles", 9999),
             "bristles is out of range",

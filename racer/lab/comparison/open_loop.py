@@ -6,14 +6,13 @@ import numpy as np
 
 from racer.lab.comparison.subjects import Answer, Changes, Drive, driven, rows_at
 from racer.lab.maneuvers.parts import Numbers
-from racer.physics.layout import CONTROL_NAMES
-from racer.sim.controls import ControlTable, Plan
+from racer.sim.controls import COLUMNS, ControlTable, Plan
 from racer.sim.journal import Driving, Entry
 from racer.sim.piloting import ON_CIRCLE, RATE
 from racer.sim.playback import Playback, Rebuilder
 from racer.telemetry.log import CHANNEL_PLACES, Log
 
-_CONTROL_PLACES = [CHANNEL_PLACES[name] for name in CONTROL_NAMES]
+_CONTROL_PLACES = [CHANNEL_PLACES[name] for name in COLUMNS[1:]]
 _STEPS_AT_ONCE = 5000  # since every step's whole row is read
 _LAST_ROWS = round(5 * RATE) + 1  # by which a maneuver says whether it is over
 

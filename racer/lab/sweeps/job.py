@@ -25,7 +25,7 @@ from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import What, find_maneuver, perform
 from racer.lab.sweeps.design import Design, Span
 from racer.lab.sweeps.outcomes import Outcome
-from racer.physics.layout import CONTROL_NAMES
+from racer.sim.controls import controls_in
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -155,8 +155,7 @@ def _portable(what: What) -> str | Mapping[str, Any]:
     if isinstance(what, str) and what in MANEUVERS:
         return what
     columns = what if isinstance(what, Mapping) else read_controls(Path(what)).columns
-    known = ("t", *CONTROL_NAMES)
-    return {name: columns[name] for name in (known if isinstance(columns, Log) else columns)}
+    return controls_in(columns) if isinstance(columns, Log) else dict(columns)
 
 
 def _file_digest(path: str) -> str:

@@ -15,6 +15,8 @@ from numba.extending import intrinsic
 
 from racer.multibody.kernel.layout import TABLE_WIDTH
 from racer.physics.compile import Array, Entry
+from racer.physics.lanes import with_lane
+from racer.physics.records import opened
 from racer.physics.road import ground_at
 from racer.physics.tire.steady import prepare_tires, steady_forces
 
@@ -61,16 +63,14 @@ def ask_tire(tires: Any, table: Array, row: float, index: float, offsets: float)
 
     The kernels work on four wheels at once, so three of them take the nudges.
     """
-    tire, patch, asked = tires[0][int(index)], tires[1][int(index)], table[int(row)]
-    for i in range(tire.wheels):
-        patch.load[i], patch.kappa[i], patch.tan_alpha[i] = asked[0], asked[1], asked[2]
-        patch.sin_camber[i], patch.grip[i], patch.offsets[i] = asked[3], asked[4], offsets
-    patch.load[1] += NUDGES[0]
-    patch.kappa[2] += NUDGES[1]
-    patch.tan_alpha[3] += NUDGES[2]
+    tire, patch, asked = opened(tires[0][int(index)]), opened(tires[1][int(index)]), table[int(row)]
+    patch.load = with_lane(asked[0], 1, asked[0] + NUDGES[0])
+    patch.kappa = with_lane(asked[1], 2, asked[1] + NUDGES[1])
+    patch.tan_alpha = with_lane(asked[2], 3, asked[2] + NUDGES[2])
+    patch.sin_camber, patch.grip, patch.offsets = asked[3], asked[4], offsets
     prepare_tires(tire, patch)
     steady_forces(tire, patch)
-    for i in range(tire.wheels):
+    for i in range(4):
         answer = table[int(row) + 1 + i]
         answer[0], answer[1] = patch.fx[i], patch.fy[i]
         answer[2], answer[3] = patch.mz[i], patch.mx[i]

@@ -9,6 +9,7 @@ read at equal tread deflection, and sliding at equal sliding speed. Racer's two 
 
 from racer.physics.compile import Record, stage
 from racer.physics.fields import wheels
+from racer.physics.lanes import maximum, minimum
 from racer.physics.maths import TINY, hypot, sign
 from racer.physics.tire.parts import X1, X2, Y1, Y2, Z1, Z2, SlipMethod
 from racer.physics.tire.utilisation import brush_secant, sliding_load_share, tread_ratio
@@ -16,44 +17,42 @@ from racer.physics.tire.utilisation import brush_secant, sliding_load_share, tre
 
 @stage
 def ask(tire: Record, patch: Record) -> None:
-    for i in range(tire.wheels):
-        kappa, t = patch.kappa[i], patch.tan_alpha[i]
-        per_tread = 1.0 / tread_ratio(kappa)
-        per_x, per_y = 1.0 / patch.limit_x[i], 1.0 / patch.limit_y[i]
-        psi_x, psi_y = abs(kappa) * per_tread * per_x, abs(t) * per_tread * per_y
-        psi, sliding = hypot(psi_x, psi_y), max(hypot(kappa, t), 1e-12)
-        sliding_kappa = sign(kappa) * sliding
-        patch.slip[X1, i], patch.slip[X2, i] = kappa, sliding_kappa
-        patch.slip[Y1, i], patch.slip[Y2, i] = t * per_tread, sign(t) * sliding
-        patch.slip[Z1, i], patch.slip[Z2, i] = sign(t) * psi * patch.limit_y[i], 0.0
-        qx = min(sliding * per_x / tread_ratio(sliding_kappa), 1.0)
-        qy = min(sliding * per_y, 1.0)
-        gripping = max(0.0, 1.0 - psi) * max(0.0, 1.0 - psi)
-        patch.psi[i], patch.lateral_share[i] = psi, psi_y / max(psi, TINY)
-        patch.grip_gain_x[i] = 3.0 * gripping / brush_secant(psi_x)
-        patch.grip_gain_y[i] = 3.0 * gripping / brush_secant(psi_y)
-        patch.slide_gain_x[i] = 1.0 / (qx * brush_secant(qx))
-        patch.slide_gain_y[i] = 1.0 / (qy * brush_secant(qy))
+    kappa, t = patch.kappa, patch.tan_alpha
+    per_tread = 1.0 / tread_ratio(kappa)
+    per_x, per_y = 1.0 / patch.limit_x, 1.0 / patch.limit_y
+    psi_x, psi_y = abs(kappa) * per_tread * per_x, abs(t) * per_tread * per_y
+    psi, sliding = hypot(psi_x, psi_y), maximum(hypot(kappa, t), 1e-12)
+    sliding_kappa = sign(kappa) * sliding
+    patch.slip[X1], patch.slip[X2] = kappa, sliding_kappa
+    patch.slip[Y1], patch.slip[Y2] = t * per_tread, sign(t) * sliding
+    patch.slip[Z1], patch.slip[Z2] = sign(t) * psi * patch.limit_y, 0.0
+    qx = minimum(sliding * per_x / tread_ratio(sliding_kappa), 1.0)
+    qy = minimum(sliding * per_y, 1.0)
+    gripping = maximum(0.0, 1.0 - psi) * maximum(0.0, 1.0 - psi)
+    patch.psi, patch.lateral_share = psi, psi_y / maximum(psi, TINY)
+    patch.grip_gain_x = 3.0 * gripping / brush_secant(psi_x)
+    patch.grip_gain_y = 3.0 * gripping / brush_secant(psi_y)
+    patch.slide_gain_x = 1.0 / (qx * brush_secant(qx))
+    patch.slide_gain_y = 1.0 / (qy * brush_secant(qy))
 
 
 @stage
 def mix(tire: Record, patch: Record) -> None:
-    for i in range(tire.wheels):
-        # The forces of a patch that slides all over.
-        slide_x = patch.value[X2, i] * patch.slide_gain_x[i]
-        slide_y = patch.value[Y2, i] * patch.slide_gain_y[i]
-        # Friction opposes the sliding velocity. The floors avoid 0/0 where a curve crosses zero.
-        cx = abs(patch.kappa[i]) * max(abs(slide_y), 0.25 * patch.peak_y[i])
-        cy = abs(patch.tan_alpha[i]) * max(abs(slide_x), 0.25 * patch.peak_x[i])
-        per_length = 1.0 / max(hypot(cx, cy), TINY)
-        cx, cy = cx * per_length, cy * per_length
-        p, w = min(patch.psi[i], 1.0), patch.lateral_share[i]
-        share, gripping = sliding_load_share(p), (1.0 - p) * (1.0 - p)
-        patch.fx[i] = patch.grip_gain_x[i] * patch.value[X1, i] + share * cx * slide_x
-        patch.fy[i] = patch.grip_gain_y[i] * patch.value[Y1, i] + share * cy * slide_y
-        patch.mz[i] = w * patch.value[Z1, i] + gripping * (
-            (1.0 - w) * patch.value[Z2, i] - 3.0 * patch.half_length[i] * p * p * (cy - w) * slide_y
-        )
+    # The forces of a patch that slides all over.
+    slide_x = patch.value[X2] * patch.slide_gain_x
+    slide_y = patch.value[Y2] * patch.slide_gain_y
+    # Friction opposes the sliding velocity. The floors avoid 0/0 where a curve crosses zero.
+    cx = abs(patch.kappa) * maximum(abs(slide_y), 0.25 * patch.peak_y)
+    cy = abs(patch.tan_alpha) * maximum(abs(slide_x), 0.25 * patch.peak_x)
+    per_length = 1.0 / maximum(hypot(cx, cy), TINY)
+    cx, cy = cx * per_length, cy * per_length
+    p, w = minimum(patch.psi, 1.0), patch.lateral_share
+    share, gripping = sliding_load_share(p), (1.0 - p) * (1.0 - p)
+    patch.fx = patch.grip_gain_x * patch.value[X1] + share * cx * slide_x
+    patch.fy = patch.grip_gain_y * patch.value[Y1] + share * cy * slide_y
+    patch.mz = w * patch.value[Z1] + gripping * (
+        (1.0 - w) * patch.value[Z2] - 3.0 * patch.half_length * p * p * (cy - w) * slide_y
+    )
 
 
 METHOD = SlipMethod(

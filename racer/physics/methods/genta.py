@@ -3,16 +3,16 @@
 import math
 
 from racer.physics.compile import Record, stage
+from racer.physics.lanes import maximum
 from racer.physics.tire.parts import X1, Y1, Z1, SlipMethod, ask_pure
 
 
 @stage
 def mix(tire: Record, patch: Record) -> None:
-    for i in range(tire.wheels):
-        used = patch.value[X1, i] / patch.peak_x[i]
-        left = math.sqrt(max(0.0, 1.0 - used * used))
-        patch.fx[i] = patch.value[X1, i]
-        patch.fy[i], patch.mz[i] = left * patch.value[Y1, i], left * patch.value[Z1, i]
+    used = patch.value[X1] / patch.peak_x
+    left = math.sqrt(maximum(0.0, 1.0 - used * used))
+    patch.fx = patch.value[X1]
+    patch.fy, patch.mz = left * patch.value[Y1], left * patch.value[Z1]
 
 
 METHOD = SlipMethod(0, "genta", "Fx first; Fy gets what is left of the ellipse", ask_pure, mix)

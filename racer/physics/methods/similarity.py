@@ -7,8 +7,7 @@ from racer.physics.tire.parts import SlipMethod
 
 @stage
 def ask(tire: Record, patch: Record) -> None:
-    for i in range(tire.wheels):
-        ask_along(patch, i, 0.1 * patch.grip[i], 0.1 * patch.grip[i])
+    ask_along(patch, 0.1 * patch.grip, 0.1 * patch.grip)
 
 
 METHOD = SlipMethod(100, "similarity", "Both curves read at the total slip", ask, mix, SCRATCH)

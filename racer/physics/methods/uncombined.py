@@ -6,9 +6,8 @@ from racer.physics.tire.parts import X1, Y1, Z1, SlipMethod, ask_pure
 
 @stage
 def mix(tire: Record, patch: Record) -> None:
-    for i in range(tire.wheels):
-        patch.fx[i], patch.fy[i] = patch.value[X1, i], patch.value[Y1, i]
-        patch.mz[i] = patch.value[Z1, i]
+    patch.fx, patch.fy = patch.value[X1], patch.value[Y1]
+    patch.mz = patch.value[Z1]
 
 
 METHOD = SlipMethod(2, "none", "Pure forces, not combined (for testing)", ask_pure, mix)

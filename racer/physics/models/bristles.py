@@ -14,6 +14,7 @@ import math
 
 from racer.physics.compile import Array, Record, leaf, stage
 from racer.physics.fields import integers, numbers, record
+from racer.physics.lanes import with_lane
 from racer.physics.maths import clamp, hypot, sign
 from racer.physics.tire.ellipse import onto_ellipse
 from racer.physics.tire.parts import Coefficients
@@ -45,7 +46,8 @@ def _lay_out(tire: Record, patch: Record, ring: Record, i: int, h: float) -> int
     """Write this step's geometry, rates and damping, and return its number of substeps."""
     c, a0, columns = tire.set, tire.half_length[i], int(tire.set.columns[i])
     ring.count, p = tire.bristles[i], 2.0 * a0 / c.rows[i]
-    a = patch.half_length[i] = clamp(patch.half_length[i], 2.0 * p, (0.75 * c.rows[i] - 1.0) * p)
+    a = clamp(patch.half_length[i], 2.0 * p, (0.75 * c.rows[i] - 1.0) * p)
+    patch.half_length = with_lane(patch.half_length, i, a)
     per_slip = p / (2.0 * a0 * a0 * columns * (1.0 + c.damping[i]))
     ring.pitch, ring.kx, ring.ky = p, c.kx[i] * per_slip, c.ky[i] * per_slip
     speed = min(abs(patch.tread_speed[i]), _FASTEST_TREAD)
@@ -69,7 +71,8 @@ def _turn_ring(tire: Record, tread: Record, patch: Record, ring: Record, i: int)
     around = ring.pitch * ring.count / columns
     rolled = clamp(patch.tread_speed[i], -_FASTEST_TREAD, _FASTEST_TREAD) * ring.substep
     phase = tread.phase[i] - rolled
-    phase = tread.phase[i] = phase - around * math.floor(phase / around)
+    phase -= around * math.floor(phase / around)
+    tread.phase = with_lane(tread.phase, i, phase)
     ahead, per_rolled = sign(rolled), 1.0 / max(abs(rolled), 1e-30)
     for n in range(ring.count):
         x = phase + ring.home[n]
@@ -148,7 +151,7 @@ def _drag(patch: Record, ring: Record, i: int) -> None:
 
 @stage
 def roll(tire: Record, tread: Record, rings: Array, patch: Record, h: float) -> None:
-    for i in range(tire.wheels):
+    for i in range(len(rings)):
         ring = rings[i]
         for substep in range(_lay_out(tire, patch, ring, i, h)):
             _turn_ring(tire, tread, patch, ring, i)
@@ -166,5 +169,8 @@ def roll(tire: Record, tread: Record, rings: Array, patch: Record, h: float) -> 
             )
             mz += ring.x[n] * ring.fy[n] - ring.y[n] * ring.fx[n]
             energy += ring.kx * ring.ux[n] * ring.ux[n] + ring.ky * ring.uy[n] * ring.uy[n]
-        patch.fx[i], patch.fy[i], patch.mz[i] = fx, fy, mz
-        patch.tread_energy[i], patch.tread_work[i], patch.tread_loss[i] = 0.5 * energy, work, loss
+        patch.fx, patch.fy = with_lane(patch.fx, i, fx), with_lane(patch.fy, i, fy)
+        patch.mz = with_lane(patch.mz, i, mz)
+        patch.tread_energy = with_lane(patch.tread_energy, i, 0.5 * energy)
+        patch.tread_work = with_lane(patch.tread_work, i, work)
+        patch.tread_loss = with_lane(patch.tread_loss, i, loss)

@@ -1,6 +1,6 @@
 """The brush model, with parabolic pressure and one friction limit P.
 
-Its pure curves are the closed forms, with p = min(K |slip| / 3P, 1) and patch half-length a:
+Its pure curves are the closed forms, with p = minimum(K |slip| / 3P, 1) and patch half-length a:
 
     |F| = P p (3 - 3p + p²)        |Mz| = a P p (1 - p)³
 
@@ -12,35 +12,30 @@ import math
 from racer.physics.compile import Record, stage
 from racer.physics.maths import clamp
 from racer.physics.models import bristles, elastic
-from racer.physics.models.elastic import prepare_wheel
+from racer.physics.models.elastic import prepare_wheels
 from racer.physics.tire.parts import X1, Y1, Z1, TireModel
 from racer.physics.tire.utilisation import brush_secant, tread_ratio
 
 
 @stage
 def prepare(tire: Record, patch: Record) -> None:
-    for i in range(tire.wheels):
-        a = patch.half_length[i] = tire.half_length[i] * math.sqrt(prepare_wheel(tire, patch, i))
-        # Bristles have no carcass behind them, so the slips that are shown should not lag either.
-        patch.relaxation_x[i] = a if tire.rolls else patch.relaxation_x[i]
-        patch.relaxation_y[i] = a if tire.rolls else patch.relaxation_y[i]
+    a = patch.half_length = tire.half_length * math.sqrt(prepare_wheels(tire, patch))
+    if tire.rolls:  # bristles have no carcass, so the slips that are shown should not lag either
+        patch.relaxation_x = patch.relaxation_y = a
 
 
 @stage
 def curves(tire: Record, patch: Record) -> None:
     for k in range(2):
-        for i in range(tire.wheels):
-            kappa, peak = patch.slip[X1 + k, i], patch.peak_x[i]
-            per_x, per_y = patch.stiffness_x[i] / (3.0 * peak), patch.stiffness_y[i] / (3.0 * peak)
-            p = clamp(per_x * kappa / tread_ratio(kappa), -1.0, 1.0)
-            patch.value[X1 + k, i] = peak * p * brush_secant(abs(p))
-            p = clamp(per_y * patch.slip[Y1 + k, i], -1.0, 1.0)
-            patch.value[Y1 + k, i] = -peak * p * brush_secant(abs(p))
-            p = clamp(per_y * patch.slip[Z1 + k, i], -1.0, 1.0)
-            gripping = 1.0 - abs(p)
-            patch.value[Z1 + k, i] = (
-                patch.half_length[i] * peak * p * gripping * gripping * gripping
-            )
+        kappa, peak = patch.slip[X1 + k], patch.peak_x
+        per_x, per_y = patch.stiffness_x / (3.0 * peak), patch.stiffness_y / (3.0 * peak)
+        p = clamp(per_x * kappa / tread_ratio(kappa), -1.0, 1.0)
+        patch.value[X1 + k] = peak * p * brush_secant(abs(p))
+        p = clamp(per_y * patch.slip[Y1 + k], -1.0, 1.0)
+        patch.value[Y1 + k] = -peak * p * brush_secant(abs(p))
+        p = clamp(per_y * patch.slip[Z1 + k], -1.0, 1.0)
+        gripping = 1.0 - abs(p)
+        patch.value[Z1 + k] = patch.half_length * peak * p * gripping * gripping * gripping
 
 
 MODEL = TireModel(

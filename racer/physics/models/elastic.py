@@ -5,6 +5,7 @@ brush's do. Friction is `mu` at the nominal load, and changes by `mu_slope` when
 """
 
 from racer.physics.compile import Record, leaf
+from racer.physics.lanes import Lanes, maximum
 from racer.physics.tire.fit_plan import FitStage, Guess, Traits
 from racer.physics.tire.parts import Coefficients, load_of_greatest_peak
 
@@ -14,12 +15,12 @@ RANGES = {"kx": (10.0, 1e8), "ky": (10.0, 1e8), "mu": (0.01, 10.0), "mu_slope": 
 
 
 @leaf
-def prepare_wheel(tire: Record, patch: Record, i: int) -> float:
+def prepare_wheels(tire: Record, patch: Record) -> Lanes:
     """Write the peaks and stiffnesses, and return the load over the nominal load."""
-    c, ratio = tire.set, patch.fz[i] / tire.nominal_load[i]
-    mu = max(c.mu[i] + c.mu_slope[i] * (ratio - 1.0), 0.001)
-    patch.peak_x[i] = patch.peak_y[i] = mu * patch.grip[i] * patch.fz[i]
-    patch.stiffness_x[i], patch.stiffness_y[i] = c.kx[i] * ratio, c.ky[i] * ratio
+    c, ratio = tire.set, patch.fz / tire.nominal_load
+    mu = maximum(c.mu + c.mu_slope * (ratio - 1.0), 0.001)
+    patch.peak_x = patch.peak_y = mu * patch.grip * patch.fz
+    patch.stiffness_x, patch.stiffness_y = c.kx * ratio, c.ky * ratio
     return ratio
 
 

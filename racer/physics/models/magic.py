@@ -2,57 +2,57 @@
 
     Φ(x) = C atan(Bx - E (Bx - atan Bx))        MF(x) = D sin Φ(x + SH) + SV
 
-All the curves of a step are queued in lanes, four wheels to a row, and solved in flat loops.
+All the curves of a step are queued in rows and solved a pass at a time, since the processor
+overlaps independent rows only while each is short.
 """
-
-import math
 
 from racer.physics.compile import Record, leaf, stage
 from racer.physics.fields import numbers, record, wheels
+from racer.physics.lanes import Lanes, minimum, where
 from racer.physics.maths import HALF_PI, TINY, atan, sign, sin
 
 # The curvature is E + E_sign sgn(x + SH).
 CURVE = record(wheels("B", "C", "D", "E", "E_sign", "SH", "SV"))
 SCRATCH = [
     *[(name, CURVE) for name in ("x", "y", "z")],
-    *numbers("lane", "lane_c", "lane_e", "lane_phase", shape=(32,)),
+    *numbers("queue", "queue_c", "queue_e", "queue_phase", shape=(8, 4)),
 ]
 
 
 @leaf
-def set_shape(curve: Record, i: int, slope: float, shape: float, peak: float) -> None:
+def set_shape(curve: Record, slope: Lanes, shape: Lanes, peak: Lanes) -> None:
     """Set B, C and D from the slope BCD at the origin. With C D = 0 the curve is just SV."""
     product = shape * peak
-    curve.B[i] = slope / product if math.fabs(product) > TINY else 0.0
-    curve.C[i], curve.D[i] = shape, peak
+    curve.B = where(abs(product) > TINY, slope / product, 0.0)
+    curve.C, curve.D = shape, peak
 
 
 @leaf
-def queue_sine(patch: Record, lane: int, curve: Record, i: int, slip: float) -> None:
-    x = slip + curve.SH[i]
-    patch.lane[lane], patch.lane_c[lane] = curve.B[i] * x, curve.C[i]
-    patch.lane_e[lane] = curve.E[i] + curve.E_sign[i] * sign(x)
-    patch.lane_phase[lane] = 0.0
+def queue_sine(patch: Record, row: int, curve: Record, slip: Lanes) -> None:
+    x = slip + curve.SH
+    patch.queue[row], patch.queue_c[row] = curve.B * x, curve.C
+    patch.queue_e[row] = curve.E + curve.E_sign * sign(x)
+    patch.queue_phase[row] = 0.0
 
 
 @leaf
-def queue_cosine(patch: Record, lane: int, bx: float, shape: float, curvature: float) -> None:
-    patch.lane[lane], patch.lane_c[lane], patch.lane_e[lane] = bx, shape, curvature
-    patch.lane_phase[lane] = HALF_PI
+def queue_cosine(patch: Record, row: int, bx: Lanes, shape: Lanes, curvature: Lanes) -> None:
+    patch.queue[row], patch.queue_c[row], patch.queue_e[row] = bx, shape, curvature
+    patch.queue_phase[row] = HALF_PI
 
 
 @stage
-def solve_lanes(patch: Record, count: int) -> None:
+def solve_queue(patch: Record, count: int) -> None:
     """Replace each queued Bx by sin Φ or cos Φ. Every curvature is held to at most 1."""
-    for lane in range(count):
-        bx = patch.lane[lane]
-        patch.lane[lane] = bx - min(patch.lane_e[lane], 1.0) * (bx - atan(bx))
-    for lane in range(count):
-        patch.lane[lane] = patch.lane_c[lane] * atan(patch.lane[lane]) + patch.lane_phase[lane]
-    for lane in range(count):
-        patch.lane[lane] = sin(patch.lane[lane])
+    for row in range(count):
+        bx = patch.queue[row]
+        patch.queue[row] = bx - minimum(patch.queue_e[row], 1.0) * (bx - atan(bx))
+    for row in range(count):
+        patch.queue[row] = patch.queue_c[row] * atan(patch.queue[row]) + patch.queue_phase[row]
+    for row in range(count):
+        patch.queue[row] = sin(patch.queue[row])
 
 
 @leaf
-def solved(patch: Record, lane: int, curve: Record, i: int) -> float:
-    return curve.D[i] * patch.lane[lane] + curve.SV[i]
+def solved(patch: Record, row: int, curve: Record) -> Lanes:
+    return curve.D * patch.queue[row] + curve.SV

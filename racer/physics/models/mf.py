@@ -11,9 +11,10 @@ import math
 
 from racer.physics.compile import Record, leaf, stage
 from racer.physics.fields import numbers, wheels
+from racer.physics.lanes import Lanes, maximum, minimum
 from racer.physics.maths import HALF_PI, TINY, atan, clamp, cos, cos_atan, exp, hypot, sin
 from racer.physics.models import magic
-from racer.physics.models.magic import queue_cosine, queue_sine, set_shape, solve_lanes, solved
+from racer.physics.models.magic import queue_cosine, queue_sine, set_shape, solve_queue, solved
 from racer.physics.tire.parts import X1, Y1, Z1, Coefficients, load_of_greatest_peak
 
 REQUIRED = ("PCX1", "PDX1", "PKX1", "PCY1", "PDY1", "PKY1", "PKY2")
@@ -25,7 +26,7 @@ SCRATCH = [
     *wheels("residual_B", "residual_D", "residual_SH", "weight_bx", "weight_by"),
     *numbers("trail_force", shape=(2, 4)),
 ]
-_TRAIL = 6  # the first row of lanes after X, Y and Yt
+_TRAIL = 6  # the first row of the queue after X, Y and Yt
 _ANGLE_LIMIT = 1.5  # keeps tan() in the equivalent slip angle short of its pole
 
 
@@ -60,83 +61,81 @@ def peak_load(c: Coefficients, nominal_load: float) -> float:
 
 @leaf
 def prepare_longitudinal(
-    tire: Record, patch: Record, i: int, g: float, peak_scale: float, slope_scale: float
+    tire: Record, patch: Record, g: Lanes, peak_scale: Lanes, slope_scale: Lanes
 ) -> None:
     """Write X and the load's excess d, at camber g."""
-    c, x, fz, offsets = tire.set, patch.x, patch.fz[i], patch.offsets[i]
-    d = patch.load_excess[i] = fz / (tire.nominal_load[i] * c.LFZO[i]) - 1.0
-    mu = c.LMUX[i] * patch.grip[i]
-    peak = fz * (c.PDX1[i] + c.PDX2[i] * d) * (1.0 - c.PDX3[i] * g * g) * mu * peak_scale
-    slope = fz * (c.PKX1[i] + c.PKX2[i] * d) * exp(c.PKX3[i] * d) * c.LKX[i] * slope_scale
-    set_shape(x, i, slope if tire.raw else abs(slope), c.PCX1[i] * c.LCX[i], peak)
-    x.E[i] = (c.PEX1[i] + (c.PEX2[i] + c.PEX3[i] * d) * d) * c.LEX[i]
-    x.E_sign[i] = -x.E[i] * c.PEX4[i]
-    x.SH[i] = (c.PHX1[i] + c.PHX2[i] * d) * c.LHX[i] * offsets
-    x.SV[i] = fz * (c.PVX1[i] + c.PVX2[i] * d) * c.LVX[i] * mu * offsets
-    patch.peak_x[i], patch.stiffness_x[i] = abs(peak), max(abs(slope), TINY)
+    c, x, fz, offsets = tire.set, patch.x, patch.fz, patch.offsets
+    d = patch.load_excess = fz * (1.0 / (tire.nominal_load * c.LFZO)) - 1.0
+    mu = c.LMUX * patch.grip
+    peak = fz * (c.PDX1 + c.PDX2 * d) * (1.0 - c.PDX3 * g * g) * mu * peak_scale
+    slope = fz * (c.PKX1 + c.PKX2 * d) * exp(c.PKX3 * d) * c.LKX * slope_scale
+    set_shape(x, slope if tire.raw else abs(slope), c.PCX1 * c.LCX, peak)
+    x.E = (c.PEX1 + (c.PEX2 + c.PEX3 * d) * d) * c.LEX
+    x.E_sign = -x.E * c.PEX4
+    x.SH = (c.PHX1 + c.PHX2 * d) * c.LHX * offsets
+    x.SV = fz * (c.PVX1 + c.PVX2 * d) * c.LVX * mu * offsets
+    patch.peak_x, patch.stiffness_x = abs(peak), maximum(abs(slope), TINY)
 
 
 @leaf
 def prepare_moment(
-    tire: Record, patch: Record, i: int, g: float, trail_scale: float, from_camber: float
+    tire: Record, patch: Record, g: Lanes, trail_scale: Lanes, from_camber: Lanes
 ) -> None:
     """Write the trail's curve and the residual moment, once Y is there."""
-    c, y, z, offsets = tire.set, patch.y, patch.z, patch.offsets[i]
-    d, mu = patch.load_excess[i], c.LMUY[i] * patch.grip[i]
-    moment, sharpness = patch.fz[i] * tire.radius[i], c.LKY[i] / mu
-    z.B[i] = (c.QBZ1[i] + (c.QBZ2[i] + c.QBZ3[i] * d) * d) * sharpness
-    z.B[i] *= 1.0 + c.QBZ4[i] * g + c.QBZ5[i] * abs(g)
-    z.C[i] = c.QCZ1[i]
+    c, y, z, offsets = tire.set, patch.y, patch.z, patch.offsets
+    d, mu = patch.load_excess, c.LMUY * patch.grip
+    moment, sharpness = patch.fz * tire.radius, c.LKY / mu
+    z.B = (c.QBZ1 + (c.QBZ2 + c.QBZ3 * d) * d) * sharpness
+    z.B *= 1.0 + c.QBZ4 * g + c.QBZ5 * abs(g)
+    z.C = c.QCZ1
     # Plain FNOMIN here, not scaled by LFZO.
-    z.D[i] = moment / tire.nominal_load[i] * (c.QDZ1[i] + c.QDZ2[i] * d) * c.LTR[i]
-    z.D[i] *= (1.0 + (c.QDZ3[i] + c.QDZ4[i] * g) * g) * trail_scale
-    z.E[i] = c.QEZ1[i] + (c.QEZ2[i] + c.QEZ3[i] * d) * d
-    z.E_sign[i] = z.E[i] * (c.QEZ4[i] + c.QEZ5[i] * g)
-    z.SH[i] = (c.QHZ1[i] + c.QHZ2[i] * d + (c.QHZ3[i] + c.QHZ4[i] * d) * g) * offsets
-    patch.residual_B[i] = c.QBZ9[i] * sharpness + c.QBZ10[i] * y.B[i] * y.C[i]
-    residual = (c.QDZ6[i] + c.QDZ7[i] * d) * c.LRES[i] + from_camber
-    patch.residual_D[i] = moment * residual * mu * offsets
+    z.D = moment / tire.nominal_load * (c.QDZ1 + c.QDZ2 * d) * c.LTR
+    z.D *= (1.0 + (c.QDZ3 + c.QDZ4 * g) * g) * trail_scale
+    z.E = c.QEZ1 + (c.QEZ2 + c.QEZ3 * d) * d
+    z.E_sign = z.E * (c.QEZ4 + c.QEZ5 * g)
+    z.SH = (c.QHZ1 + c.QHZ2 * d + (c.QHZ3 + c.QHZ4 * d) * g) * offsets
+    patch.residual_B = c.QBZ9 * sharpness + c.QBZ10 * y.B * y.C
+    residual = (c.QDZ6 + c.QDZ7 * d) * c.LRES + from_camber
+    patch.residual_D = moment * residual * mu * offsets
 
 
 @leaf
-def _trail_curvature(trail: Record, i: int, angle: float) -> float:
-    return trail.E[i] + trail.E_sign[i] * atan(trail.B[i] * trail.C[i] * angle) * (1.0 / HALF_PI)
+def _trail_curvature(trail: Record, angle: Lanes) -> Lanes:
+    return trail.E + trail.E_sign * atan(trail.B * trail.C * angle) * (1.0 / HALF_PI)
 
 
 @leaf
-def _moment(patch: Record, i: int, t: float, trail: float, residual_angle: float) -> float:
+def _moment(patch: Record, t: Lanes, trail: Lanes, residual_angle: Lanes) -> Lanes:
     """Return the moment, given cos Φ times the side force as `trail`."""
-    square = patch.residual_B[i] * residual_angle * patch.residual_B[i] * residual_angle
-    return cos_atan(t) * (patch.residual_D[i] / math.sqrt(1.0 + square) - patch.z.D[i] * trail)
+    square = patch.residual_B * residual_angle * patch.residual_B * residual_angle
+    return cos_atan(t) * (patch.residual_D / math.sqrt(1.0 + square) - patch.z.D * trail)
 
 
 @stage
 def curves(tire: Record, patch: Record) -> None:
     z = patch.z
     for k in range(2):
-        for i in range(tire.wheels):
-            queue_sine(patch, 4 * (X1 + k) + i, patch.x, i, patch.slip[X1 + k, i])
-            queue_sine(patch, 4 * (Y1 + k) + i, patch.y, i, patch.slip[Y1 + k, i])
-            queue_sine(patch, 4 * (Z1 + k) + i, patch.y_trail, i, patch.slip[Z1 + k, i])
-            angle = patch.slip[Z1 + k, i] + z.SH[i]
-            bx = z.B[i] * min(abs(angle), _ANGLE_LIMIT)
-            queue_cosine(patch, 4 * (_TRAIL + k) + i, bx, z.C[i], _trail_curvature(z, i, angle))
-    solve_lanes(patch, 8 * tire.wheels)
+        queue_sine(patch, X1 + k, patch.x, patch.slip[X1 + k])
+        queue_sine(patch, Y1 + k, patch.y, patch.slip[Y1 + k])
+        queue_sine(patch, Z1 + k, patch.y_trail, patch.slip[Z1 + k])
+        angle = patch.slip[Z1 + k] + z.SH
+        bx = z.B * minimum(abs(angle), _ANGLE_LIMIT)
+        queue_cosine(patch, _TRAIL + k, bx, z.C, _trail_curvature(z, angle))
+    solve_queue(patch, 8)
     for k in range(2):
-        for i in range(tire.wheels):
-            patch.value[X1 + k, i] = solved(patch, 4 * (X1 + k) + i, patch.x, i)
-            patch.value[Y1 + k, i] = solved(patch, 4 * (Y1 + k) + i, patch.y, i)
-            patch.trail_force[k, i] = solved(patch, 4 * (Z1 + k) + i, patch.y_trail, i)
-            t = patch.slip[Z1 + k, i]
-            trail = patch.lane[4 * (_TRAIL + k) + i] * patch.trail_force[k, i]
-            residual_angle = min(abs(t + patch.residual_SH[i]), _ANGLE_LIMIT)
-            patch.value[Z1 + k, i] = _moment(patch, i, t, trail, residual_angle)
+        patch.value[X1 + k] = solved(patch, X1 + k, patch.x)
+        patch.value[Y1 + k] = solved(patch, Y1 + k, patch.y)
+        patch.trail_force[k] = solved(patch, Z1 + k, patch.y_trail)
+        t = patch.slip[Z1 + k]
+        trail = patch.queue[_TRAIL + k] * patch.trail_force[k]
+        residual_angle = minimum(abs(t + patch.residual_SH), _ANGLE_LIMIT)
+        patch.value[Z1 + k] = _moment(patch, t, trail, residual_angle)
 
 
 @leaf
-def _equivalent_angle(patch: Record, i: int, angle: float) -> float:
+def _equivalent_angle(patch: Record, angle: Lanes) -> Lanes:
     held = clamp(angle, -_ANGLE_LIMIT, _ANGLE_LIMIT)
-    from_kappa = patch.kappa[i] * patch.stiffness_x[i] / patch.stiffness_y[i]
+    from_kappa = patch.kappa * patch.stiffness_x / patch.stiffness_y
     return atan(hypot(sin(held) / cos(held), from_kappa))
 
 
@@ -144,32 +143,28 @@ def _equivalent_angle(patch: Record, i: int, angle: float) -> float:
 def combine(tire: Record, patch: Record) -> None:
     """Weigh each pure force by W = cos Φ(x + H) / cos Φ(H), where x is the other slip."""
     c, z = tire.set, patch.z
-    for i in range(tire.wheels):
-        kappa, t, d = patch.kappa[i], patch.tan_alpha[i], patch.load_excess[i]
-        b = patch.weight_bx[i] * cos_atan(c.RBX2[i] * kappa)
-        shift, e = c.RHX1[i], c.REX1[i] + c.REX2[i] * d
-        queue_cosine(patch, i, b * (t + shift), c.RCX1[i], e)
-        queue_cosine(patch, 4 + i, b * shift, c.RCX1[i], e)
-        b = patch.weight_by[i] * cos_atan(c.RBY2[i] * (t - c.RBY3[i]))
-        shift, e = c.RHY1[i] + c.RHY2[i] * d, c.REY1[i] + c.REY2[i] * d
-        queue_cosine(patch, 8 + i, b * (kappa + shift), c.RCY1[i], e)
-        queue_cosine(patch, 12 + i, b * shift, c.RCY1[i], e)
-    for i in range(tire.wheels):
-        angle = patch.tan_alpha[i] + z.SH[i]
-        bx = z.B[i] * _equivalent_angle(patch, i, angle)
-        queue_cosine(patch, 16 + i, bx, z.C[i], _trail_curvature(z, i, angle))
-    solve_lanes(patch, 5 * tire.wheels)
+    kappa, t, d = patch.kappa, patch.tan_alpha, patch.load_excess
+    b = patch.weight_bx * cos_atan(c.RBX2 * kappa)
+    shift, e = c.RHX1, c.REX1 + c.REX2 * d
+    queue_cosine(patch, 0, b * (t + shift), c.RCX1, e)
+    queue_cosine(patch, 1, b * shift, c.RCX1, e)
+    b = patch.weight_by * cos_atan(c.RBY2 * (t - c.RBY3))
+    shift, e = c.RHY1 + c.RHY2 * d, c.REY1 + c.REY2 * d
+    queue_cosine(patch, 2, b * (kappa + shift), c.RCY1, e)
+    queue_cosine(patch, 3, b * shift, c.RCY1, e)
+    angle = t + z.SH
+    bx = z.B * _equivalent_angle(patch, angle)
+    queue_cosine(patch, 4, bx, z.C, _trail_curvature(z, angle))
+    solve_queue(patch, 5)
     least_weight = -math.inf if tire.raw else 0.0  # with RCX1 or RCY1 above 1, W turns negative
-    for i in range(tire.wheels):
-        kappa, t, d = patch.kappa[i], patch.tan_alpha[i], patch.load_excess[i]
-        camber = patch.sin_camber[i]
-        weight_y = max(patch.lane[8 + i] / patch.lane[12 + i], least_weight)
-        induced = patch.y.D[i] * (c.RVY1[i] + c.RVY2[i] * d + c.RVY3[i] * camber) * c.LVYKA[i]
-        induced *= cos_atan(c.RVY4[i] * t) * sin(c.RVY5[i] * atan(c.RVY6[i] * kappa))
-        patch.fx[i] = patch.value[X1, i] * max(patch.lane[i] / patch.lane[4 + i], least_weight)
-        patch.fy[i] = patch.value[Y1, i] * weight_y + induced
-        arm = c.SSZ1[i] + c.SSZ2[i] * patch.fy[i] / tire.nominal_load[i]
-        arm = (arm + (c.SSZ3[i] + c.SSZ4[i] * d) * camber) * tire.radius[i] * c.LS[i]
-        trail = patch.lane[16 + i] * patch.trail_force[0, i] * weight_y
-        residual_angle = _equivalent_angle(patch, i, t + patch.residual_SH[i])
-        patch.mz[i] = _moment(patch, i, t, trail, residual_angle) + arm * patch.fx[i]
+    camber = patch.sin_camber
+    weight_y = maximum(patch.queue[2] / patch.queue[3], least_weight)
+    induced = patch.y.D * (c.RVY1 + c.RVY2 * d + c.RVY3 * camber) * c.LVYKA
+    induced *= cos_atan(c.RVY4 * t) * sin(c.RVY5 * atan(c.RVY6 * kappa))
+    patch.fx = patch.value[X1] * maximum(patch.queue[0] / patch.queue[1], least_weight)
+    patch.fy = patch.value[Y1] * weight_y + induced
+    arm = c.SSZ1 + c.SSZ2 * patch.fy / tire.nominal_load
+    arm = (arm + (c.SSZ3 + c.SSZ4 * d) * camber) * tire.radius * c.LS
+    trail = patch.queue[4] * patch.trail_force[0] * weight_y
+    residual_angle = _equivalent_angle(patch, t + patch.residual_SH)
+    patch.mz = _moment(patch, t, trail, residual_angle) + arm * patch.fx

@@ -1,6 +1,7 @@
 """Magic Formula 5.2 (PAC2002), fed tan α and sin γ. Road grip acts as LMUX and LMUY do."""
 
 from racer.physics.compile import Record, stage
+from racer.physics.lanes import maximum, where
 from racer.physics.maths import TINY, exp, sin_twice_atan
 from racer.physics.models import mf, mf_fit
 from racer.physics.models.magic import set_shape
@@ -12,47 +13,43 @@ from racer.physics.tire.parts import TireModel
 @stage
 def prepare(tire: Record, patch: Record) -> None:
     c, y, y_trail = tire.set, patch.y, patch.y_trail
-    for i in range(tire.wheels):
-        prepare_longitudinal(tire, patch, i, patch.sin_camber[i] * c.LGAX[i], 1.0, 1.0)
-        patch.weight_bx[i], patch.weight_by[i] = c.RBX1[i] * c.LXAL[i], c.RBY1[i] * c.LYKA[i]
-        d = patch.load_excess[i]
-        length = (c.PTX1[i] + c.PTX2[i] * d) * exp(-c.PTX3[i] * d) * c.LSGKP[i]
-        length *= tire.radius[i] * (d + 1.0) * c.LFZO[i]
-        patch.relaxation_x[i] = length if c.PTX1[i] != 0.0 else patch.relaxation_x[i]
+    prepare_longitudinal(tire, patch, patch.sin_camber * c.LGAX, 1.0, 1.0)
+    patch.weight_bx, patch.weight_by = c.RBX1 * c.LXAL, c.RBY1 * c.LYKA
+    d = patch.load_excess
+    length = (c.PTX1 + c.PTX2 * d) * exp(-c.PTX3 * d) * c.LSGKP
+    length *= tire.radius * (d + 1.0) * c.LFZO
+    patch.relaxation_x = where(c.PTX1 != 0.0, length, patch.relaxation_x)
 
-    for i in range(tire.wheels):
-        fz, g, offsets = patch.fz[i], patch.sin_camber[i] * c.LGAY[i], patch.offsets[i]
-        d, mu = patch.load_excess[i], c.LMUY[i] * patch.grip[i]
-        peak = fz * (c.PDY1[i] + c.PDY2[i] * d) * (1.0 - c.PDY3[i] * g * g) * mu
-        leaning = (1.0 - c.PKY3[i] * abs(g)) * c.LFZO[i]
-        slope = c.PKY1[i] * tire.nominal_load[i] * sin_twice_atan(d + 1.0, c.PKY2[i])
-        slope *= leaning * c.LKY[i]
-        set_shape(y, i, slope, c.PCY1[i] * c.LCY[i], peak)
-        y.E[i] = (c.PEY1[i] + c.PEY2[i] * d) * c.LEY[i]
-        y.E_sign[i] = -y.E[i] * (c.PEY3[i] + c.PEY4[i] * g)
-        y.SH[i] = ((c.PHY1[i] + c.PHY2[i] * d) * c.LHY[i] + c.PHY3[i] * g) * offsets
-        shift = (c.PVY1[i] + c.PVY2[i] * d) * c.LVY[i] + (c.PVY3[i] + c.PVY4[i] * d) * g
-        y.SV[i] = fz * shift * mu * offsets
-        patch.peak_y[i], patch.stiffness_y[i] = abs(peak), max(abs(slope), TINY)
-        patch.residual_SH[i] = y.SH[i] + (y.SV[i] / slope if slope != 0.0 else 0.0)
-        length = tire.radius[i] * c.PTY1[i] * sin_twice_atan(d + 1.0, c.PTY2[i])
-        length *= leaning * c.LSGAL[i]
-        patch.relaxation_y[i] = length if length != 0.0 else patch.relaxation_y[i]
+    fz, g, offsets = patch.fz, patch.sin_camber * c.LGAY, patch.offsets
+    d, mu = patch.load_excess, c.LMUY * patch.grip
+    peak = fz * (c.PDY1 + c.PDY2 * d) * (1.0 - c.PDY3 * g * g) * mu
+    leaning = (1.0 - c.PKY3 * abs(g)) * c.LFZO
+    slope = c.PKY1 * tire.nominal_load * sin_twice_atan(d + 1.0, c.PKY2)
+    slope *= leaning * c.LKY
+    set_shape(y, slope, c.PCY1 * c.LCY, peak)
+    y.E = (c.PEY1 + c.PEY2 * d) * c.LEY
+    y.E_sign = -y.E * (c.PEY3 + c.PEY4 * g)
+    y.SH = ((c.PHY1 + c.PHY2 * d) * c.LHY + c.PHY3 * g) * offsets
+    shift = (c.PVY1 + c.PVY2 * d) * c.LVY + (c.PVY3 + c.PVY4 * d) * g
+    y.SV = fz * shift * mu * offsets
+    patch.peak_y, patch.stiffness_y = abs(peak), maximum(abs(slope), TINY)
+    patch.residual_SH = y.SH + where(slope != 0.0, y.SV / slope, 0.0)
+    length = tire.radius * c.PTY1 * sin_twice_atan(d + 1.0, c.PTY2)
+    length *= leaning * c.LSGAL
+    patch.relaxation_y = where(length != 0.0, length, patch.relaxation_y)
 
-    for i in range(tire.wheels):
-        y_trail.B[i], y_trail.C[i], y_trail.D[i], y_trail.E[i] = y.B[i], y.C[i], y.D[i], y.E[i]
-        y_trail.E_sign[i], y_trail.SH[i], y_trail.SV[i] = y.E_sign[i], y.SH[i], y.SV[i]
-        g = patch.sin_camber[i] * c.LGAZ[i]
-        prepare_moment(tire, patch, i, g, 1.0, (c.QDZ8[i] + c.QDZ9[i] * patch.load_excess[i]) * g)
+    y_trail.B, y_trail.C, y_trail.D, y_trail.E = y.B, y.C, y.D, y.E
+    y_trail.E_sign, y_trail.SH, y_trail.SV = y.E_sign, y.SH, y.SV
+    g = patch.sin_camber * c.LGAZ
+    prepare_moment(tire, patch, g, 1.0, (c.QDZ8 + c.QDZ9 * patch.load_excess) * g)
 
 
 @stage
 def overturn(tire: Record, patch: Record) -> None:
     c = tire.set
-    for i in range(tire.wheels):
-        tilt = c.QSX1[i] * c.LVMX[i] * patch.offsets[i] - c.QSX2[i] * patch.sin_camber[i]
-        tilt += c.QSX3[i] * patch.fy[i] / tire.nominal_load[i]
-        patch.mx[i] = tire.radius[i] * patch.fz[i] * tilt * c.LMX[i]
+    tilt = c.QSX1 * c.LVMX * patch.offsets - c.QSX2 * patch.sin_camber
+    tilt += c.QSX3 * patch.fy / tire.nominal_load
+    patch.mx = tire.radius * patch.fz * tilt * c.LMX
 
 
 MODEL = TireModel(

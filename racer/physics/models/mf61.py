@@ -7,6 +7,7 @@ force at zero camber.
 
 from racer.physics.compile import Record, leaf, stage
 from racer.physics.fields import wheels
+from racer.physics.lanes import Lanes, maximum, where
 from racer.physics.maths import TINY, atan, cos, sin
 from racer.physics.models import mf, mf_fit
 from racer.physics.models.magic import set_shape
@@ -16,80 +17,74 @@ from racer.physics.tire.parts import TireModel
 
 
 @leaf
-def _prepare_lateral(tire: Record, patch: Record, y: Record, i: int, g: float) -> float:
+def _prepare_lateral(tire: Record, patch: Record, y: Record, g: Lanes) -> Lanes:
     """Write the side force's curve at camber g, and return its slope."""
-    c, fz, d, p = tire.set, patch.fz[i], patch.load_excess[i], patch.pressure_excess[i]
-    mu = c.LMUY[i] * patch.grip[i]
-    peak = fz * (c.PDY1[i] + c.PDY2[i] * d) * (1.0 - c.PDY3[i] * g * g) * mu
-    peak *= 1.0 + (c.PPY3[i] + c.PPY4[i] * p) * p
-    knee = (c.PKY2[i] + c.PKY5[i] * g * g) * (1.0 + c.PPY2[i] * p)
-    slope = c.PKY1[i] * tire.nominal_load[i] * c.LFZO[i] * sin(c.PKY4[i] * atan((d + 1.0) / knee))
-    slope *= (1.0 + c.PPY1[i] * p) * (1.0 - c.PKY3[i] * abs(g)) * c.LKY[i]
-    set_shape(y, i, slope, c.PCY1[i] * c.LCY[i], peak)
-    curvature = (c.PEY1[i] + c.PEY2[i] * d) * c.LEY[i]
-    y.E[i] = curvature * (1.0 + c.PEY5[i] * g * g)
-    y.E_sign[i] = -curvature * (c.PEY3[i] + c.PEY4[i] * g)
+    c, fz, d, p = tire.set, patch.fz, patch.load_excess, patch.pressure_excess
+    mu = c.LMUY * patch.grip
+    peak = fz * (c.PDY1 + c.PDY2 * d) * (1.0 - c.PDY3 * g * g) * mu
+    peak *= 1.0 + (c.PPY3 + c.PPY4 * p) * p
+    knee = (c.PKY2 + c.PKY5 * g * g) * (1.0 + c.PPY2 * p)
+    slope = c.PKY1 * tire.nominal_load * c.LFZO * sin(c.PKY4 * atan((d + 1.0) / knee))
+    slope *= (1.0 + c.PPY1 * p) * (1.0 - c.PKY3 * abs(g)) * c.LKY
+    set_shape(y, slope, c.PCY1 * c.LCY, peak)
+    curvature = (c.PEY1 + c.PEY2 * d) * c.LEY
+    y.E = curvature * (1.0 + c.PEY5 * g * g)
+    y.E_sign = -curvature * (c.PEY3 + c.PEY4 * g)
     # Camber thrust: what the vertical shift does not give comes from the horizontal one.
-    thrust = fz * (c.PKY6[i] + c.PKY7[i] * d) * (1.0 + c.PPY5[i] * p) * g * c.LKYC[i]
-    lifted = fz * (c.PVY3[i] + c.PVY4[i] * d) * g * c.LKYC[i] * mu
-    shifted = (thrust - lifted) / slope if slope != 0.0 else 0.0
-    y.SH[i] = ((c.PHY1[i] + c.PHY2[i] * d) * c.LHY[i] + shifted) * patch.offsets[i]
-    y.SV[i] = (fz * (c.PVY1[i] + c.PVY2[i] * d) * c.LVY[i] * mu + lifted) * patch.offsets[i]
+    thrust = fz * (c.PKY6 + c.PKY7 * d) * (1.0 + c.PPY5 * p) * g * c.LKYC
+    lifted = fz * (c.PVY3 + c.PVY4 * d) * g * c.LKYC * mu
+    shifted = where(slope != 0.0, (thrust - lifted) / slope, 0.0)
+    y.SH = ((c.PHY1 + c.PHY2 * d) * c.LHY + shifted) * patch.offsets
+    y.SV = (fz * (c.PVY1 + c.PVY2 * d) * c.LVY * mu + lifted) * patch.offsets
     return slope
 
 
 @leaf
-def _relaxation(slip_stiffness: float, carcass_stiffness: float, otherwise: float) -> float:
-    return slip_stiffness / carcass_stiffness if carcass_stiffness > 0.0 else otherwise
+def _relaxation(slip_stiffness: Lanes, carcass_stiffness: Lanes, otherwise: Lanes) -> Lanes:
+    return where(carcass_stiffness > 0.0, slip_stiffness / carcass_stiffness, otherwise)
 
 
 @stage
 def prepare(tire: Record, patch: Record) -> None:
     c, y = tire.set, patch.y
-    for i in range(tire.wheels):
-        pressure = patch.pressure[i] if patch.pressure[i] > 0.0 else c.INFLPRES[i]
-        p = pressure / c.NOMPRES[i] - 1.0 if pressure * c.NOMPRES[i] > 0.0 else 0.0
-        patch.pressure_excess[i], g = p, patch.sin_camber[i]
-        peak_scale = 1.0 + (c.PPX3[i] + c.PPX4[i] * p) * p
-        prepare_longitudinal(tire, patch, i, g, peak_scale, 1.0 + (c.PPX1[i] + c.PPX2[i] * p) * p)
-        patch.weight_bx[i] = (c.RBX1[i] + c.RBX3[i] * g * g) * c.LXAL[i]
-        patch.weight_by[i] = (c.RBY1[i] + c.RBY4[i] * g * g) * c.LYKA[i]
-    for i in range(tire.wheels):
-        _prepare_lateral(tire, patch, patch.y_trail, i, 0.0)
-    for i in range(tire.wheels):
-        slope = _prepare_lateral(tire, patch, y, i, patch.sin_camber[i])
-        patch.peak_y[i], patch.stiffness_y[i] = abs(y.D[i]), max(abs(slope), TINY)
-        patch.residual_SH[i] = y.SH[i] + (y.SV[i] / slope if slope != 0.0 else 0.0)
-    for i in range(tire.wheels):
-        g, d, p = patch.sin_camber[i], patch.load_excess[i], patch.pressure_excess[i]
-        leaning = (c.QDZ8[i] + c.QDZ9[i] * d) * (1.0 + c.PPZ2[i] * p)
-        leaning += (c.QDZ10[i] + c.QDZ11[i] * d) * abs(g)
-        prepare_moment(tire, patch, i, g, 1.0 - c.PPZ1[i] * p, leaning * g * c.LKZC[i])
-    for i in range(tire.wheels):
-        # The carcass polynomials are held above a quarter, since they turn negative off their data.
-        d, p = patch.load_excess[i], patch.pressure_excess[i]
-        along = max((1.0 + (c.PCFX1[i] + c.PCFX2[i] * d) * d) * (1.0 + c.PCFX3[i] * p), 0.25)
-        across = max((1.0 + (c.PCFY1[i] + c.PCFY2[i] * d) * d) * (1.0 + c.PCFY3[i] * p), 0.25)
-        along, across = along * c.LONGITUDINAL_STIFFNESS[i], across * c.LATERAL_STIFFNESS[i]
-        patch.relaxation_x[i] = _relaxation(patch.stiffness_x[i], along, patch.relaxation_x[i])
-        patch.relaxation_y[i] = _relaxation(patch.stiffness_y[i], across, patch.relaxation_y[i])
+    pressure = where(patch.pressure > 0.0, patch.pressure, c.INFLPRES)
+    p = where(pressure * c.NOMPRES > 0.0, pressure / c.NOMPRES - 1.0, 0.0)
+    patch.pressure_excess, g = p, patch.sin_camber
+    peak_scale = 1.0 + (c.PPX3 + c.PPX4 * p) * p
+    prepare_longitudinal(tire, patch, g, peak_scale, 1.0 + (c.PPX1 + c.PPX2 * p) * p)
+    patch.weight_bx = (c.RBX1 + c.RBX3 * g * g) * c.LXAL
+    patch.weight_by = (c.RBY1 + c.RBY4 * g * g) * c.LYKA
+
+    _prepare_lateral(tire, patch, patch.y_trail, 0.0)
+    slope = _prepare_lateral(tire, patch, y, patch.sin_camber)
+    patch.peak_y, patch.stiffness_y = abs(y.D), maximum(abs(slope), TINY)
+    patch.residual_SH = y.SH + where(slope != 0.0, y.SV / slope, 0.0)
+
+    d = patch.load_excess
+    leaning = (c.QDZ8 + c.QDZ9 * d) * (1.0 + c.PPZ2 * p)
+    leaning += (c.QDZ10 + c.QDZ11 * d) * abs(g)
+    prepare_moment(tire, patch, g, 1.0 - c.PPZ1 * p, leaning * g * c.LKZC)
+
+    # The carcass polynomials are held above a quarter, since they turn negative off their data.
+    along = maximum((1.0 + (c.PCFX1 + c.PCFX2 * d) * d) * (1.0 + c.PCFX3 * p), 0.25)
+    across = maximum((1.0 + (c.PCFY1 + c.PCFY2 * d) * d) * (1.0 + c.PCFY3 * p), 0.25)
+    along, across = along * c.LONGITUDINAL_STIFFNESS, across * c.LATERAL_STIFFNESS
+    patch.relaxation_x = _relaxation(patch.stiffness_x, along, patch.relaxation_x)
+    patch.relaxation_y = _relaxation(patch.stiffness_y, across, patch.relaxation_y)
 
 
 @stage
 def overturn(tire: Record, patch: Record) -> None:
     c = tire.set
-    for i in range(tire.wheels):
-        g, fy, fz = patch.sin_camber[i], patch.fy[i], patch.fz[i]
-        side, load = fy / tire.nominal_load[i], fz / tire.nominal_load[i]
-        tilt = c.QSX1[i] * c.LVMX[i] * patch.offsets[i] + c.QSX3[i] * side
-        tilt -= (
-            c.QSX2[i] * (1.0 + c.PPMX1[i] * patch.pressure_excess[i]) + c.QSX12[i] * abs(g)
-        ) * g
-        wave = c.QSX4[i] * cos(c.QSX5[i] * atan(c.QSX6[i] * load * c.QSX6[i] * load))
-        tilt += wave * sin(c.QSX7[i] * g + c.QSX8[i] * atan(c.QSX9[i] * side))
-        tilt += c.QSX10[i] * atan(c.QSX11[i] * load) * g
-        moment = fz * tilt + fy * (c.QSX13[i] + c.QSX14[i] * abs(g))
-        patch.mx[i] = tire.radius[i] * moment * c.LMX[i]
+    g, fy, fz = patch.sin_camber, patch.fy, patch.fz
+    side, load = fy / tire.nominal_load, fz / tire.nominal_load
+    tilt = c.QSX1 * c.LVMX * patch.offsets + c.QSX3 * side
+    tilt -= (c.QSX2 * (1.0 + c.PPMX1 * patch.pressure_excess) + c.QSX12 * abs(g)) * g
+    wave = c.QSX4 * cos(c.QSX5 * atan(c.QSX6 * load * c.QSX6 * load))
+    tilt += wave * sin(c.QSX7 * g + c.QSX8 * atan(c.QSX9 * side))
+    tilt += c.QSX10 * atan(c.QSX11 * load) * g
+    moment = fz * tilt + fy * (c.QSX13 + c.QSX14 * abs(g))
+    patch.mx = tire.radius * moment * c.LMX
 
 
 def fit_plan(tire: Traits) -> list[FitStage]:

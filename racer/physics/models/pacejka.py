@@ -3,10 +3,11 @@
 import math
 
 from racer.physics.compile import Record, leaf, stage
+from racer.physics.lanes import Lanes, maximum
 from racer.physics.maths import TINY, atan, exp, sign, sin_twice_atan
-from racer.physics.models.magic import queue_sine, set_shape, solve_lanes, solved
+from racer.physics.models.magic import queue_sine, set_shape, solve_queue, solved
 from racer.physics.tire.fit_plan import FitStage, Guess, Traits, near_zero
-from racer.physics.tire.parts import X1, Y1, Z1, Coefficients, load_of_greatest_peak
+from racer.physics.tire.parts import X1, Y1, Z1, Z2, Coefficients, load_of_greatest_peak
 
 DEGREES = 180.0 / math.pi
 REQUIRED = ("a0", "a2", "a3", "a4", "b0", "b2")
@@ -17,60 +18,57 @@ def peak_load(c: Coefficients, nominal_load: float) -> float:
 
 
 @leaf
-def prepare_longitudinal(tire: Record, patch: Record, i: int, f: float) -> None:
+def prepare_longitudinal(tire: Record, patch: Record, f: Lanes) -> None:
     """Write the parts of X that both layouts have, at load f [kN]."""
     c, x = tire.set, patch.x
-    peak = f * (c.b1[i] * f + c.b2[i]) * patch.grip[i]
-    slope = 100.0 * (c.b3[i] * f + c.b4[i]) * f * exp(-c.b5[i] * f)
+    peak = f * (c.b1 * f + c.b2) * patch.grip
+    slope = 100.0 * (c.b3 * f + c.b4) * f * exp(-c.b5 * f)
     # Some real sets turn negative at light load, and a lifted wheel then runs away backwards.
-    set_shape(x, i, slope if tire.raw else abs(slope), c.b0[i], peak)
-    x.E[i] = (c.b6[i] * f + c.b7[i]) * f + c.b8[i]
-    x.SH[i] = 0.01 * (c.b9[i] * f + c.b10[i]) * patch.offsets[i]
-    patch.peak_x[i], patch.stiffness_x[i] = abs(peak), max(abs(slope), TINY)
+    set_shape(x, slope if tire.raw else abs(slope), c.b0, peak)
+    x.E = (c.b6 * f + c.b7) * f + c.b8
+    x.SH = 0.01 * (c.b9 * f + c.b10) * patch.offsets
+    patch.peak_x, patch.stiffness_x = abs(peak), maximum(abs(slope), TINY)
 
 
 @leaf
 def prepare_lateral_shape(
-    tire: Record, patch: Record, i: int, f: float, g: float, camber_loss: float
+    tire: Record, patch: Record, f: Lanes, g: Lanes, camber_loss: Lanes
 ) -> None:
     """Write B, C, D and E of Y at load f [kN] and camber g [deg]."""
     c = tire.set
-    peak = f * (c.a1[i] * f + c.a2[i]) * patch.grip[i] * (1.0 - camber_loss)
-    slope = DEGREES * c.a3[i] * sin_twice_atan(f, c.a4[i]) * (1.0 - c.a5[i] * abs(g))
-    set_shape(patch.y, i, slope, c.a0[i], peak)
-    patch.y.E[i] = c.a6[i] * f + c.a7[i]
-    patch.peak_y[i], patch.stiffness_y[i] = abs(peak), max(abs(slope), TINY)
+    peak = f * (c.a1 * f + c.a2) * patch.grip * (1.0 - camber_loss)
+    slope = DEGREES * c.a3 * sin_twice_atan(f, c.a4) * (1.0 - c.a5 * abs(g))
+    set_shape(patch.y, slope, c.a0, peak)
+    patch.y.E = c.a6 * f + c.a7
+    patch.peak_y, patch.stiffness_y = abs(peak), maximum(abs(slope), TINY)
 
 
 @leaf
 def prepare_aligning_shape(
-    tire: Record, patch: Record, i: int, f: float, g: float, camber_loss: float
+    tire: Record, patch: Record, f: Lanes, g: Lanes, camber_loss: Lanes
 ) -> None:
     c = tire.set
-    slope = (c.c3[i] * f + c.c4[i]) * f * (1.0 - c.c6[i] * abs(g)) * exp(-c.c5[i] * f)
-    peak = (c.c1[i] * f + c.c2[i]) * f * patch.grip[i] * (1.0 - camber_loss)
-    set_shape(patch.z, i, DEGREES * slope, c.c0[i], peak)
-    patch.z.E[i] = (c.c7[i] * f + c.c8[i]) * f + c.c9[i]
+    slope = (c.c3 * f + c.c4) * f * (1.0 - c.c6 * abs(g)) * exp(-c.c5 * f)
+    peak = (c.c1 * f + c.c2) * f * patch.grip * (1.0 - camber_loss)
+    set_shape(patch.z, DEGREES * slope, c.c0, peak)
+    patch.z.E = (c.c7 * f + c.c8) * f + c.c9
 
 
 @stage
 def curves(tire: Record, patch: Record) -> None:
     """X = MF(κ), Y = -MF(α) and Z = -MF(α). A true SAE set (negative slope) is fed -α."""
-    for row in range(Y1, Y1 + tire.wheels):
-        for i in range(tire.wheels):
-            facing = sign(tire.set.a3[i] * tire.set.a4[i])
-            patch.value[row, i] = facing * atan(patch.slip[row, i])
+    facing = sign(tire.set.a3 * tire.set.a4)
+    for row in range(Y1, Z2 + 1):
+        patch.value[row] = facing * atan(patch.slip[row])
     for k in range(2):
-        for i in range(tire.wheels):
-            queue_sine(patch, 4 * (X1 + k) + i, patch.x, i, patch.slip[X1 + k, i])
-            queue_sine(patch, 4 * (Y1 + k) + i, patch.y, i, patch.value[Y1 + k, i])
-            queue_sine(patch, 4 * (Z1 + k) + i, patch.z, i, patch.value[Z1 + k, i])
-    solve_lanes(patch, 6 * tire.wheels)
+        queue_sine(patch, X1 + k, patch.x, patch.slip[X1 + k])
+        queue_sine(patch, Y1 + k, patch.y, patch.value[Y1 + k])
+        queue_sine(patch, Z1 + k, patch.z, patch.value[Z1 + k])
+    solve_queue(patch, 6)
     for k in range(2):
-        for i in range(tire.wheels):
-            patch.value[X1 + k, i] = solved(patch, 4 * (X1 + k) + i, patch.x, i)
-            patch.value[Y1 + k, i] = -solved(patch, 4 * (Y1 + k) + i, patch.y, i)
-            patch.value[Z1 + k, i] = -solved(patch, 4 * (Z1 + k) + i, patch.z, i)
+        patch.value[X1 + k] = solved(patch, X1 + k, patch.x)
+        patch.value[Y1 + k] = -solved(patch, Y1 + k, patch.y)
+        patch.value[Z1 + k] = -solved(patch, Z1 + k, patch.z)
 
 
 def fit_plan(

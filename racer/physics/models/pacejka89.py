@@ -16,20 +16,19 @@ from racer.physics.tire.parts import TireModel
 @stage
 def prepare(tire: Record, patch: Record) -> None:
     c, y, z = tire.set, patch.y, patch.z
-    for i in range(tire.wheels):
-        f, g = 0.001 * patch.fz[i], DEGREES * asin(patch.sin_camber[i])
-        sideways, upward = patch.offsets[i] * (1.0 / DEGREES), patch.offsets[i] * patch.grip[i]
-        prepare_longitudinal(tire, patch, i, f)
-        patch.x.E_sign[i] = patch.x.SV[i] = y.E_sign[i] = z.E_sign[i] = 0.0
+    f, g = 0.001 * patch.fz, DEGREES * asin(patch.sin_camber)
+    sideways, upward = patch.offsets * (1.0 / DEGREES), patch.offsets * patch.grip
+    prepare_longitudinal(tire, patch, f)
+    patch.x.E_sign = patch.x.SV = y.E_sign = z.E_sign = 0.0
 
-        prepare_lateral_shape(tire, patch, i, f, g, 0.0)
-        y.SH[i] = (c.a8[i] * g + c.a9[i] * f + c.a10[i]) * sideways
-        y.SV[i] = ((c.a111[i] * f + c.a112[i]) * g * f + c.a12[i] * f + c.a13[i]) * upward
+    prepare_lateral_shape(tire, patch, f, g, 0.0)
+    y.SH = (c.a8 * g + c.a9 * f + c.a10) * sideways
+    y.SV = ((c.a111 * f + c.a112) * g * f + c.a12 * f + c.a13) * upward
 
-        prepare_aligning_shape(tire, patch, i, f, g, 0.0)
-        z.E[i] *= 1.0 - c.c10[i] * abs(g)
-        z.SH[i] = (c.c11[i] * g + c.c12[i] * f + c.c13[i]) * sideways
-        z.SV[i] = ((c.c14[i] * f + c.c15[i]) * f * g + c.c16[i] * f + c.c17[i]) * upward
+    prepare_aligning_shape(tire, patch, f, g, 0.0)
+    z.E *= 1.0 - c.c10 * abs(g)
+    z.SH = (c.c11 * g + c.c12 * f + c.c13) * sideways
+    z.SV = ((c.c14 * f + c.c15) * f * g + c.c16 * f + c.c17) * upward
 
 
 def fit_plan(tire: Traits) -> list[FitStage]:

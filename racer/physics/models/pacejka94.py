@@ -1,6 +1,7 @@
 """Pacejka 94. f is in kN and g in degrees. a8 to a13 and c11 to c17 differ in meaning from 89."""
 
 from racer.physics.compile import Record, stage
+from racer.physics.lanes import where
 from racer.physics.maths import asin
 from racer.physics.models import magic, pacejka
 from racer.physics.models.pacejka import (
@@ -16,23 +17,22 @@ from racer.physics.tire.parts import TireModel
 @stage
 def prepare(tire: Record, patch: Record) -> None:
     c, x, y, z = tire.set, patch.x, patch.y, patch.z
-    for i in range(tire.wheels):
-        f, g = 0.001 * patch.fz[i], DEGREES * asin(patch.sin_camber[i])
-        sideways, upward = patch.offsets[i] * (1.0 / DEGREES), patch.offsets[i] * patch.grip[i]
-        prepare_longitudinal(tire, patch, i, f)
-        x.E_sign[i], x.SV[i] = -x.E[i] * c.b13[i], (c.b11[i] * f + c.b12[i]) * upward
+    f, g = 0.001 * patch.fz, DEGREES * asin(patch.sin_camber)
+    sideways, upward = patch.offsets * (1.0 / DEGREES), patch.offsets * patch.grip
+    prepare_longitudinal(tire, patch, f)
+    x.E_sign, x.SV = -x.E * c.b13, (c.b11 * f + c.b12) * upward
 
-        prepare_lateral_shape(tire, patch, i, f, g, c.a15[i] * g * g)
-        y.E_sign[i] = -y.E[i] * (c.a16[i] * g + c.a17[i])
-        y.SH[i] = (c.a8[i] * f + c.a9[i] + c.a10[i] * g) * sideways
-        y.SV[i] = (c.a11[i] * f + c.a12[i] + (c.a13[i] * f + c.a14[i]) * g * f) * upward
+    prepare_lateral_shape(tire, patch, f, g, c.a15 * g * g)
+    y.E_sign = -y.E * (c.a16 * g + c.a17)
+    y.SH = (c.a8 * f + c.a9 + c.a10 * g) * sideways
+    y.SV = (c.a11 * f + c.a12 + (c.a13 * f + c.a14) * g * f) * upward
 
-        prepare_aligning_shape(tire, patch, i, f, g, c.c18[i] * g * g)
-        divisor = 1.0 - c.c10[i] * abs(g)
-        z.E[i] /= divisor if divisor != 0.0 else 1e-9
-        z.E_sign[i] = -z.E[i] * (c.c19[i] * g + c.c20[i])
-        z.SH[i] = (c.c11[i] * f + c.c12[i] + c.c13[i] * g) * sideways
-        z.SV[i] = (c.c14[i] * f + c.c15[i] + (c.c16[i] * f + c.c17[i]) * g * f) * upward
+    prepare_aligning_shape(tire, patch, f, g, c.c18 * g * g)
+    divisor = 1.0 - c.c10 * abs(g)
+    z.E /= where(divisor != 0.0, divisor, 1e-9)
+    z.E_sign = -z.E * (c.c19 * g + c.c20)
+    z.SH = (c.c11 * f + c.c12 + c.c13 * g) * sideways
+    z.SV = (c.c14 * f + c.c15 + (c.c16 * f + c.c17) * g * f) * upward
 
 
 def fit_plan(tire: Traits) -> list[FitStage]:

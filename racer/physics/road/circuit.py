@@ -3,8 +3,8 @@
 import math
 
 from racer.physics.compile import Array, Record, leaf, stage
-from racer.physics.maths import clamp, smoothstep
-from racer.physics.road.line import ahead_of, along_segment, between, following, grid_place
+from racer.physics.maths import between, clamp, smoothstep
+from racer.physics.road.line import ahead_of, along_segment, following, grid_place
 from racer.physics.road.measured import measured_at
 from racer.physics.road.tables import (
     EDGE_BLEND,

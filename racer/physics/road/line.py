@@ -20,11 +20,6 @@ def following(nodes: Array, k: int) -> int:
 
 
 @leaf
-def between(a: float, b: float, u: float) -> float:
-    return a + (b - a) * u
-
-
-@leaf
 def walk(nodes: Array, is_open: int, k: int, x: float, y: float) -> int:
     """From segment k, find the one whose two end normals enclose the point, or an open end."""
     last = len(nodes) - 1 - is_open

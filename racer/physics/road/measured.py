@@ -7,8 +7,8 @@ the segment's two ends, each measured in the chord's direction. Beyond the grid 
 import math
 
 from racer.physics.compile import Array, leaf, stage
-from racer.physics.maths import clamp
-from racer.physics.road.line import ahead_of, between, following, walk
+from racer.physics.maths import between, clamp
+from racer.physics.road.line import ahead_of, following, walk
 from racer.physics.road.tables import Plane, RoadTables
 
 

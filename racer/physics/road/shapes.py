@@ -1,8 +1,8 @@
 """What is laid over any ground: waves, a patch of other grip, and features such as ramps."""
 
 from racer.physics.compile import Array, Record, leaf, stage
-from racer.physics.maths import clamp, cos, exp, sin, smoothstep
-from racer.physics.road.line import ahead_of, between, left_of
+from racer.physics.maths import between, clamp, cos, exp, sin, smoothstep
+from racer.physics.road.line import ahead_of, left_of
 from racer.physics.road.tables import EDGE_BLEND
 
 

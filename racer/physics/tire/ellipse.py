@@ -3,12 +3,13 @@
 import math
 
 from racer.physics.compile import leaf
+from racer.physics.lanes import Lanes, any_lane, where
 
-Pair = tuple[float, float]
+Pair = tuple[Lanes, Lanes]
 
 
 @leaf
-def _newton_step(x: float, y: float, gain: Pair, m: float) -> float:
+def _newton_step(x: Lanes, y: Lanes, gain: Pair, m: Lanes) -> Lanes:
     """Step toward |e| = 1, where e_i = x_i / d_i and d_i = 1 + m gain_i, with one division."""
     dx, dy = 1.0 + m * gain[0], 1.0 + m * gain[1]
     xx, yy = (x * dy) * (x * dy), (y * dx) * (y * dx)
@@ -36,4 +37,8 @@ def onto_ellipse(trial: Pair, gain: Pair, limit: Pair) -> Pair:
 def shrink(trial: Pair, gain: Pair, limit: Pair) -> Pair:
     """Return `trial` if it is inside the ellipse, and otherwise the point on it."""
     x, y = trial[0] / limit[0], trial[1] / limit[1]
-    return trial if x * x + y * y <= 1.0 else onto_ellipse(trial, gain, limit)
+    outside = x * x + y * y > 1.0
+    if not any_lane(outside):
+        return trial
+    x, y = onto_ellipse(trial, gain, limit)
+    return where(outside, x, trial[0]), where(outside, y, trial[1])

@@ -64,10 +64,9 @@ class SlipMethod:
 @stage
 def ask_pure(tire: Record, patch: Record) -> None:
     """Ask for each curve at its own slip."""
-    for i in range(tire.wheels):
-        patch.slip[X1, i] = patch.slip[X2, i] = patch.kappa[i]
-        patch.slip[Y1, i] = patch.slip[Y2, i] = patch.tan_alpha[i]
-        patch.slip[Z1, i] = patch.slip[Z2, i] = patch.tan_alpha[i]
+    patch.slip[X1] = patch.slip[X2] = patch.kappa
+    patch.slip[Y1] = patch.slip[Y2] = patch.tan_alpha
+    patch.slip[Z1] = patch.slip[Z2] = patch.tan_alpha
 
 
 def load_of_greatest_peak(*parabolas: tuple[float, float]) -> float:

@@ -1,7 +1,8 @@
 """A flat-belt rig: the car's own tire kernels, run in steady state over a list of points."""
 
 from racer.physics.compile import Array, Entry, Record, stage
-from racer.physics.fields import numbers, record
+from racer.physics.fields import numbers, record, wheels
+from racer.physics.records import opened
 from racer.physics.tire.steady import prepare_tires, roll_treads, steady_forces
 from racer.physics.tire.utilisation import shown_psi
 
@@ -14,64 +15,53 @@ RIG_POINT = record(
     numbers("fx", "fy", "mz", "mx", "psi_x", "psi_y", "psi"),
     numbers("peak_x", "peak_y", "stiffness_x", "stiffness_y", "relaxation_x", "relaxation_y"),
 )
+FOUR_POINTS = record(wheels(*(RIG_POINT.names or ())))
 
 
 @stage
-def _mount(patch: Record, i: int, point: Record) -> None:
-    patch.load[i], patch.sin_camber[i], patch.grip[i] = point.load, point.sin_camber, point.grip
-    patch.kappa[i], patch.tan_alpha[i], patch.offsets[i] = point.kappa, point.tan_alpha, 1.0
-    patch.pressure[i], patch.tread_speed[i] = point.pressure, BELT_SPEED * (1.0 + point.kappa)
-    patch.sliding_x[i], patch.sliding_y[i] = -BELT_SPEED * point.kappa, BELT_SPEED * point.tan_alpha
+def _mount(patch: Record, points: Record) -> None:
+    kappa, t = points.kappa, points.tan_alpha
+    patch.load, patch.sin_camber, patch.grip = points.load, points.sin_camber, points.grip
+    patch.kappa, patch.tan_alpha, patch.offsets, patch.direction = kappa, t, 1.0, 1.0
+    patch.pressure, patch.tread_speed = points.pressure, BELT_SPEED * (1.0 + kappa)
+    patch.sliding_x, patch.sliding_y = -BELT_SPEED * kappa, BELT_SPEED * t
 
 
 @stage
 def _roll_to_steady(tire: Record, tread: Record, rings: Array, patch: Record) -> None:
     """Roll a tread that has no closed form, and take the mean over its ripple."""
-    for i in range(tire.wheels):
-        patch.spin[i] = patch.tread_speed[i] * patch.sin_camber[i] / tire.radius[i]
-        patch.direction[i], tread.phase[i] = 1.0, 0.0
-        patch.value[0, i] = patch.value[1, i] = patch.value[2, i] = 0.0
-    tread.seeded = 0
+    patch.spin = patch.tread_speed * patch.sin_camber / tire.radius
+    tread.phase, tread.seeded = 0.0, 0
+    fx = fy = mz = 0.0
     for step in range(-_SETTLING_STEPS, _MEAN_STEPS):
         roll_treads(tire, tread, rings, patch, _STEP)
         weight = 1.0 / _MEAN_STEPS if step >= 0 else 0.0
-        for i in range(tire.wheels):
-            patch.value[0, i] += weight * patch.fx[i]
-            patch.value[1, i] += weight * patch.fy[i]
-            patch.value[2, i] += weight * patch.mz[i]
-    for i in range(tire.wheels):
-        patch.fx[i], patch.fy[i], patch.mz[i] = (
-            patch.value[0, i],
-            patch.value[1, i],
-            patch.value[2, i],
-        )
+        fx, fy, mz = fx + weight * patch.fx, fy + weight * patch.fy, mz + weight * patch.mz
+    patch.fx, patch.fy, patch.mz = fx, fy, mz
 
 
 @stage
-def _read(patch: Record, i: int, point: Record) -> None:
-    on = patch.touching[i]
-    point.fx, point.fy, point.mz = on * patch.fx[i], on * patch.fy[i], on * patch.mz[i]
-    point.mx = on * patch.mx[i]
-    point.psi_x, point.psi_y, point.psi = shown_psi(
-        on * point.kappa, on * point.tan_alpha, patch.limit_x[i], patch.limit_y[i]
+def _read(patch: Record, points: Record) -> None:
+    on = patch.touching
+    points.fx, points.fy = on * patch.fx, on * patch.fy
+    points.mx, points.mz = on * patch.mx, on * patch.mz
+    points.psi_x, points.psi_y, points.psi = shown_psi(
+        on * points.kappa, on * points.tan_alpha, patch.limit_x, patch.limit_y
     )
-    point.peak_x, point.peak_y = on * patch.peak_x[i], on * patch.peak_y[i]
-    point.stiffness_x, point.stiffness_y = on * patch.stiffness_x[i], on * patch.stiffness_y[i]
-    point.relaxation_x, point.relaxation_y = patch.relaxation_x[i], patch.relaxation_y[i]
+    points.peak_x, points.peak_y = on * patch.peak_x, on * patch.peak_y
+    points.stiffness_x, points.stiffness_y = on * patch.stiffness_x, on * patch.stiffness_y
+    points.relaxation_x, points.relaxation_y = patch.relaxation_x, patch.relaxation_y
 
 
 @Entry
-def measure_tire(tires: Array, treads: Array, rings: Array, patches: Array, points: Array) -> None:
-    """Fill in the results of `points`, four at a time on the four wheels of tires[0]."""
-    tire, patch = tires[0], patches[0]
-    last = len(points) - 1
-    for first in range(0, len(points), 4):
-        for i in range(tire.wheels):
-            _mount(patch, i, points[min(first + i, last)])
+def measure_tire(tires: Array, treads: Array, rings: Array, patches: Array, fours: Array) -> None:
+    """Fill in the results of FOUR_POINTS records, on the four wheels of tires[0]."""
+    tire, patch = opened(tires[0]), opened(patches[0])
+    for four in fours:
+        _mount(patch, opened(four))
         prepare_tires(tire, patch)
         if tire.bristles[0]:
-            _roll_to_steady(tire, treads[0], rings, patch)
+            _roll_to_steady(tire, opened(treads[0]), rings, patch)
         else:
             steady_forces(tire, patch)
-        for i in range(min(tire.wheels, len(points) - first)):
-            _read(patch, i, points[first + i])
+        _read(patch, opened(four))

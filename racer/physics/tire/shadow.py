@@ -5,11 +5,6 @@ from racer.physics.compile import Record, stage
 
 @stage
 def lend_motion(work: Record, shadow: Record) -> None:
-    for i in range(4):
-        shadow.fz[i], shadow.grip[i], shadow.sin_camber[i] = (
-            work.fz[i],
-            work.grip[i],
-            work.sin_camber[i],
-        )
-        shadow.forward_speed[i], shadow.side_speed[i] = work.forward_speed[i], work.side_speed[i]
-        shadow.tread_speed[i], shadow.spin[i] = work.tread_speed[i], work.spin[i]
+    shadow.fz, shadow.grip, shadow.sin_camber = work.fz, work.grip, work.sin_camber
+    shadow.forward_speed, shadow.side_speed = work.forward_speed, work.side_speed
+    shadow.tread_speed, shadow.spin = work.tread_speed, work.spin

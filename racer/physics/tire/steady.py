@@ -1,6 +1,7 @@
 """The force law of whichever model and method are selected."""
 
 from racer.physics.compile import Array, Record, outline, stage, switch
+from racer.physics.lanes import maximum, minimum, where
 from racer.physics.maths import TINY, clamp
 from racer.physics.registry import METHODS, MODELS
 
@@ -17,26 +18,24 @@ _mix = switch([method.mix for method in METHODS])
 
 @stage
 def _hold_in_range(tire: Record, patch: Record) -> None:
-    for i in range(tire.wheels):
-        patch.touching[i] = 1.0 if patch.load[i] >= LEAST_LOAD else 0.0
-        patch.fz[i] = clamp(patch.load[i], LEAST_LOAD, tire.load_limit[i])
-        limit = tire.sin_camber_limit[i]
-        patch.sin_camber[i] = clamp(patch.sin_camber[i], -limit, limit)
-        # Some sets have offsets that do not vanish with the load.
-        patch.offsets[i] *= min(1.0, patch.fz[i] * tire.offset_fade[i])
-        patch.relaxation_x[i] = tire.relaxation_x[i]
-        patch.relaxation_y[i] = tire.relaxation_y[i]
-        patch.half_length[i], patch.mx[i] = tire.half_length[i], 0.0
+    patch.touching = where(patch.load >= LEAST_LOAD, 1.0, 0.0)
+    patch.fz = clamp(patch.load, LEAST_LOAD, tire.load_limit)
+    limit = tire.sin_camber_limit
+    patch.sin_camber = clamp(patch.sin_camber, -limit, limit)
+    # Some sets have offsets that do not vanish with the load.
+    patch.offsets *= minimum(1.0, patch.fz * tire.offset_fade)
+    patch.relaxation_x = tire.relaxation_x
+    patch.relaxation_y = tire.relaxation_y
+    patch.half_length, patch.mx = tire.half_length, 0.0
 
 
 @stage
 def _limit_slips(tire: Record, patch: Record) -> None:
     """Find the slips at which a brush with these peaks and stiffnesses slides all over."""
-    for i in range(tire.wheels):
-        patch.peak_x[i] = max(patch.peak_x[i], TINY)
-        patch.peak_y[i] = max(patch.peak_y[i], TINY)
-        patch.limit_x[i] = clamp(3.0 * patch.peak_x[i] / patch.stiffness_x[i], 0.001, 0.9)
-        patch.limit_y[i] = clamp(3.0 * patch.peak_y[i] / patch.stiffness_y[i], 0.001, 0.9)
+    patch.peak_x = maximum(patch.peak_x, TINY)
+    patch.peak_y = maximum(patch.peak_y, TINY)
+    patch.limit_x = clamp(3.0 * patch.peak_x / patch.stiffness_x, 0.001, 0.9)
+    patch.limit_y = clamp(3.0 * patch.peak_y / patch.stiffness_y, 0.001, 0.9)
 
 
 @outline

@@ -16,10 +16,8 @@ from racer.physics.vectors import (
     cross,
     dot,
     length,
-    load,
     rotation_of,
     scale,
-    store,
     subtract,
     to_body,
 )
@@ -31,23 +29,23 @@ SHAPE = record(numbers("fixed", "end", "side", "axis_in_world"), vectors("faces"
 @leaf
 def projected_area(shape: Record, direction: Vector, along_axis: float) -> float:
     """Return the area [m²] seen from a unit direction, whose cosine with the axis is given."""
-    faces = shape["faces"]
+    faces = shape.faces
     box = abs(direction[0]) * faces[0] + abs(direction[1]) * faces[1] + abs(direction[2]) * faces[2]
     across_axis = math.sqrt(max(0.0, 1.0 - along_axis * along_axis))
-    return shape["fixed"] + box + shape["end"] * abs(along_axis) + shape["side"] * across_axis
+    return shape.fixed + box + shape.end * abs(along_axis) + shape.side * across_axis
 
 
 @stage
 def meet_air(spec: Record, state: Record, work: Record) -> None:
     """Start this step's force and moment on the body with those of the air."""
     axes, shape = rotation_of(state.attitude), spec.shape
-    wind = to_body(axes, load(spec.wind))
-    v = subtract(load(work.velocity), wind)
+    wind = to_body(axes, spec.wind)
+    v = subtract(work.velocity, wind)
     speed, half_density = length(v), 0.5 * spec.air_density
     area = shape.fixed
     if area == 0.0:
         direction = scale(v, 1.0 / max(speed, TINY))
-        axis = to_body(axes, load(shape.axis)) if shape.axis_in_world else load(shape.axis)
+        axis = to_body(axes, shape.axis) if shape.axis_in_world else shape.axis
         area = projected_area(shape, direction, dot(axis, direction))
     damping, per_axis = spec.linear_drag + half_density * spec.cd * area * speed, spec.linear_body
     force = (
@@ -55,7 +53,7 @@ def meet_air(spec: Record, state: Record, work: Record) -> None:
         -(damping + per_axis[1]) * v[1],
         -(damping + per_axis[2]) * v[2],
     )
-    moment = cross(load(spec.pressure_centre), force)
+    moment = cross(spec.pressure_centre, force)
 
     forward_pressure = half_density * v[0] * abs(v[0])
     pressing = max(forward_pressure, 0.0)  # going backwards, a wing only drags
@@ -63,10 +61,10 @@ def meet_air(spec: Record, state: Record, work: Record) -> None:
     work.drag, work.downforce = length(force), pressing * spec.wing_lift_area
     work.dynamic_pressure = half_density * speed * speed
     force = force[0], force[1], force[2] - work.downforce
-    moment = add_scaled(moment, load(spec.wing_drag_moment), forward_pressure)
-    moment = add_scaled(moment, load(spec.wing_lift_moment), pressing)
+    moment = add_scaled(moment, spec.wing_drag_moment, forward_pressure)
+    moment = add_scaled(moment, spec.wing_lift_moment, pressing)
     work.wind_power = dot(force, wind)
-    store(work.air_force, force)
-    store(work.air_moment, moment)
-    store(work.force, force)
-    store(work.moment, moment)
+    work.air_force = force
+    work.air_moment = moment
+    work.force = force
+    work.moment = moment

@@ -14,10 +14,8 @@ from racer.physics.vectors import (
     cross,
     dot,
     length,
-    load,
     rotation_of,
     scale,
-    store,
     to_body,
     to_world,
 )
@@ -32,11 +30,11 @@ _FRICTION = 0.3
 def _press(
     spec: Record, state: Record, work: Record, road: Record, nodes: Array, side: int
 ) -> None:
-    axes, turning = rotation_of(state.attitude), load(state.angular_velocity)
+    axes, turning = rotation_of(state.attitude), state.angular_velocity
     leftward, outward = 1.0 - 2.0 * side, 1.0 - 2.0 * state.behind_barrier
     for k in range(BODY_SPHERES):
-        centre = load(spec.spheres[k])
-        x, y, _ = add(load(state.position), to_world(axes, centre))
+        centre = spec.spheres[k]
+        x, y, _ = add(state.position, to_world(axes, centre))
         segment = walk(nodes, road.open, state.lap.node, x, y)
         a, b = nodes[segment], nodes[following(nodes, segment)]
         if not (a.barrier[side] and b.barrier[side]):
@@ -50,17 +48,17 @@ def _press(
         if depth <= 0.0:
             continue
         point = add_scaled(centre, to_body(axes, normal), -spec.sphere_radius)
-        velocity = add(load(state.velocity), to_world(axes, cross(turning, point)))
+        velocity = add(state.velocity, to_world(axes, cross(turning, point)))
         leaving, sunk = dot(velocity, normal), min(depth / _ELASTIC_DEPTH, 1.0)
         push = sunk * spec.sprung_mass * max(0.0, _STIFFNESS * _ELASTIC_DEPTH - _DAMPING * leaving)
         sliding = add_scaled(velocity, normal, -leaving)
         drag = min(_FRICTION * push / max(length(sliding), TINY), _DAMPING * spec.sprung_mass)
         force = to_body(axes, add_scaled(scale(normal, push), sliding, -drag))
         moment = cross(point, force)
-        store(work.force, add(load(work.force), force))
-        store(work.moment, add(load(work.moment), moment))
-        store(work.impact_force, add(load(work.impact_force), force))
-        store(work.impact_moment, add(load(work.impact_moment), moment))
+        work.force = add(work.force, force)
+        work.moment = add(work.moment, moment)
+        work.impact_force = add(work.impact_force, force)
+        work.impact_moment = add(work.impact_moment, moment)
         work.impact += push
 
 

@@ -3,7 +3,7 @@
 from racer.physics.compile import Array, Record, stage
 from racer.physics.fields import integers, numbers, record
 from racer.physics.maths import hypot
-from racer.physics.vectors import load, rotation_of, subtract
+from racer.physics.vectors import rotation_of, subtract
 
 CONE_COLOURS = ("orange", "blue", "yellow")
 # `hit` is the time [s] of it, or 0 while the cone stands.
@@ -15,7 +15,7 @@ _CHECKED_A_STEP = 32  # more take turns, so that a step costs the same on a long
 
 @stage
 def knock_cones(spec: Record, state: Record, cones: Array) -> None:
-    nose, position = rotation_of(state.attitude)[0], load(state.position)
+    nose, position = rotation_of(state.attitude)[0], state.position
     cos, sin = nose[0] / hypot(nose[0], nose[1]), nose[1] / hypot(nose[0], nose[1])
     half, centre, reach = spec.hull_half_size, spec.hull_centre, spec.sphere_radius + CONE_RADIUS
     turns = 1 + (len(cones) - 1) // _CHECKED_A_STEP

@@ -3,35 +3,40 @@
 import math
 
 from racer.physics.compile import Record, leaf, stage
+from racer.physics.lanes import maximum, minimum, with_lane
 from racer.physics.maths import atan
-from racer.physics.road import RoadTables, ground_inline
+from racer.physics.road import LEVEL_GROUND, RoadTables, ground_inline, tilted
 from racer.physics.vectors import (
     Vector,
     add,
     add_scaled,
     cross,
     dot,
-    load,
-    of_wheel,
     rotation_of,
     scale,
-    set_wheel,
-    store,
     to_body,
 )
 
 LEAST_GRIP = 1e-4  # the force laws divide by grip
 
 
-@stage
+@leaf  # since passing the tables costs more than a plane does
 def find_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
-    layer = tables.table[0].tread_layer
-    for i in range(spec.wheels):
-        x, y = work.world_x[i], work.world_y[i]
-        ground, state.node[i] = ground_inline(tables, layer, state.node[i], x, y)
-        work.road_height[i], work.road_slope_x[i], work.road_slope_y[i] = ground[:3]
-        work.grip[i] = max(ground[3] * spec.grip, LEAST_GRIP)
-        work.road_drag[i], work.surface[i] = ground[4:]
+    road, (x, y, _) = tables.table[0], work.bottom_in_world
+    height, slope_x, slope_y, grip, drag, surface = LEVEL_GROUND
+    if road.nodes | road.harmonics | road.has_patch | road.features:
+        for i in range(4):
+            under, state.node[i] = ground_inline(
+                tables, road.tread_layer, state.node[i], x[i], y[i]
+            )
+            height, slope_x = with_lane(height, i, under[0]), with_lane(slope_x, i, under[1])
+            slope_y, grip = with_lane(slope_y, i, under[2]), with_lane(grip, i, under[3])
+            drag, surface = with_lane(drag, i, under[4]), with_lane(surface, i, under[5])
+    else:
+        height, slope_x, slope_y = tilted(road, LEVEL_GROUND[:3], x, y)
+        grip = road.friction
+    work.road_height, work.road_slope_x, work.road_slope_y = height, slope_x, slope_y
+    work.grip, work.road_drag, work.surface = maximum(grip * spec.grip, LEAST_GRIP), drag, surface
 
 
 @leaf
@@ -46,39 +51,38 @@ def wheel_up(axle: Vector) -> Vector:
 def touch_road(spec: Record, state: Record, work: Record) -> None:
     """Treat the wheel as a disc whose lowest point presses a spring and damper into the road."""
     tire, axes = spec.tire, rotation_of(state.attitude)
-    velocity, turning = to_body(axes, load(state.velocity)), load(state.angular_velocity)
-    store(work.velocity, velocity)
-    for i in range(spec.wheels):
-        sx, sy, radius = work.road_slope_x[i], work.road_slope_y[i], tire.radius[i]
-        level = 1.0 / math.sqrt(1.0 + sx * sx + sy * sy)
-        normal, axle = to_body(axes, (-sx * level, -sy * level, level)), of_wheel(work.axle, i)
-        to_hub = scale(wheel_up(axle), radius)
-        sin_camber = dot(axle, normal)
-        cos_camber = math.sqrt(max(1.0 - sin_camber * sin_camber, 1e-6))
-        hub_height = (work.world_z[i] - work.road_height[i]) * level + dot(to_hub, normal)
-        deflection = radius * cos_camber - hub_height
-        bottom = work.bottom_x[i], work.bottom_y[i], spec.hub_z[i] - radius + state.travel[i]
-        per_cos = 1.0 / cos_camber
-        lowest = add_scaled(
-            add(bottom, to_hub), add_scaled(normal, axle, -sin_camber), -radius * per_cos
-        )
-        set_wheel(work.contact, i, add_scaled(lowest, normal, deflection))
-        set_wheel(work.heading, i, scale(cross(axle, normal), per_cos))
-        set_wheel(work.normal, i, normal)
-        work.sin_camber[i], work.deflection[i] = sin_camber, deflection
-    for i in range(spec.wheels):
-        normal, heading = of_wheel(work.normal, i), of_wheel(work.heading, i)
-        carried = add(velocity, cross(turning, of_wheel(work.contact, i)))
-        moving = add_scaled(carried, (work.x_slope[i], work.y_slope[i], 1.0), state.travel_rate[i])
-        work.forward_speed[i] = dot(moving, heading)
-        work.side_speed[i] = dot(moving, cross(normal, heading))
-        work.deflection_rate[i] = -dot(moving, normal)
-        yaw_rate = dot(turning, normal) + spec.steered[i] * work.steer_rate
-        work.spin[i] = yaw_rate + state.omega[i] * work.sin_camber[i]
-        push = tire.vertical_stiffness[i] * work.deflection[i]
-        # The damper can at most double the spring, so the load starts from zero on landing.
-        fz = max(0.0, push + min(push, tire.vertical_damping[i] * work.deflection_rate[i]))
-        relative = min(fz / tire.nominal_load[i], 5.0)
-        squash = tire.squash_d[i] * atan(tire.squash_b[i] * relative) + tire.squash_f[i] * relative
-        work.fz[i], work.rolling_radius[i] = fz, tire.radius[i] - tire.squash[i] * squash
-        work.tread_speed[i] = state.omega[i] * work.rolling_radius[i]
+    velocity, turning = to_body(axes, state.velocity), state.angular_velocity
+    work.velocity = velocity
+    sx, sy, radius = work.road_slope_x, work.road_slope_y, tire.radius
+    level = 1.0 / math.sqrt(1.0 + sx * sx + sy * sy)
+    normal, axle = to_body(axes, (-sx * level, -sy * level, level)), work.axle
+    to_hub = scale(wheel_up(axle), radius)
+    sin_camber = dot(axle, normal)
+    cos_camber = math.sqrt(maximum(1.0 - sin_camber * sin_camber, 1e-6))
+    hub_height = (work.bottom_in_world[2] - work.road_height) * level + dot(to_hub, normal)
+    deflection = radius * cos_camber - hub_height
+    bottom = work.bottom_x, work.bottom_y, spec.hub_z - radius + state.travel
+    per_cos = 1.0 / cos_camber
+    lowest = add_scaled(
+        add(bottom, to_hub), add_scaled(normal, axle, -sin_camber), -radius * per_cos
+    )
+    work.contact = add_scaled(lowest, normal, deflection)
+    work.heading = scale(cross(axle, normal), per_cos)
+    work.normal = normal
+    work.sin_camber, work.deflection = sin_camber, deflection
+
+    heading = work.heading
+    carried = add(velocity, cross(turning, work.contact))
+    moving = add_scaled(carried, (work.x_slope, work.y_slope, 1.0), state.travel_rate)
+    work.forward_speed = dot(moving, heading)
+    work.side_speed = dot(moving, cross(normal, heading))
+    work.deflection_rate = -dot(moving, normal)
+    yaw_rate = dot(turning, normal) + spec.steered * work.steer_rate
+    work.spin = yaw_rate + state.omega * work.sin_camber
+    push = tire.vertical_stiffness * work.deflection
+    # The damper can at most double the spring, so the load starts from zero on landing.
+    fz = maximum(0.0, push + minimum(push, tire.vertical_damping * work.deflection_rate))
+    relative = minimum(fz * (1.0 / tire.nominal_load), 5.0)
+    squash = tire.squash_d * atan(tire.squash_b * relative) + tire.squash_f * relative
+    work.fz, work.rolling_radius = fz, tire.radius - tire.squash * squash
+    work.tread_speed = state.omega * work.rolling_radius

@@ -5,18 +5,20 @@ impulse that would stop its slip, clamped to what its friction allows. So each c
 and none can add energy. Wheel speeds travel through the solve as a 4-tuple.
 """
 
-from racer.physics.compile import Array, Record, leaf, stage
-from racer.physics.maths import clamp
-from racer.physics.vectors import dot, load, of_wheel
+from racer.physics.compile import Record, leaf, stage
+from racer.physics.lanes import Lanes, lanes
+from racer.physics.maths import clamp, sign
+from racer.physics.vectors import dot
 from racer.physics.vehicle.engine import engine_friction
 
 Four = tuple[float, float, float, float]
 _PASSES = 3
+FASTEST_MOTOR = 150.0  # m/s of tread; a wheel's own motor fades over the last 10, like a limiter
 
 
 @leaf
-def _four(array: Array) -> Four:
-    return array[0], array[1], array[2], array[3]
+def _four(x: Lanes) -> Four:
+    return x[0], x[1], x[2], x[3]
 
 
 @leaf
@@ -67,11 +69,12 @@ def _lock_axle(
 @stage
 def spin_driveline(spec: Record, state: Record, work: Record) -> None:
     h, ratio = spec.step, spec.ratio[state.gear + 1]
-    carrier = load(state.angular_acceleration)
-    for i in range(spec.wheels):
-        work.omega_before[i] = state.omega[i]
-        impulse = state.brake_impulse[i] - h * work.rolling_radius[i] * work.fx[i]
-        state.omega[i] += impulse / spec.wheel_inertia[i] - h * dot(carrier, of_wheel(work.axle, i))
+    carrier = state.angular_acceleration
+    work.omega_before = state.omega
+    headroom = FASTEST_MOTOR - sign(work.drive_torque) * work.tread_speed
+    work.drive_torque_applied = work.drive_torque * clamp(0.1 * headroom, 0.0, 1.0)
+    impulse = state.brake_impulse + h * (work.drive_torque_applied - work.rolling_radius * work.fx)
+    state.omega += impulse * (1.0 / spec.wheel_inertia) - h * dot(carrier, work.axle)
 
     inertia, holding = _four(spec.wheel_inertia), _four(work.holding_torque)
     front_mobility, rear_mobility = 1.0 / inertia[0], 1.0 / inertia[2]
@@ -131,6 +134,4 @@ def spin_driveline(spec: Record, state: Record, work: Record) -> None:
     state.engine_speed, state.clutch_impulse, state.engine_impulse = engine, clutch, friction
     state.front_lock_impulse, state.rear_lock_impulse = front, rear
     state.centre_lock_impulse = centre
-    state.omega[0], state.omega[1], state.omega[2], state.omega[3] = spin
-    held_by = state.brake_impulse
-    held_by[0], held_by[1], held_by[2], held_by[3] = b0, b1, b2, b3
+    state.omega, state.brake_impulse = lanes(*spin), lanes(b0, b1, b2, b3)

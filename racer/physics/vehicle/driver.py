@@ -9,6 +9,7 @@ import math
 
 from racer.physics.compile import Array, Record, leaf, outline, stage
 from racer.physics.fields import integers, numbers, record
+from racer.physics.lanes import Lanes
 from racer.physics.layout import AUTOMATIC
 from racer.physics.maths import TINY, atan, clamp, hypot
 from racer.physics.vectors import rotation_of
@@ -61,7 +62,7 @@ def _find_waypoint(state: Record, pilot: Record, path: Array) -> None:
 
 
 @leaf
-def _axle_mean(work: Record, values: Array, axle: int) -> float:
+def _axle_mean(work: Record, values: Lanes, axle: int) -> float:
     """Return the mean over an axle's wheels, weighted by load and per unit of grip."""
     left, right = 2 * axle, 2 * axle + 1
     weighted = work.fz[left] * values[left] + work.fz[right] * values[right]

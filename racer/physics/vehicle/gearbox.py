@@ -3,6 +3,7 @@
 from racer.physics.compile import Record, leaf, stage
 from racer.physics.layout import AUTOMATIC
 from racer.physics.maths import clamp
+from racer.physics.vectors import total
 
 _BITE_TIME = 0.12  # s for the automatic clutch to close after a shift
 DOWNSHIFT_SHARE = 0.78  # change down when the lower gear would turn under this share of upshift
@@ -12,8 +13,7 @@ WHEELSPIN_SHARE = 0.86  # wheelspin alone does not earn the next gear
 @leaf
 def shaft_speed(spec: Record, state: Record) -> float:
     """Return the driven wheels' mean spin [rad/s]."""
-    w, share = state.omega, spec.drive_share
-    return (share[0] * w[0] + share[1] * w[1]) + (share[2] * w[2] + share[3] * w[3])
+    return total(spec.drive_share * state.omega)
 
 
 @leaf

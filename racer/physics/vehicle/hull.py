@@ -2,7 +2,8 @@
 
 import math
 
-from racer.physics.compile import Array, Record, leaf, stage
+from racer.physics.compile import Record, leaf, stage
+from racer.physics.lanes import Lanes
 from racer.physics.layout import BODY_SPHERES
 from racer.physics.maths import TINY
 from racer.physics.road import RoadTables, ground_at
@@ -13,11 +14,8 @@ from racer.physics.vectors import (
     cross,
     dot,
     length,
-    load,
-    of_wheel,
     rotation_of,
     scale,
-    store,
     subtract,
     to_body,
     to_world,
@@ -29,43 +27,44 @@ _HOLD_RATE = 0.1  # of the stopping force, added to the static friction in each 
 
 
 @leaf
-def _clearance(spec: Record, work: Record, i: int) -> float:
-    """Return the hull's least height above the road's plane at wheel i."""
-    n, half = of_wheel(work.normal, i), spec.hull_half_size
-    centre = dot(n, subtract(load(spec.hull_centre), of_wheel(work.contact, i)))
+def _clearance(spec: Record, work: Record) -> Lanes:
+    """Return the hull's least height above the road's plane at each wheel."""
+    n, half = work.normal, spec.hull_half_size
+    centre = dot(n, subtract(spec.hull_centre, work.contact))
     corner = abs(n[0]) * half[0] + abs(n[1]) * half[1] + abs(n[2]) * half[2]
     return centre - corner - spec.sphere_radius
 
 
 @leaf
-def _friction(spec: Record, hold: Array, normal: Vector, sliding: Vector, most: float) -> Vector:
-    """Return the force that would stop the sliding, within `most`; `hold` keeps its static part."""
+def _friction(
+    spec: Record, hold: Vector, normal: Vector, sliding: Vector, most: float
+) -> tuple[Vector, Vector]:
+    """Return the force that would stop the sliding, within `most`, and its static part."""
     stopping = scale(sliding, -_FRICTION_MASS * spec.sprung_mass * spec.step_rate)
-    held = add_scaled(load(hold), stopping, _HOLD_RATE)
+    held = add_scaled(hold, stopping, _HOLD_RATE)
     held = add_scaled(held, normal, -dot(held, normal))
     force = add(held, stopping)
     keep = min(1.0, most / max(length(force), TINY))
-    store(hold, scale(held, keep))
-    return scale(force, keep)
+    return scale(force, keep), scale(held, keep)
 
 
 @stage
 def _press(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
     """Add each sphere's push, δ^1.5 (k + d δ̇), and its friction to the body's loads."""
     dissipating, about = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
-    axes, turning = rotation_of(state.attitude), load(state.angular_velocity)
+    axes, turning = rotation_of(state.attitude), state.angular_velocity
     for k in range(BODY_SPHERES):
-        centre, hold = load(spec.spheres[k]), state.sphere_hold[k]
-        x, y, z = add(load(state.position), to_world(axes, centre))
+        centre = spec.spheres[k]
+        x, y, z = add(state.position, to_world(axes, centre))
         ground, _ = ground_at(tables, state.node[0], x, y)
         normal = -ground[1], -ground[2], 1.0
         normal = scale(normal, 1.0 / length(normal))
         depth = spec.sphere_radius - (z - ground[0]) * normal[2]
         if depth <= 0.0:
-            store(hold, (0.0, 0.0, 0.0))
+            state.sphere_hold[k] = (0.0, 0.0, 0.0)
             continue
         point = add_scaled(centre, to_body(axes, normal), 0.5 * depth - spec.sphere_radius)
-        velocity = add(load(state.velocity), to_world(axes, cross(turning, point)))
+        velocity = add(state.velocity, to_world(axes, cross(turning, point)))
         rising = dot(velocity, normal)
         push = (
             depth
@@ -73,23 +72,26 @@ def _press(spec: Record, state: Record, work: Record, tables: RoadTables) -> Non
             * max(0.0, spec.sphere_stiffness - spec.sphere_damping * rising)
         )
         sliding = add_scaled(velocity, normal, -rising)
-        friction = _friction(spec, hold, normal, sliding, spec.sphere_friction * push)
+        friction, state.sphere_hold[k] = _friction(
+            spec, state.sphere_hold[k], normal, sliding, spec.sphere_friction * push
+        )
         force = to_body(axes, add_scaled(friction, normal, push))
-        store(work.force, add(load(work.force), force))
-        store(work.moment, add(load(work.moment), cross(point, force)))
+        work.force = add(work.force, force)
+        work.moment = add(work.moment, cross(point, force))
         elastic = spec.sphere_stiffness * depth * math.sqrt(depth)
         force = add_scaled(force, to_body(axes, normal), -elastic)
         dissipating, about = add(dissipating, force), add(about, cross(point, force))
         work.hull_energy += 0.4 * elastic * depth
         work.impact += push
-    store(work.impact_force, dissipating)
-    store(work.impact_moment, about)
+    work.impact_force = dissipating
+    work.impact_moment = about
 
 
 @leaf
 def touch_ground(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
     work.hull_energy = work.impact = 0.0
-    store(work.impact_force, (0.0, 0.0, 0.0))
-    store(work.impact_moment, (0.0, 0.0, 0.0))
-    if min(_clearance(spec, work, 0), _clearance(spec, work, 3)) < _CLEAR:
+    work.impact_force = (0.0, 0.0, 0.0)
+    work.impact_moment = (0.0, 0.0, 0.0)
+    clearance = _clearance(spec, work)
+    if min(clearance[0], clearance[3]) < _CLEAR:
         _press(spec, state, work, tables)

@@ -3,7 +3,10 @@
 An open road is one lap, from its start line to its finish, after which the timer stops.
 """
 
+from numba.cpython.unsafe.tuple import tuple_setitem
+
 from racer.physics.compile import Record, leaf, stage
+from racer.physics.lanes import any_lane
 from racer.physics.maths import nearest_whole
 from racer.physics.road.line import along_segment, locate
 from racer.physics.road.tables import SECTORS, RoadTables
@@ -24,7 +27,7 @@ _ROCKING = 25.0  # m back over the line, within which a lap still stands
 @stage
 def _cross_line(lap: Record, road: Record, now: float) -> None:
     if lap.number > 0:  # lap 0 is the way to the line
-        lap.sector_time[lap.sector] = now - lap.sector_start_time
+        lap.sector_time = tuple_setitem(lap.sector_time, lap.sector, now - lap.sector_start_time)
     lap.sector, lap.sector_start_time = (lap.sector + 1) % SECTORS, now
     if lap.sector == 0:
         if lap.number > 0:
@@ -56,7 +59,7 @@ def time_lap(spec: Record, state: Record, work: Record, tables: RoadTables) -> N
         lap.progress, lap.sector, fault = lap.progress + road.length, SECTORS - 1, BACKWARDS
     if abs(moved) > _LONGEST_STRIDE:
         fault = SHORTCUT
-    if surface[0] == off and surface[1] == off and surface[2] == off and surface[3] == off:
+    if not any_lane(surface != off):
         fault = OFF_TRACK
     lap.fault = lap.fault if lap.fault else fault
 

@@ -5,45 +5,39 @@ whole step.
 """
 
 from racer.physics.compile import Record, leaf, stage
+from racer.physics.lanes import maximum
 from racer.physics.maths import TINY
-from racer.physics.vectors import add, add_scaled, cross, dot, load, of_wheel, total
+from racer.physics.vectors import Vector, add, add_scaled, cross, dot, total
 
 
 @leaf
-def _power(work: Record, force: Record, moment: Record) -> float:
-    return dot(load(force), load(work.mid_velocity)) + dot(load(moment), load(work.mid_turning))
+def _power(work: Record, force: Vector, moment: Vector) -> float:
+    return dot(force, work.mid_velocity) + dot(moment, work.mid_turning)
 
 
 @stage
 def keep_ledger(spec: Record, state: Record, work: Record) -> None:
     h, ledger = spec.step, state.ledger
-    velocity, turning = load(work.mid_velocity), load(work.mid_turning)
-    for i in range(spec.wheels):
-        normal, heading, rate = (
-            of_wheel(work.normal, i),
-            of_wheel(work.heading, i),
-            work.mid_rate[i],
-        )
-        moving = add(velocity, cross(turning, of_wheel(work.contact, i)))
-        moving = add_scaled(moving, (work.x_slope[i], work.y_slope[i], 1.0), rate)
-        spin = work.mid_spin[i] = 0.5 * (work.omega_before[i] + state.omega[i])
-        slip = work.fx[i] * (dot(moving, heading) - spin * work.rolling_radius[i])
-        slip += work.fy[i] * dot(moving, cross(normal, heading))
-        slip += work.mz[i] * dot(turning, normal) + work.mx[i] * dot(turning, heading)
-        ledger.tire_slip[i] -= h * slip
-        rolling = (
-            state.brake_impulse[i] * work.rolling_torque[i] / max(work.holding_torque[i], TINY)
-        )
-        ledger.rolling[i] -= rolling * (spin + dot(turning, of_wheel(work.axle, i)))
-        ledger.brakes[i] -= (state.brake_impulse[i] - rolling) * spin
-        in_tire = work.fz[i] - spec.tire.vertical_stiffness[i] * max(work.deflection[i], 0.0)
-        in_strut = state.strut_force[i] - work.spring_force[i]
-        ledger.dampers[i] += h * (in_strut * rate - in_tire * dot(moving, normal))
+    velocity, turning = work.mid_velocity, work.mid_turning
+    normal, heading, rate = work.normal, work.heading, work.mid_rate
+    moving = add(velocity, cross(turning, work.contact))
+    moving = add_scaled(moving, (work.x_slope, work.y_slope, 1.0), rate)
+    spin = 0.5 * (work.omega_before + state.omega)
+    slip = work.fx * (dot(moving, heading) - spin * work.rolling_radius)
+    slip += work.fy * dot(moving, cross(normal, heading))
+    slip += work.mz * dot(turning, normal) + work.mx * dot(turning, heading)
+    ledger.tire_slip -= h * slip
+    rolling = state.brake_impulse * work.rolling_torque / maximum(work.holding_torque, TINY)
+    ledger.rolling -= rolling * (spin + dot(turning, work.axle))
+    ledger.brakes -= (state.brake_impulse - rolling) * spin
+    in_tire = work.fz - spec.tire.vertical_stiffness * maximum(work.deflection, 0.0)
+    in_strut = state.strut_force - work.spring_force
+    ledger.dampers += h * (in_strut * rate - in_tire * dot(moving, normal))
 
-    w, share = work.mid_spin, spec.drive_share
+    w = spin
     engine = 0.5 * (work.engine_speed_before + state.engine_speed)
-    shaft = (share[0] * w[0] + share[1] * w[1]) + (share[2] * w[2] + share[3] * w[3])
-    ledger.engine += h * work.engine_torque * engine
+    shaft = total(spec.drive_share * spin)
+    ledger.engine += h * (work.engine_torque * engine + total(work.drive_torque_applied * spin))
     ledger.engine_friction -= state.engine_impulse * engine
     ledger.clutch += state.clutch_impulse * (engine - spec.ratio[state.gear + 1] * shaft)
     across = state.front_lock_impulse * (w[0] - w[1]) + state.rear_lock_impulse * (w[2] - w[3])

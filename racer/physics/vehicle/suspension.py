@@ -1,8 +1,9 @@
 """What the tires do to body and wheels, and the springs, dampers, bars and stops between them."""
 
 from racer.physics.compile import Record, leaf, stage
+from racer.physics.lanes import Lanes, lanes, maximum, where
 from racer.physics.maths import TINY, clamp
-from racer.physics.vectors import add_scaled, cross, dot, load, of_wheel, scale, set_wheel
+from racer.physics.vectors import add_scaled, cross, dot, scale
 
 STOP_DAMPING = 0.5  # s/m: a stop's force is k δ (1 + STOP_DAMPING δ̇), after Hunt and Crossley
 
@@ -10,31 +11,37 @@ STOP_DAMPING = 0.5  # s/m: a stop's force is k δ (1 + STOP_DAMPING δ̇), after
 @stage
 def gather_tire_loads(spec: Record, state: Record, work: Record) -> None:
     """Write each corner's force and moment on the car, and the force along its travel."""
-    carrier = load(state.angular_acceleration)
-    for i in range(spec.wheels):
-        normal, heading = of_wheel(work.normal, i), of_wheel(work.heading, i)
-        sideways, axle = cross(normal, heading), of_wheel(work.axle, i)
-        force = add_scaled(scale(normal, work.fz[i]), heading, work.fx[i])
-        force = add_scaled(force, sideways, work.fy[i])
-        moment = add_scaled(cross(of_wheel(work.contact, i), force), normal, work.mz[i])
-        moment = add_scaled(moment, heading, work.mx[i])
-        # Rolling resistance comes from the road. Drive and brake torques stay inside the car,
-        # where the body takes all that does not go into spinning the wheel up.
-        rolling = work.rolling_torque[i] / max(work.holding_torque[i], TINY)
-        rolling *= state.brake_impulse[i] * spec.step_rate
-        spin_up = (state.omega[i] - work.omega_before[i]) * spec.step_rate + dot(carrier, axle)
-        moment = add_scaled(moment, axle, rolling - spec.wheel_inertia[i] * spin_up)
-        set_wheel(work.corner_force, i, force)
-        set_wheel(work.corner_moment, i, moment)
-        set_wheel(work.spin_momentum, i, scale(axle, spec.wheel_inertia[i] * state.omega[i]))
-        # By virtual work; the slopes are what make roll centres and anti-dive.
-        work.travel_force[i] = dot(force, (work.x_slope[i], work.y_slope[i], 1.0))
+    carrier = state.angular_acceleration
+    normal, heading = work.normal, work.heading
+    sideways, axle = cross(normal, heading), work.axle
+    force = add_scaled(scale(normal, work.fz), heading, work.fx)
+    force = add_scaled(force, sideways, work.fy)
+    moment = add_scaled(cross(work.contact, force), normal, work.mz)
+    moment = add_scaled(moment, heading, work.mx)
+    # Rolling resistance comes from the road. Drive and brake torques stay inside the car,
+    # where the body takes all that does not go into spinning the wheel up.
+    rolling = work.rolling_torque / maximum(work.holding_torque, TINY)
+    rolling *= state.brake_impulse * spec.step_rate
+    spin_up = (state.omega - work.omega_before) * spec.step_rate + dot(carrier, axle)
+    moment = add_scaled(moment, axle, rolling - spec.wheel_inertia * spin_up)
+    work.corner_force = force
+    work.corner_moment = moment
+    work.spin_momentum = scale(axle, spec.wheel_inertia * state.omega)
+    # By virtual work; the slopes are what make roll centres and anti-dive.
+    work.travel_force = dot(force, (work.x_slope, work.y_slope, 1.0))
 
 
 @leaf
-def stop_depth(spec: Record, i: int, travel: float) -> float:
+def stop_depth(spec: Record, travel: Lanes) -> Lanes:
     """Return how far the wheel is into its bump stop (positive) or its droop stop."""
-    return travel - clamp(travel, -spec.droop_travel[i], spec.bump_travel[i])
+    return travel - clamp(travel, -spec.droop_travel, spec.bump_travel)
+
+
+@leaf
+def twist(state: Record) -> Lanes:
+    """Return each wheel's travel less that of the other on its axle."""
+    travel = state.travel
+    return travel - lanes(travel[1], travel[0], travel[3], travel[2])
 
 
 @stage
@@ -44,27 +51,19 @@ def press_struts(spec: Record, state: Record, work: Record) -> None:
     Dampers and stops are implicit: they act on the travel rate at the end of the step.
     """
     h = spec.step
-    for i in range(spec.wheels):
-        twist = state.travel[i] - state.travel[i ^ 1]
-        work.spring_force[i] += spec.roll_bar[i] * twist
-    for i in range(spec.wheels):
-        work.spring_force[i] += spec.stop_stiffness[i] * stop_depth(spec, i, state.travel[i])
-        # The body goes on as it did, but for the change in this force.
-        change = work.spring_force[i] - state.strut_force[i]
-        mount = state.mount_acceleration[i] + spec.mount_mobility[i] * change
-        wheel = (work.travel_force[i] - work.spring_force[i]) / spec.wheel_mass[i]
-        work.free_rate[i] = state.travel_rate[i] + h * (wheel - mount)
-        work.damper_rate[i] = 0.0
+    spring = work.spring_force + spec.roll_bar * twist(state)
+    spring = work.spring_force = spring + spec.stop_stiffness * stop_depth(spec, state.travel)
+    # The body goes on as it did, but for the change in this force.
+    mount = state.mount_acceleration + spec.mount_mobility * (spring - state.strut_force)
+    wheel = (work.travel_force - spring) * (1.0 / spec.wheel_mass)
+    free_rate = state.travel_rate + h * (wheel - mount)
+    speed, bump, rebound = maximum(abs(state.travel_rate) * work.motion_ratio, 1e-9), 0.0, 0.0
     for k in range(spec.damper_knots):
-        for i in range(spec.wheels):
-            speed = max(abs(state.travel_rate[i]) * work.motion_ratio[i], 1e-9)
-            bump = spec.bump_slope[k, i] * max(0.0, speed - spec.bump_knot[k, i])
-            rebound = spec.rebound_slope[k, i] * max(0.0, speed - spec.rebound_knot[k, i])
-            work.damper_rate[i] += (bump if work.free_rate[i] > 0.0 else rebound) / speed
-    for i in range(spec.wheels):
-        depth = abs(stop_depth(spec, i, state.travel[i]))
-        stop = spec.stop_stiffness[i] * (h + STOP_DAMPING * depth) if depth > 0.0 else 0.0
-        rate = work.damper_rate[i] * work.motion_ratio[i] * work.motion_ratio[i] + stop
-        mobility = 1.0 / spec.wheel_mass[i] + spec.mount_mobility[i]
-        damping = rate * work.free_rate[i] / (1.0 + h * mobility * rate)
-        state.strut_force[i] = work.spring_force[i] + damping
+        bump += spec.bump_slope[k] * maximum(0.0, speed - spec.bump_knot[k])
+        rebound += spec.rebound_slope[k] * maximum(0.0, speed - spec.rebound_knot[k])
+    damper = where(free_rate > 0.0, bump / speed, rebound / speed)
+    depth = abs(stop_depth(spec, state.travel))
+    stop = where(depth > 0.0, spec.stop_stiffness * (h + STOP_DAMPING * depth), 0.0)
+    rate = damper * work.motion_ratio * work.motion_ratio + stop
+    mobility = 1.0 / spec.wheel_mass + spec.mount_mobility
+    state.strut_force = spring + rate * free_rate / (1.0 + h * mobility * rate)

@@ -1,0 +1,237 @@
+"""Many cars on one road, stepped in one call on all cores. They do not meet each other."""
+
+import math
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from racer.config.errors import InputError, number, quoted
+from racer.formats.sources import Sources
+from racer.physics.channels import WHEELS
+from racer.physics.layout import CAR, WHEEL_CONTROLS
+from racer.physics.models.bristles import RING
+from racer.roads.road import Road
+from racer.sim import placing
+from racer.sim.build import Build, build
+from racer.sim.controls import Controls, ControlTable, control_rows
+from racer.sim.kernel import STEPS_A_CALL, KernelCar, advance_many, as_numbers, new_rows
+from racer.sim.simulation import Reference, Simulation, checked_steps
+from racer.telemetry.log import CHANNEL_PLACES, UnknownChannelError
+
+Task = TypeVar("Task")
+
+MOST_CARS = 100_000  # about 3 GB
+_LEAST_SHARED = 200  # steps of one car; fewer take less time than waking a thread does
+_SHARES_A_THREAD = 4  # so that one with slow cars, or a busy core, does not hold up the rest
+
+
+class Fleet:
+    """Each of `cars` is one car's settings, laid over the common `settings`.
+
+    Each car moves bit for bit as it would alone. It starts at rest, as after `reset()`.
+    """
+
+    def __init__(
+        self,
+        cars: Sequence[Mapping[str, Any]],
+        track: Reference | None = None,
+        settings: Mapping[str, Any] | None = None,
+        config: Reference | None = None,
+        threads: int | None = None,
+    ) -> None:
+        if not (isinstance(cars, Sequence) and 0 < len(cars) <= MOST_CARS):
+            raise InputError(f"a fleet takes a list of 1 to {MOST_CARS:,} cars' settings")
+        cores = getattr(numba.config, "NUMBA_DEFAULT_NUM_THREADS", 1)
+        self._threads = cores if threads is None else int(number("threads", threads, 1, 1024))
+        self._pool = ThreadPoolExecutor(self._threads, "fleet")
+        common = Sources.read([] if config is None else [config]).changed(settings or {})
+        self._setups = _setups(common.changed({"track": track} if track else {}), cars)
+        self.builds = [tables for _, tables in self._setups]
+        self.road: Road = self.builds[0].road
+
+        self._cars, self._rows = np.zeros(len(cars), CAR), new_rows(len(cars))
+        self._cones = np.tile(self.road.cones, len(cars))
+        specs = [tables.spec[0] for tables in self.builds]
+        self._first_ring = np.cumsum([0, *(4 * spec["tire"]["bristles"].any() for spec in specs)])
+        self._rings = np.zeros(self._first_ring[-1], RING)
+        self._top_gears = np.array([spec["gears"] for spec in specs])
+        self._step_rate = min(spec["step_rate"] for spec in specs)
+        self.reset()
+
+    def __len__(self) -> int:
+        return len(self._cars)
+
+    def __getitem__(self, channel: str) -> NDArray[np.float64]:
+        """Return a channel of every car, now."""
+        if channel not in CHANNEL_PLACES:
+            raise UnknownChannelError(channel)
+        return as_numbers(self._rows)[:, CHANNEL_PLACES[channel]].copy()
+
+    @property
+    def failed(self) -> NDArray[np.bool_]:
+        """Say which cars' states are not finite. They step no further until they are reset."""
+        return self._cars["work"]["failed"] != 0
+
+    def reset(
+        self,
+        speed: ArrayLike = 0.0,
+        position: ArrayLike | None = None,
+        yaw: ArrayLike | None = None,
+        height: ArrayLike = 0.0,
+        gear: ArrayLike | None = None,
+        which: ArrayLike | None = None,
+    ) -> None:
+        """As `Simulation.reset`, for the cars that `which` picks by index or mask, or for all.
+
+        Each value is for all of those cars, or a list with one for each of them.
+        """
+        chosen = self._chosen(slice(None) if which is None else which)
+        given = {"speed": speed, "position": position, "yaw": yaw, "height": height, "gear": gear}
+        columns = [
+            [None] * len(chosen) if value is None else _for_each(name, value, len(chosen)).tolist()
+            for name, value in given.items()
+        ]
+        alike: dict[tuple[Build, placing.Start], list[int]] = {}
+        for n, *values in zip(chosen, *columns, strict=True):
+            start = placing.checked_start(self.builds[n], *values)
+            alike.setdefault((self.builds[n], start), []).append(n)
+
+        def place(setup_and_start: tuple[Build, placing.Start]) -> None:
+            car = placing.placed(*setup_and_start)
+            row = car.read()
+            for n in alike[setup_and_start]:
+                cars, rings, cones = self._parts(n, n + 1)
+                cars.view("u1")[:], rings[:], cones[:] = (
+                    car.records.view("u1"),
+                    car.rings,
+                    car.cones,
+                )
+                as_numbers(self._rows)[n] = row
+
+        self._share(place, alike)
+
+    def step(self, controls: Mapping[str, Any] | Controls | None = None, steps: int = 1) -> None:
+        """Hold controls for some steps. Each is one value for all cars, or one for each car.
+
+        `drive_torque` and `brake_torque` have four values along their last axis.
+        """
+        table, left = self._table(controls), checked_steps(steps, self._step_rate)
+        while left:
+            stride = min(left, STEPS_A_CALL)
+            self._advance(table, stride)
+            left -= stride
+
+    def simulation(self, index: int) -> Simulation:
+        """Return a separate Simulation that stands where one car does."""
+        if not isinstance(index, int | np.integer):
+            raise InputError(f"expected the index of a car, not {quoted(index)}")
+        (n,) = self._chosen([index])
+        sources, tables = self._setups[n]
+        car = KernelCar(tables.spec, self.road)
+        car.records, car.rings, car.cones = self._parts(n, n + 1)
+        return Simulation.resumed(sources, tables, car)
+
+    def _chosen(self, which: Any) -> list[int]:
+        try:
+            return np.atleast_1d(np.arange(len(self))[which]).ravel().tolist()
+        except (IndexError, ValueError):
+            raise InputError(f"{quoted(which)} does not pick from {len(self)} cars") from None
+
+    def _parts(self, first: int, end: int) -> tuple[NDArray[np.void], ...]:
+        """Return the records, rings and cones of a run of cars."""
+        rings, cones = self._first_ring, len(self.road.cones)
+        return (
+            self._cars[first:end],
+            self._rings[rings[first] : rings[end]],
+            self._cones[first * cones : end * cones],
+        )
+
+    def _table(self, controls: object) -> ControlTable:
+        if isinstance(controls, Controls):
+            controls = {name: v for name, v in asdict(controls).items() if v is not None}
+        if not isinstance(controls, Mapping | None) or "t" in (controls or ()):
+            raise InputError(f"expected racer.Controls or a dict of them, not {quoted(controls)}")
+        columns = dict(controls or {})
+        for name in columns.keys() & WHEEL_CONTROLS:
+            torques = np.transpose(_for_each(name, columns.pop(name), len(self)))
+            columns |= {f"{name}_{wheel}": torques[i] for i, wheel in enumerate(WHEELS)}
+        return control_rows(columns, self._top_gears, "as there are cars", _car_error)
+
+    def _advance(self, table: ControlTable, steps: int) -> None:
+        even = math.ceil(len(self) / (_SHARES_A_THREAD * self._threads))
+        size = min(max(even, math.ceil(_LEAST_SHARED / steps)), STEPS_A_CALL // steps)
+
+        def advance(first: int) -> None:
+            end = min(first + size, len(self))
+            cars, rings, cones = self._parts(first, end)
+            rows = self._rows[first:end]
+            advance_many(cars, rings, self.road, cones, table[first:end], steps, rows)
+
+        self._share(advance, range(0, len(self), size))
+
+    def _share(self, work: Callable[[Task], None], tasks: Iterable[Task]) -> None:
+        """Work through the tasks on this thread and the pool's. Ctrl-C drops those not begun."""
+        waiting = deque(tasks)
+
+        def take_turns() -> None:
+            while True:
+                try:
+                    task = waiting.popleft()
+                except IndexError:
+                    return
+                work(task)
+
+        others = [self._pool.submit(take_turns) for _ in range(1, min(self._threads, len(waiting)))]
+        try:
+            take_turns()
+        finally:
+            waiting.clear()
+            for other in others:
+                if not other.cancel():
+                    other.result()
+
+
+def _car_error(index: int, problem: str) -> InputError:
+    return InputError(f"car {index}: {problem}")
+
+
+def _setups(common: Sources, cars: Sequence[Mapping[str, Any]]) -> list[tuple[Sources, Build]]:
+    """Build each car's tables; those with the same settings share theirs."""
+    known: dict[str, tuple[Sources, Build]] = {}
+    setups: list[tuple[Sources, Build]] = []
+    for index, changes in enumerate(cars):
+        if not isinstance(changes, Mapping):
+            raise _car_error(index, f"expected a dict of settings, not {quoted(changes)}")
+        with np.printoptions(floatmode="unique", threshold=sys.maxsize):
+            key = repr(changes)
+        if key not in known:
+            before = setups[-1][1] if setups else None
+            try:
+                sources = common.changed(changes)
+                setup = sources.resolve()
+                if before and setup.track != before.setup.track:
+                    raise InputError("a fleet has one track. Vary environment.grip instead")
+                known[key] = sources, build(setup, before)
+            except InputError as error:
+                raise _car_error(index, str(error)) from None
+        setups.append(known[key])
+    return setups
+
+
+def _for_each(name: str, value: Any, count: int) -> NDArray[Any]:
+    """Spread one value over `count` cars, or check that there is one for each."""
+    each = {"position": (2,), **dict.fromkeys(WHEEL_CONTROLS, (4,))}.get(name, ())
+    try:
+        if each and np.shape(value)[-1:] != each:
+            raise ValueError(name)
+        return np.broadcast_to(value, (count, *each))
+    except ValueError:
+        shapes = f"{each} or {(count, *each)}"
+        raise InputError(f"{name} must have the shape {shapes}, not {quoted(value)}") from None
