@@ -14,7 +14,7 @@ from racer.cli.options import (
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
 from racer.formats.text import check_output
 from racer.lab.comparison import MODES, Comparison, compare
-from racer.lab.comparison.report import check_report_path
+from racer.lab.comparison.report import REPORT_SUFFIXES
 from racer.lab.comparison.subjects import is_recording
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import find_maneuver, usual_settings
@@ -55,6 +55,7 @@ def _as_json(result: Comparison) -> dict[str, Any]:
         "what": result.what,
         "mode": result.mode,
         "setup": {"a": result.a.setup, "b": result.b.setup},
+        "changes": {"a": result.a.changes, "b": result.b.changes, "both": result.common},
         "differences": {key: {"a": a, "b": b} for key, a, b in result.differences},
         "a": result.a.metrics,
         "b": result.b.metrics,
@@ -80,8 +81,7 @@ def _print(result: Comparison) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     a, b, common = assignments(arguments.a), assignments(arguments.b), _common_setup(arguments)
     if arguments.out:
-        check_report_path(arguments.out)
-        check_output(arguments.out, Path(arguments.what))
+        check_output(arguments.out, Path(arguments.what), endings=REPORT_SUFFIXES)
     announce_compiling()
     result = compare(
         arguments.what, a, b, arguments.mode, arguments.speed, arguments.duration, **common

@@ -3,9 +3,10 @@
 import argparse
 from pathlib import Path
 
-from racer.cli.printing import plain
+from racer.cli.options import add_json_option
+from racer.cli.printing import plain, print_json
 from racer.formats.text import check_output
-from racer.telemetry.exports import export
+from racer.telemetry.exports import EXPORTS, export
 from racer.telemetry.log import Log
 
 
@@ -14,11 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="FILE", type=Path, required=True, help=".csv, .parquet or .mf4"
     )
+    add_json_option(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    check_output(arguments.out, arguments.file)
+    check_output(arguments.out, arguments.file, endings=EXPORTS)
     log = Log.load(arguments.file)
     export(arguments.out, log.rows)
-    print(plain(f"Wrote {len(log.rows)} rows of {len(log)} channels to {arguments.out}"))
+    if arguments.json:
+        print_json({"out": str(arguments.out), "rows": len(log.rows), "channels": len(log)})
+    else:
+        print(plain(f"Wrote {len(log.rows)} rows of {len(log)} channels to {arguments.out}"))
     return 0

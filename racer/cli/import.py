@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from racer.cli.options import add_json_option
-from racer.cli.printing import plain, print_json
+from racer.cli.printing import as_typed, plain, print_json
 from racer.config.errors import InputError, warn
 from racer.config.schema import describe
 from racer.config.tire import describe_tire
@@ -73,7 +73,7 @@ def execute(arguments: argparse.Namespace) -> int:
                 "--config" if conversion.noun == library.SETTINGS.noun else f"--{conversion.noun}"
             )
             files = ", ".join(map(str, written))
-            print(plain(f"Wrote {files}. Use it with: racer {flag} {arguments.out}"))
+            print(plain(f"Wrote {files}. Use it with: racer {flag} {as_typed(arguments.out)}"))
         else:
             print(f"Nothing was written. Add --out FILE.toml to keep the {conversion.noun}.")
     for warning in warnings:

@@ -1,6 +1,7 @@
 """The `racer` command. Exit status: 0 done, 1 a check failed, 2 bad input."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -43,6 +44,15 @@ def _overview() -> str:
     )
 
 
+def _import_command(name: str) -> Any:
+    """Imports make lasting objects only, and sifting them for garbage takes a tenth of a start."""
+    gc.disable()
+    try:
+        return import_module(f"racer.cli.{name}")
+    finally:
+        gc.enable()
+
+
 def _dispatch(words: list[str]) -> int:
     if words[:1] in (["-h"], ["--help"]):
         print(_overview())
@@ -53,7 +63,7 @@ def _dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and not words[0].startswith("-") else "drive"
     if name not in COMMANDS:
         raise InputError(f"there is no command {quoted(name)}. {hint(name, COMMANDS)}")
-    command = import_module(f"racer.cli.{name}")
+    command = _import_command(name)
     parser = Parser(prog=f"racer {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
     return command.execute(parser.parse_args(words))
@@ -85,8 +95,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         _say("error", error)
         return 2
+    except MemoryError:
+        _say("error", "there is not enough memory. Shorten the run, or lower telemetry.rate")
+        return 2
     except KeyboardInterrupt:
+        print("racer: stopped", file=sys.stderr)
         return 130
     except BrokenPipeError:  # as in `racer list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    finally:
+        if arguments is None:  # the process is ending, which frees all without sifting it
+            gc.freeze()

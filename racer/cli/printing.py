@@ -1,14 +1,25 @@
 """Results for a terminal, or as JSON."""
 
+import json
+import re
+import shlex
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import msgspec
-
 
 def print_json(result: Mapping[str, Any]) -> None:
-    print(msgspec.json.format(msgspec.json.encode(result).decode()))
+    """Print it in ASCII, which no console's code page can spoil. What is not finite is null."""
+    finite = json.loads(json.dumps(result, default=str), parse_constant=lambda _: None)
+    print(json.dumps(finite, indent=2))
+
+
+def as_typed(word: object) -> str:
+    """Return a word of a command that we suggest, in the quotes that every shell takes."""
+    text = str(word)
+    if re.fullmatch(r"[\w./:#+-]+", text):
+        return text
+    return shlex.quote(text) if re.search(r'[$`"!]', text) else f'"{text}"'
 
 
 def plain(value: object) -> str:
@@ -27,6 +38,8 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[obj
 
     table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.show_header = any(headings)
+    for column in table.columns:
+        column.overflow = "fold"  # a narrow terminal must not cut a name or a number short
     for row in rows:
         table.add_row(*map(plain, row))
     # Without markup, emoji and highlighting, a name such as [bold] stays text.

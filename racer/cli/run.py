@@ -9,8 +9,9 @@ from racer.formats.text import check_output
 from racer.lab.figures import check_figure_path
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import find_maneuver, perform, usual_settings
+from racer.lab.units import unit_of
 from racer.sim.simulation import Simulation
-from racer.telemetry.log import check_log_path
+from racer.telemetry.log import LOG_SUFFIXES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +29,8 @@ def execute(arguments: argparse.Namespace) -> int:
     sources = read_sources(arguments, under_flags=usual_settings(maneuver))
     sources.resolve()
     if arguments.out:
-        check_log_path(arguments.out)
-        check_output(arguments.out, Path(arguments.what))
+        inputs = [arguments.what, *(reference for _, reference in sources.files)]
+        check_output(arguments.out, *map(Path, inputs), endings=LOG_SUFFIXES)
     if arguments.plot:
         check_figure_path(arguments.plot)
     announce_compiling()
@@ -42,5 +43,6 @@ def execute(arguments: argparse.Namespace) -> int:
         print_json({"what": maneuver.name, "setup": result.setup, "metrics": result.metrics})
     else:
         print_table("Setup", ("", ""), result.setup.items())
-        print_table(f"{maneuver.name} (SI unless named)", ("", ""), result.metrics.items())
+        rows = ((name, value, unit_of(name)) for name, value in result.metrics.items())
+        print_table(maneuver.name, ("", "", ""), rows)
     return 0

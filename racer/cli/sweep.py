@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from racer.cli.options import add_json_option, add_setup_options, read_sources
-from racer.cli.printing import announce_compiling, print_json, print_table
+from racer.cli.printing import announce_compiling, plain, print_json, print_table
 from racer.config.errors import InputError, quoted
 from racer.lab.figures import check_figure_path
 from racer.lab.maneuvers import MANEUVERS
@@ -13,6 +13,7 @@ from racer.lab.runs import find_maneuver, usual_settings
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.result import Sweep
 from racer.lab.sweeps.sweeping import Sweeper
+from racer.lab.units import with_unit
 
 _MOST_ROWS, _MOST_METRICS, _MOST_ERRORS = 40, 3, 5  # in the terminal
 _MOST_JSON_ROWS = 10_000  # if there is a file with all of them
@@ -95,12 +96,13 @@ def _print_tables(result: Sweep, wanted: list[str], out: Path | None) -> None:
     rows = result.table.slice(0, _MOST_ROWS).to_pylist()
     print_table("Setup", ("", ""), result.setup.items())
     title = result.what + f", the first {_MOST_ROWS} runs" * (runs > _MOST_ROWS)
-    headings = [name.replace(".", ".\n") for name in names]
-    print_table(f"{title} (SI unless named)", headings, ([r[n] for n in names] for r in rows))
+    headings = [name.replace(".", ".\n") for name in ("run", *result.keys)]
+    headings += [with_unit(name).replace("_", " ") for name in metrics]
+    print_table(title, headings, ([r[n] for n in names] for r in rows))
     if result.failed:
         failures = result.table.select(["run", "error"]).drop_null().slice(0, _MOST_ERRORS)
         print_table("Failed", ("run", "error"), (row.values() for row in failures.to_pylist()))
     resumed = f", {result.resumed:,} from before" if result.resumed else ""
     cut = runs > _MOST_ROWS or len(metrics) < len(result.metrics)
     rest = f" All of it is in {out}." if out else " --out saves every row and metric." * cut
-    print(f"{runs:,} runs{resumed}, {result.failed:,} failed.{rest}")
+    print(plain(f"{runs:,} runs{resumed}, {result.failed:,} failed.{rest}"))

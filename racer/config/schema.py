@@ -138,6 +138,8 @@ class _Checker:
                     value
                 ) in (int, float):
                     return self._number(value, option, key)
+                case inspect.StrType(), str() if key == ("name",):
+                    return value.encode(errors="replace").decode()  # a file's may not be Unicode
         return value
 
     def _entry(self, value: Any, kind: inspect.Type, key: Key) -> Any:

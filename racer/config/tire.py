@@ -1,5 +1,6 @@
 """The schema of a tire file. It has a table of coefficients for each model that it describes."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 
@@ -14,6 +15,12 @@ from racer.physics.tire.parts import TireModel
 
 Length = Annotated[float, about("", 0.001, 10)]
 Term = Annotated[float, about("", -100, 100)]
+
+_SIDE_FORCE_SIGN = ("PKY1", "PKY2", "PKY4", "LKY")  # their product has the cornering stiffness's
+_NOT_ISO = (
+    "with this sign the side force pushes the way the tire slides, as in the adapted SAE axes. "
+    "Export the set in ISO axes, or fit its data again with `racer tire fit --axes adapted_sae`"
+)
 
 
 class TireDescription(File, kw_only=True, frozen=True):
@@ -98,6 +105,8 @@ def _set_faults(
     for name in model.required:
         if table.get(name, model.defaults[name] if whole else 1) == 0:
             yield f"{model.name}.{name}", "is needed, and may not be 0"
+    if whole and math.prod(table.get(name, 1) for name in _SIDE_FORCE_SIGN) > 0 and "PKY1" in table:
+        yield f"{model.name}.PKY1", _NOT_ISO
     for name in model.divisors:
         if table.get(name) == 0:
             yield f"{model.name}.{name}", "may not be 0"

@@ -34,8 +34,7 @@ class Conversion:
 
 def write_conversion(conversion: Conversion, out: Path, overwrite: bool = False) -> list[Path]:
     """Write the file and, beside it, any tires. Return their paths."""
-    if out.suffix.lower() != ".toml":
-        raise InputError(f"{out}: the name must end in .toml")
+    check_output(out, *conversion.inputs, endings=[".toml"])
     source, document = conversion.inputs[0].name, conversion.document
     tires = {}
     for axle, tire in conversion.tires.items():

@@ -3,8 +3,9 @@
 import contextlib
 import os
 import re
+import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -44,13 +45,27 @@ def reason(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()
 
 
-def check_output(path: Path, *inputs: Path) -> None:
+def check_output(path: Path, *inputs: Path, endings: Collection[str] = ()) -> None:
     """Refuse, before any work is done, an output that cannot be written or is also an input."""
-    if path.is_dir() or not path.parent.is_dir():
-        problem = "is a folder" if path.is_dir() else f"there is no folder {path.parent}"
-        raise InputError(f"{path}: cannot be written: {problem}")
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise InputError(f"{path}: is also an input. Choose another name for the output")
+    try:
+        if path.is_dir() or not path.parent.is_dir():
+            problem = "is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+            raise InputError(f"{path}: cannot be written: {problem}")
+        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+            raise InputError(f"{path}: is also an input. Choose another name for the output")
+        if endings and path.suffix.lower() not in endings:
+            raise InputError(f"{path}: the name must end in {' or '.join(endings)}")
+        if path.is_file():  # Windows refuses this while a spreadsheet has it open
+            path.open("r+b").close()
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise InputError(f"{path}: cannot be written: its folder is read-only")
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    advice = ". Is it open in another program?" * isinstance(error, PermissionError)
+    return InputError(f"{path}: cannot be written: {reason(error)}{advice}")
 
 
 @contextlib.contextmanager
@@ -63,9 +78,11 @@ def replacing(path: Path) -> Iterator[Path]:
     )
     try:
         yield draft
+        with contextlib.suppress(OSError):  # there may be no old file
+            shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {reason(error)}") from None
+        raise _unwritable(path, error) from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

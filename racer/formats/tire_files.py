@@ -8,7 +8,7 @@ import tomlkit
 
 from racer.config.errors import InputError
 from racer.config.tire import TireDescription
-from racer.formats.text import replacing
+from racer.formats.text import check_output, replacing
 from racer.formats.tir import ROLLING_RADIUS_KEYS
 from racer.physics.tire.parts import Coefficients, TireModel
 
@@ -27,9 +27,8 @@ _SECTIONS = {  # the first pattern that matches a coefficient's name gives its s
 }
 
 
-def check_tire_path(path: Path, model: TireModel) -> None:
-    if path.suffix.lower() not in (".toml", ".tir"):
-        raise InputError(f"{path}: a tire file's name must end in .toml or .tir")
+def check_tire_path(path: Path, model: TireModel, *inputs: Path) -> None:
+    check_output(path, *inputs, endings=(".toml", ".tir"))
     if path.suffix.lower() == ".tir" and model.name not in _FITTYP:
         raise InputError(
             f"{path}: a .tir file holds {' or '.join(_FITTYP)}. Save {model.name} as .toml"

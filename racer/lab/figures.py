@@ -1,16 +1,15 @@
 """What all figures share: their look, and how they are saved."""
 
 import contextlib
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from racer.config.errors import InputError
 from racer.formats.text import check_output, replacing
 
 # After Okabe and Ito: distinct to colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-_SUFFIXES = (".png", ".svg", ".pdf")
 _STYLE: Any = {
     "axes.grid": True,
     "axes.spines.right": False,
@@ -32,9 +31,7 @@ def colour(index: int) -> str:
 
 
 def check_figure_path(path: Path) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"{path}: a figure's name must end in {', '.join(_SUFFIXES)}")
-    check_output(path)
+    check_output(path, endings=(".png", ".svg", ".pdf"))
 
 
 @contextlib.contextmanager
@@ -44,7 +41,8 @@ def figure(path: Path, title: str, width: float, height: float) -> Iterator[Any]
     from matplotlib.figure import Figure
 
     check_figure_path(path)
-    with matplotlib.rc_context(_STYLE):
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script
         sheet = Figure((width, height), layout="constrained")
         sheet.suptitle(title, fontsize=13, fontweight="bold", x=0.01, ha="left")
         yield sheet

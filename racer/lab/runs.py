@@ -9,14 +9,17 @@ from typing import Any
 
 import numpy as np
 
+from racer.config.document import dotted
 from racer.config.errors import InputError, hint, number, quoted
+from racer.config.schema import all_keys, type_of
+from racer.config.settings import Settings
 from racer.formats.controls import read_controls
-from racer.lab.figures import colour, figure
+from racer.formats.sources import Sources, plain_value
 from racer.lab.maneuvers import MANEUVERS, parts
-from racer.lab.maneuvers.parts import Chart, Maneuver, Metrics
+from racer.lab.maneuvers.parts import Maneuver, Metrics
+from racer.lab.run_plots import plot_run
 from racer.physics.channels import WHEELS
 from racer.physics.layout import MOST_GEARS
-from racer.roads.road import Road
 from racer.sim.build import Build
 from racer.sim.controls import control_table
 from racer.sim.simulation import LONGEST_RUN, Simulation
@@ -31,48 +34,34 @@ class Run:
     build: Build
     log: Log
     metrics: Metrics
+    changes: Mapping[str, Any]  # by dotted key: what is not as the files and defaults have it
 
     @property
     def setup(self) -> dict[str, str]:
-        return self.build.summary
+        return self.build.summary | ({"changes": listed(self.changes)} if self.changes else {})
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the maneuver's charts into a .png, .svg or .pdf file."""
-        charts, setup = self.maneuver.charts, self.setup
-        title = (
-            f"{self.maneuver.name}: {setup['car']} on {setup['track']}, {setup['tire']} as "
-            f"{setup['tire_model']}, method {setup['method']}"
-        )
-        columns = 2 if len(charts) < 4 else 3
-        rows = math.ceil((len(charts) + 1) / columns)
-        with figure(Path(path), title, 4.7 * columns + 0.6, 3.6 * rows + 0.5) as sheet:
-            for n, chart in enumerate(charts, 1):
-                _draw(sheet.add_subplot(rows, columns, n), chart, self.log, self.build.road)
-            axes = sheet.add_subplot(
-                rows, columns, len(charts) + 1, title="Metrics (SI unless named)"
-            )
-            axes.set_axis_off()
-            for n, (name, value) in enumerate(self.metrics.items()):
-                shown = f"{value:.4g}" if isinstance(value, float) else str(value).lower()
-                axes.text(0, 0.92 - 0.1 * n, name)
-                axes.text(
-                    0.9, 0.92 - 0.1 * n, "not reached" if value is None else shown, ha="right"
-                )
+        plot_run(Path(path), self.maneuver, self.setup, self.log, self.build.road, self.metrics)
 
 
-def _draw(axes: Any, chart: Chart, log: Log, road: Road) -> None:
-    curves = chart.curves(log)
-    if chart.is_map:
-        for edge in road.edges():
-            axes.plot(*edge, color="#999999", linewidth=0.6)
-        axes.scatter(road.cones["x"], road.cones["y"], s=12, marker="^", color=colour(1))
-        if road.length or not len(road.cones):  # to scale, a lane of cones is too thin to read
-            axes.set_aspect("equal", "datalim")
-    for n, (label, (x, y)) in enumerate(curves.items()):
-        axes.plot(x, y, color=colour(n), label=label, linewidth=1.2)
-    if len(curves) > 1:
-        axes.legend(fontsize=8.5, ncols=2, frameon=True, edgecolor="none")
-    axes.set(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
+def changed_values(sources: Sources) -> dict[str, Any]:
+    """Return what a report must state, beyond the names of its car, tire, track and method."""
+    values = {dotted(key): value for key, (value, _) in sources.changes.items()}
+    for key, field in all_keys(type_of(Settings)):
+        if key[0] in ("environment", "aids") or key == ("physics", "step"):
+            value = sources.settings.get(*map(str, key))
+            if value is not None and value != plain_value(field.default):
+                values[dotted(key)] = value
+    return values
+
+
+def listed(changes: Mapping[str, Any]) -> str:
+    """Return changes as they would be typed after --set."""
+    return ", ".join(
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in changes.items()
+    )
 
 
 def general_metrics(log: Log, build: Build) -> Metrics:
@@ -137,8 +126,9 @@ def perform(
             options[name] = number(name, value, 0 if maneuver.summary else least, most)
     if (duration or 0) > LONGEST_RUN:
         raise InputError(f"a run may last at most 24 hours, not {duration:g} s")
+    changes = changed_values(sim.sources)  # before the maneuver lays out its cones
     log, metrics = maneuver.drive(sim, **options)
-    return Run(maneuver, sim.build, log, metrics)
+    return Run(maneuver, sim.build, log, metrics, changes)
 
 
 def run(what: What, speed: float | None = None, duration: float | None = None, **setup: Any) -> Run:

@@ -106,17 +106,15 @@ def fit_measurements(
     load = float(f"{np.median(samples.fz):.3g}")
     if load < 10:
         raise InputError(f"{paths[0]}: the usual load is {load:g} N. Give --unit fz=kN")
-    if ("tire", "radius") not in sources.changes and (
-        "tire",
-        "UNLOADED_RADIUS",
-    ) not in sources.changes:
+    if not {("tire", "radius"), ("tire", "UNLOADED_RADIUS")} & sources.changes.keys():
         warn(f"the radius is taken as {_USUAL_RADIUS} m. Give the true one: --set tire.radius=0.26")
     blank = {
         "name": name,
         "radius": _USUAL_RADIUS,
         "nominal_load": load,
         "vertical_stiffness": max(_USUAL_STIFFNESS * load, 1e3),
-        model.name: dict.fromkeys(model.required, 10.0),  # stand-ins, for the schema's sake
+        # Stand-ins, for the schema's sake.
+        model.name: {name: -10.0 if name == "PKY1" else 10.0 for name in model.required},
     }
     tire = sources.changed_tire(Document(blank, name))
     pressures = samples.pressure[samples.pressure > 0]

@@ -48,7 +48,10 @@ class _Plotter:
         for n, label in enumerate(labels):
             dashes = "-" if alone else _DASHES[(n - len(labels) // 2) % len(labels) % len(_DASHES)]
             for v, variant in enumerate(self.variants):
-                axes.plot(*curve(variant, n), color=colour(n if alone else v), linestyle=dashes)
+                # The earlier are wider, so that curves which agree can all be seen.
+                width = 1.6 if alone else 3 - 2 * v / (len(self.variants) - 1)
+                shade = colour(n if alone else v)
+                axes.plot(*curve(variant, n), color=shade, linestyle=dashes, linewidth=width)
             axes.plot(
                 [], [], color=colour(n) if alone else "#555555", linestyle=dashes, label=label
             )

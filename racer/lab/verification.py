@@ -4,84 +4,21 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.config.errors import InputError, hint, number, quoted
+from racer.config.errors import InputError
+from racer.lab.divergence import Divergence, first_divergence, tolerances_for
 from racer.lab.figures import colour, figure
-from racer.physics.channels import CHANNEL_NAMES, CHANNELS, WHEELS
 from racer.sim.playback import Playback, Rebuilder
 from racer.sim.recorder import save_drive
 from racer.sim.recording import Recording
 from racer.sim.simulation import Reference
-from racer.telemetry.container import as_stored
 from racer.telemetry.log import Log
 
 Numbers = NDArray[np.float64]
-
-TOLERANCES = {  # by unit
-    "s": 0.002, "m": 0.005, "m/s": 0.005, "m/s^2": 0.02, "rad": 0.001, "rad/s": 0.01, "rpm": 2.0,
-    "N": 5.0, "N m": 0.5, "Pa": 1.0, "J": 50.0, "W": 50.0, "1": 0.005,
-}  # fmt: skip
-_SUMS = np.array([channel.unit == "J" for channel in CHANNELS])
-_ROUNDING = 2e-7  # of a value, for float32
-
-
-class Divergence(NamedTuple):
-    t: float  # s
-    channel: str
-    a: float
-    b: float
-    tolerance: float
-
-    def __str__(self) -> str:
-        unit = CHANNELS[CHANNEL_NAMES.index(self.channel)].unit
-        unit = "" if unit == "1" else f" {unit}"
-        return (
-            f"{self.channel} first differs at t = {self.t:.3f} s, by {self.b - self.a:+.4g}{unit}: "
-            f"{self.b:.7g} against {self.a:.7g}, with a tolerance of {self.tolerance:g}"
-        )
-
-
-def tolerances_for(chosen: Mapping[str, Any] | None = None) -> Numbers:
-    """Return each channel's tolerance. A name such as `fz` stands for all four wheels."""
-    values = np.array([TOLERANCES[channel.unit] for channel in CHANNELS])
-    for name, value in (chosen or {}).items():
-        names = [name] if name in CHANNEL_NAMES else [f"{name}_{wheel}" for wheel in WHEELS]
-        if names[0] not in CHANNEL_NAMES:
-            raise InputError(
-                f"there is no channel {quoted(name)}. {hint(str(name), CHANNEL_NAMES)}"
-            )
-        allowed = value if value == np.inf else number(f"the tolerance of {name}", value, 0)
-        values[[CHANNEL_NAMES.index(each) for each in names]] = allowed
-    return values
-
-
-def first_divergence(a: Numbers, b: Numbers, tolerances: Numbers) -> Divergence | None:
-    """Compare rows of channels. Of those that differ first, name the furthest past its limit."""
-    count = min(len(a), len(b))
-    with np.errstate(invalid="ignore"):
-        limits = tolerances + _ROUNDING * abs(a[:count]) * (tolerances > 0)
-        same = (
-            (abs(b[:count] - a[:count]) <= limits) | (a[:count] == b[:count]) | np.isnan(a[:count])
-        )
-    if same.all():
-        return None
-    row = int(same.all(axis=1).argmin())
-    excess = np.nan_to_num(abs(b[row] - a[row]), nan=np.inf) / np.where(
-        tolerances > 0, tolerances, tolerances_for()
-    )
-    telling = ~same[row] & ~_SUMS  # energies follow from the rest, and say less about the cause
-    place = int(np.where(telling if telling.any() else ~same[row], excess, -1).argmax())
-    return Divergence(
-        a[row, 0].item(),
-        CHANNEL_NAMES[place],
-        a[row, place].item(),
-        b[row, place].item(),
-        tolerances[place].item(),
-    )
 
 
 @dataclass(frozen=True)
@@ -99,8 +36,8 @@ class Verdict:
             above, below = sheet.subplots(2, sharex=True)
             above.plot(t, before, color=colour(0), label="Recorded")
             above.plot(t, now, "--", color=colour(1), label="Today")
-            above.set(ylabel=self.replayed.units[name], title=self.failure or "Passed")
-            above.title.set(fontweight="normal", fontsize=9.5)
+            above.set_ylabel(self.replayed.units[name])
+            above.set_title(self.failure or "Passed", fontweight="normal", fontsize=9.5)
             above.legend()
             below.plot(t, now - before, color=colour(2))
             below.set(xlabel="Time [s]", ylabel="Today less recorded")
@@ -118,13 +55,13 @@ class Verdict:
 
 def replay_rows(recording: Recording, playback: Playback) -> tuple[Numbers, float | None]:
     """Return the rows of a playback at the recording's times, and when a hash first differed."""
-    steps, blocks, done, mismatch = recording.row_steps, [], 0, None
+    steps, done, mismatch = recording.row_steps, 0, None
+    rows = np.empty(recording.log.rows.shape)
     for step, state_hash in recording.checkpoints:
         due = slice(done, done := int(steps.searchsorted(step, "right")))
-        blocks.append(playback.play(step, steps[due]))
+        rows[due] = playback.play(step, steps[due])
         if mismatch is None and step and playback.car.state_hash(recording.hashed) != state_hash:
             mismatch = step / recording.step_rate
-    rows = np.concatenate(blocks)
     rows[:, 0] = recording.log["t"]
     return rows, mismatch
 
@@ -142,7 +79,7 @@ def check(
         recording, Playback(recording.entries, Rebuilder(changes) if changes else None)
     )
     # The first row comes before any step, and its controls are not in the journal.
-    divergence = first_divergence(recording.log.rows[1:], as_stored(rows)[1:], limits)
+    divergence = first_divergence(recording.log.rows[1:], rows[1:], limits, stored=True)
     failure = str(divergence) if divergence else None
     if exact and mismatch is not None and (not divergence or mismatch < divergence.t):
         failure = f"the state's hash first differs by t = {mismatch:.3f} s" + (

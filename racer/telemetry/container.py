@@ -4,6 +4,7 @@ The schema's metadata holds the format's version and a header. What header and n
 `racer.sim.archive`. Arrow itself lets most flipped bits through, hence the CRC.
 """
 
+import struct
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -94,60 +95,73 @@ def read_container(path: Path) -> Container:
 
     unreadable = (pa.ArrowException, OSError, ValueError, KeyError, TypeError, zlib.error)
     try:
-        with path.open("rb") as file:
-            data = pa.py_buffer(file.read())
+        data = pa.py_buffer(path.read_bytes())
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read: {reason(error)}") from None
     try:
-        reader = pa.ipc.open_stream(data)
-        version, header = (
-            int(reader.schema.metadata[b"racer_format"]),
-            reader.schema.metadata[b"header"],
-        )
-        crc, names = _schema_crc(reader.schema), reader.schema.names
-    except unreadable:
+        reader, messages = pa.ipc.open_stream(data), pa.ipc.MessageReader.open_stream(data)
+        schema = pa.ipc.read_schema(messages.read_next_message())
+        version, header = int(schema.metadata[b"racer_format"]), schema.metadata[b"header"]
+        crc, names = _schema_crc(schema), schema.names
+        plain = "t" in names and set(schema.types) <= {pa.float32(), pa.float64()}
+    except (*unreadable, StopIteration):
         raise InputError(f"{path}: is not a recording, or is damaged at its start") from None
     if version != FORMAT_VERSION:
         raise InputError(f"{path}: is in format {quoted(version)}. A newer Racer may read it")
+    if not plain:
+        raise InputError(f"{path}: is not a recording: its channels must be `t` and other floats")
 
-    known = [
-        (n, CHANNEL_NAMES.index(name)) for n, name in enumerate(names) if name in CHANNEL_NAMES
-    ]
-    blocks, notes = [], []
+    batches, notes = [], []
     damage: str | None = "is cut short"
     while damage:
         try:
+            if _is_compressed(messages.read_next_message().metadata.to_pybytes()):
+                raise _too_large(path, ", and its channels may not be compressed")
             batch, metadata = reader.read_next_batch_with_custom_metadata()
             columns, note, crc = _checked(path, batch, metadata, crc)
         except InputError:
             raise
         except StopIteration:
             break
-        except unreadable:
+        except (*unreadable, struct.error):
             damage = "is damaged or cut short"
             break
-        block = np.full((len(CHANNELS), batch.num_rows), np.nan)
-        for stored, place in known:
-            block[place] = columns[stored]
-        blocks.append(block.T)
+        batches.append(columns)
         notes.append(note)
         damage = None if metadata[b"last"] == b"1" else damage
-    if not sum(map(len, blocks)):
+    if not len(rows := _rows(batches, names)):
         raise InputError(f"{path}: {damage or 'ends'} before its first row")
-    rows = np.concatenate(blocks)
     if damage:
         damage += f" after {rows[-1, 0]:.2f} s"
         warn(f"{path}: {damage}. Only what comes before is read")
     return Container(header, rows, notes, damage)
 
 
+def _too_large(path: Path, more: str = "") -> InputError:
+    most = LARGEST_BATCH // 2**20
+    return InputError(f"{path}: one batch of a recording may unpack to at most {most} MB{more}")
+
+
+def _is_compressed(message: bytes) -> bool:
+    """Look in a message's FlatBuffer, since pyarrow would unpack any size before it says."""
+
+    def number(kind: str, place: int) -> int:
+        return int(struct.unpack_from(kind, message, place)[0])
+
+    def field(table: int, index: int) -> int:
+        """Return where a field stands in its table, or 0 if it is absent."""
+        layout, entry = table - number("<i", table), 4 + 2 * index
+        return number("<H", layout + entry) if entry < number("<H", layout) else 0
+
+    root = number("<I", 0)
+    batch = root + field(root, 2)  # Message.header, in Arrow's Message.fbs
+    return bool(field(batch + number("<I", batch), 3))  # RecordBatch.compression
+
+
 def _checked(path: Path, batch: Any, metadata: Any, crc: int) -> tuple[list[Any], bytes, int]:
-    too_large = InputError(
-        f"{path}: one batch of a recording may unpack to at most {LARGEST_BATCH // 2**20} MB"
-    )
     batch.validate(full=True)
     if max(batch.nbytes, 8 * len(CHANNELS) * batch.num_rows) > LARGEST_BATCH:
-        raise too_large
+        raise _too_large(path)
     columns = [
         np.frombuffer(c.buffers()[1] or b"", f"<f{c.type.byte_width}", len(c))
         for c in batch.columns
@@ -157,5 +171,15 @@ def _checked(path: Path, batch: Any, metadata: Any, crc: int) -> tuple[list[Any]
         raise ValueError("wrong CRC")
     note = zlib.decompressobj().decompress(metadata[b"note"], LARGEST_BATCH + 1)
     if len(note) > LARGEST_BATCH:
-        raise too_large
+        raise _too_large(path)
     return columns, note, crc
+
+
+def _rows(batches: list[Any], names: list[str]) -> Numbers:
+    places = {n: CHANNEL_NAMES.index(name) for n, name in enumerate(names) if name in CHANNEL_NAMES}
+    rows, done = np.full((sum(len(columns[0]) for columns in batches), len(CHANNELS)), np.nan), 0
+    for columns in batches:
+        block = rows[done : (done := done + len(columns[0]))]
+        with np.errstate(invalid="ignore"):  # a signalling NaN
+            block[:, list(places.values())] = np.array([columns[n] for n in places]).T
+    return rows

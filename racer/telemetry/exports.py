@@ -1,5 +1,6 @@
 """Channels for other programs: CSV, Parquet and MDF 4, each with units."""
 
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError
-from racer.formats.text import replacing
+from racer.formats.text import check_output, replacing
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS
 
 Numbers = NDArray[np.float64]
@@ -51,7 +52,7 @@ def _describe_csv(path: Path) -> None:
     ]
     about = {
         "@context": "http://www.w3.org/ns/csvw",
-        "url": quote(path.name),
+        "url": quote(os.fsencode(path.name)),
         "tableSchema": {"columns": columns},
     }
     with replacing(path.with_name(f"{path.name}-metadata.json")) as draft:
@@ -84,9 +85,8 @@ EXPORTS = {".csv": _write_csv, ".parquet": _write_parquet, ".mf4": _write_mdf}
 
 def export(path: Path, rows: Numbers) -> None:
     """Write the kind of file that the name's ending asks for."""
+    check_output(path, endings=EXPORTS)
     suffix = path.suffix.lower()
-    if suffix not in EXPORTS:
-        raise InputError(f"{path}: an export's name must end in one of {', '.join(EXPORTS)}")
     with replacing(path) as draft:
         EXPORTS[suffix](draft, rows)
     if suffix == ".csv":

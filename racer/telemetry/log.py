@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError, hint, quoted
+from racer.formats.text import check_output
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS
 from racer.telemetry.container import read_container
 from racer.telemetry.exports import EXPORTS, export, to_arrow
@@ -27,11 +28,6 @@ class UnknownChannelError(InputError, KeyError):
     def __str__(self) -> str:
         name = self.args[0]
         return f"there is no channel {quoted(name)}. {hint(str(name), CHANNEL_NAMES)}".rstrip()
-
-
-def check_log_path(path: Path) -> None:
-    if path.suffix.lower() not in LOG_SUFFIXES:
-        raise InputError(f"{path}: a log's name must end in one of {', '.join(LOG_SUFFIXES)}")
 
 
 class Log(Mapping[str, Numbers]):
@@ -83,7 +79,7 @@ class Log(Mapping[str, Numbers]):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .racer recording, with the journal since the reset; or .csv, .parquet or .mf4."""
         target = Path(path)
-        check_log_path(target)
+        check_output(target, endings=LOG_SUFFIXES)
         if target.suffix.lower() in EXPORTS:
             export(target, self.rows)
         elif self._history:

@@ -1,4 +1,4 @@
-import shutil
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -36,16 +36,14 @@ def test_a_spreadsheets_controls_give_the_same_drive(racer):
     )
 
 
-def test_the_method_comes_from_the_file_then_the_flag_but_not_the_users_folder(racer):
+def test_the_method_comes_from_the_file_then_the_flag_but_not_the_users_folder(racer, monkeypatch):
     def method(*flags):
-        return racer("run", "in.csv", "--json", *flags).json["setup"]["method"]
+        return racer("run", "in.csv", "--track", "flat", "--json", *flags).json["setup"]["method"]
 
-    config_folder().mkdir(parents=True, exist_ok=True)
-    try:
-        (config_folder() / "racer.toml").write_text("physics.friction_circle_method = 2")
-        assert method() == "8 gafvert"
-    finally:
-        shutil.rmtree(config_folder())
+    monkeypatch.setenv("RACER_HOME", "home")  # other tests are reading the shared one
+    config_folder().mkdir(parents=True)
+    (config_folder() / "racer.toml").write_text("physics.friction_circle_method = 2")
+    assert method() == "8 gafvert"
     Path("racer.toml").write_text("[physics]\nfriction_circle_method = 3")
     Path("other.toml").write_text('[physics]\nfriction_circle_method = "vector"')
     assert method() == "3 slip_vector"
@@ -73,6 +71,8 @@ def test_the_method_comes_from_the_file_then_the_flag_but_not_the_users_folder(r
         ("rn in.csv", "Did you mean 'run'"),
         ("init roadstr", "Did you mean 'roadster'"),
         ("tire eval sport_205 in.csv", "names the columns: fz"),
+        ("tire eval sport_205 p.csv --out a.parquet", "must end in .csv"),
+        (f"run in.csv --out {'long' * 99}.csv", "cannot be written"),
         ("tire plot sport_205 --out a.gif", "must end in"),
         ("tire plot sport_205 --loads heavy", "--loads"),
         ("tire fit sport_205 --tire-model brush --out a.tir", "holds mf52 or mf61"),
@@ -128,6 +128,17 @@ def test_what_init_copies_out_passes_check_and_is_never_overwritten(racer):
     assert "already there" in racer("init", "roadster", status=2).err
     result = racer("check", "roadster.toml", "club.toml", status=2)
     assert "roadster.toml: body.mas: unknown key" in result.err and "a good track" in result.out
+
+
+def test_a_report_says_what_was_changed_and_gives_units(racer):
+    flags = "--set", "car.body.mass=1500", "--set", "aids.abs=false", "--duration", 0.1
+    changes = "car.body.mass=1500, aids.abs=false"
+    result = racer("run", "braking", *flags, "--plot", "run.svg", "--json")
+    assert result.json["setup"]["changes"] == changes in Path("run.svg").read_text("utf-8")
+    assert changes in racer("compare", "braking", *flags).out
+    sweep = racer("sweep", "braking", *flags, "--vary", "speed=9", "--json")
+    assert sweep.json["setup"]["aids.abs"] is False
+    assert re.search(r"stopping_time +[\d.]+ +s", racer("run", "braking", "--speed", 5).out)
 
 
 def test_a_name_stays_text_in_the_terminal(racer):

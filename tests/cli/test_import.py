@@ -77,7 +77,8 @@ def test_no_file_is_replaced_unasked_and_an_input_never(racer, tmp_path):
 
     Path("b.toml").symlink_to("torque.crv")
     assert "also an input" in racer("import", "car.ini", "--out", "b.toml", "--force", status=2).err
-    assert ".toml" in racer("import", "car.ini", "--out", "car.ini", "--force", status=2).err
+    assert "an input" in racer("import", "car.ini", "--out", "car.ini", "--force", status=2).err
+    assert "end in .toml" in racer("import", "car.ini", "--out", "new.ini", status=2).err
 
 
 def test_a_value_out_of_our_range_names_its_line_and_writes_nothing(racer, tmp_path):

@@ -12,7 +12,7 @@ from racer.config.schema import all_keys, alternatives, meaning_of, type_of
 from racer.config.settings import Settings
 from racer.config.tire import TireDescription
 from racer.config.track import Track
-from racer.lab.verification import TOLERANCES
+from racer.lab.divergence import TOLERANCES
 from racer.physics.channels import CAR_CHANNELS, WHEEL_CHANNELS
 from tests.support import ROOT
 

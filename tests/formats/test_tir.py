@@ -78,6 +78,7 @@ def test_files_as_people_write_them(tmp_path, text):
         ("FITTYP = 6", "FITTYP = 70", "line 5: FITTYP 70 is not supported"),
         ("FITTYP = 6", "PROPERTY_FILE_FORMAT = 'FTIRE'", "line 5: there is no FITTYP.*FTIRE"),
         ("PKY1 = -20", "", "PKY1 is needed"),
+        ("PKY1 = -20", "PKY1 = 20", "line 22: mf52.PKY1: .*adapted SAE axes"),
         ("PKY1 = -20", "PKY1 -20", "line 22: expected KEY = VALUE"),
         ("PDY1 = 0.9", "PDY1 = 0,9", "line 21: PDY1 is '0,9'.*decimal point"),
         ("PDY1 = 0.9", "PDY1 = 0.9\nPDY1 = 1", "lines 21 and 22: PDY1 has two values"),
@@ -92,7 +93,14 @@ def test_damage_is_named_by_line_or_key(tmp_path, old, new, complaint):
         load(tmp_path, SMALL.replace(old, new))
 
 
-@pytest.mark.parametrize(("new", "warning"), [("", "cut short"), ("QDZ1 = 0.1\nPDY2 =", "PDY2")])
+@pytest.mark.parametrize(
+    ("new", "warning"),
+    [
+        ("", "cut short"),
+        ("QDZ1 = 0.1\nPDY2 =", "PDY2"),
+        ("QDZ1 = 0.1\nIP = 2\nIP_NOM = 3", "IP_NOM"),
+    ],
+)
 def test_nothing_silently_becomes_zero(tmp_path, new, warning):
     with pytest.warns(InputWarning, match=warning):
         load(tmp_path, SMALL.replace("QDZ1 = 0.1", new))

@@ -15,8 +15,8 @@ from racer.lab.comparison.open_loop import same_inputs
 from racer.lab.comparison.result import MODES, Comparison, Side
 from racer.lab.comparison.shadowing import same_slips
 from racer.lab.comparison.subjects import Changes, is_recording, performed, replayed
-from racer.lab.runs import What, find_maneuver, usual_settings
-from racer.lab.verification import first_divergence, tolerances_for
+from racer.lab.divergence import first_divergence, tolerances_for
+from racer.lab.runs import What, changed_values, find_maneuver, usual_settings
 from racer.physics.channels import CHANNEL_NAMES
 from racer.sim.build import Build, build
 from racer.sim.recording import Recording
@@ -97,7 +97,8 @@ def compare(
     limits = tolerances_for(dict.fromkeys(ignored, math.inf))
     divergence = first_divergence(log.rows[1:], answer.log.rows[1:], limits)
     sides = Side(a, tables[0], log, metrics), Side(b, tables[1], answer.log, answer.metrics)
-    return Comparison(name, mode, *sides, divergence, notes, answer.disagreement)
+    shared = changed_values(sources)
+    return Comparison(name, mode, *sides, divergence, notes, answer.disagreement, shared)
 
 
 def _changes(name: str, given: Any) -> dict[str, Any]:

@@ -2,21 +2,15 @@
 
 from pathlib import Path
 
-from racer.config.errors import InputError
 from racer.folders import ASSETS
 from racer.formats.text import check_output, replacing
 from racer.lab.comparison.charts import chart_data
 from racer.lab.comparison.result import MODES, Comparison
 from racer.lab.maneuvers import MANEUVERS
 
+REPORT_SUFFIXES = (".html", ".htm")
 _FOLDER = ASSETS / "report"
 _LONGEST_VALUE = 200  # characters of a table's cell
-
-
-def check_report_path(path: Path) -> None:
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path}: a report's name must end in .html")
-    check_output(path)
 
 
 def _shown(value: object, digits: int = 5) -> str:
@@ -33,7 +27,7 @@ def write_report(comparison: Comparison, path: Path) -> None:
     import jinja2
     from plotly.offline import get_plotlyjs
 
-    check_report_path(path)
+    check_output(path, endings=REPORT_SUFFIXES)
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True, undefined=jinja2.StrictUndefined
     )

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from racer.lab.comparison.differences import Difference, differences
-from racer.lab.comparison.units import unit_of
+from racer.lab.divergence import Divergence
 from racer.lab.maneuvers.parts import Metrics
-from racer.lab.verification import Divergence
+from racer.lab.runs import listed
+from racer.lab.units import unit_of
 from racer.sim.build import Build
 from racer.telemetry.log import Log
 
@@ -32,7 +33,7 @@ class Side:
 
     @property
     def label(self) -> str:
-        return ", ".join(f"{key}={value}" for key, value in self.changes.items()) or "unchanged"
+        return listed(self.changes) or "unchanged"
 
 
 class MetricRow(NamedTuple):
@@ -53,6 +54,7 @@ class Comparison:
     first_divergence: Divergence | None
     notes: list[str]  # on how to read it, such as why B lacks a metric
     disagreement: dict[str, Any]  # of the two force laws; only in the slip mode
+    common: dict[str, Any]  # changes under those of both sides
 
     @property
     def differences(self) -> list[Difference]:
@@ -61,7 +63,8 @@ class Comparison:
     @property
     def setup_rows(self) -> list[tuple[str, str | None, str | None]]:
         a, b = self.a.setup, self.b.setup
-        return [(key, a.get(key), b.get(key)) for key in a | b]
+        both = [("under both", listed(self.common), listed(self.common))] * bool(self.common)
+        return [*((key, a.get(key), b.get(key)) for key in a | b), *both]
 
     @property
     def metric_rows(self) -> list[MetricRow]:

@@ -10,16 +10,15 @@ import numpy as np
 
 from racer.config.errors import warn
 from racer.formats.sources import Sources
+from racer.lab.divergence import first_divergence, tolerances_for
 from racer.lab.maneuvers.parts import Maneuver, Metrics, Numbers
 from racer.lab.runs import What, general_metrics, perform
-from racer.lab.verification import first_divergence, tolerances_for
 from racer.sim.build import Build
 from racer.sim.journal import Change, Entry
 from racer.sim.kernel import Steps
 from racer.sim.playback import Playback, Rebuilder
 from racer.sim.recording import Recording
 from racer.sim.simulation import Simulation
-from racer.telemetry.container import as_stored
 from racer.telemetry.log import Log
 
 Changes = Mapping[str, Any]  # values by dotted key
@@ -105,7 +104,7 @@ def replayed(recording: Recording, a: Changes) -> Drive:
     tables = playback.build
     log = Log(rows_at(playback, recording.row_steps, recording.step_rate))
     if not a and (
-        found := first_divergence(recording.log.rows[1:], as_stored(log.rows)[1:], tolerances_for())
+        found := first_divergence(recording.log.rows[1:], log.rows[1:], tolerances_for(), True)
     ):
         warn(f"{recording.path}: A is not the recorded drive on today's physics: {found}")
     return Drive(recording.entries, changes, log, recording_metrics(log, tables), None)

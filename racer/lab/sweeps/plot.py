@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from racer.config.errors import InputError
 from racer.lab.figures import COLOURS, colour, figure
 from racer.lab.sweeps.result import Sweep
+from racer.lab.units import with_unit
 
 _MOST_POINTS = 20_000
 _MOST_KEYS = 8
@@ -28,7 +29,7 @@ def plot_sweep(sweep: Sweep, path: Path, wanted: Sequence[str]) -> None:
     metrics = {name: sweep.table[name].cast("double").to_numpy() for name in names}
     failures = f", of which {sweep.failed:,} failed" if sweep.failed else ""
     shared = ", ".join(f"{key} {value}" for key, value in sweep.setup.items())
-    title = f"{sweep.what}: {len(sweep.table):,} runs{failures} (SI unless named)"
+    title = f"{sweep.what}: {len(sweep.table):,} runs{failures}"
     keys = keys[:_MOST_KEYS]
     columns = (2 if len(names) == 4 else min(len(names), 3)) if as_curves else len(keys)
     rows = math.ceil(len(names) / columns) if as_curves else len(names)
@@ -58,7 +59,7 @@ def _short(value: object) -> str:
 
 
 def _label(axes: Any, key: str, labels: Sequence[str]) -> None:
-    axes.set_xlabel(key)
+    axes.set_xlabel(key if "." in key else with_unit(key))
     if labels:
         step = math.ceil(len(labels) / _MOST_LABELS)
         slant = {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 30 else {}
@@ -94,7 +95,7 @@ def _draw_curves(
                 linestyle="" if labels else "-",
                 label=names[int(level)] if names else f"{level:g}",
             )
-        axes.set_title(name)
+        axes.set_title(with_unit(name))
         axes.ticklabel_format(axis="y", useOffset=False)
         _label(axes, along, labels)
     for axes in panels[len(metrics) :]:
@@ -117,4 +118,4 @@ def _draw_clouds(
             axes.ticklabel_format(axis="y", useOffset=False)
             _label(axes, key, labels)
     for axes, name in zip(panels[:, 0], metrics, strict=True):
-        axes.set_title(name)
+        axes.set_title(with_unit(name))

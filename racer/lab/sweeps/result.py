@@ -16,14 +16,8 @@ from racer.formats.text import check_output, replacing
 from racer.lab.sweeps.design import Axis, Design, Span
 from racer.lab.sweeps.outcomes import Outcomes
 
-_SUFFIXES = (".csv", ".parquet")
+TABLE_SUFFIXES = (".csv", ".parquet")
 _LIKE_A_FORMULA = r"^([=+\-@\t\r])"
-
-
-def check_table_path(path: Path, *inputs: Path) -> None:
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"{path}: a sweep's table must end in {' or '.join(_SUFFIXES)}")
-    check_output(path, *inputs)
 
 
 @dataclass(frozen=True)
@@ -58,7 +52,7 @@ class Sweep:
         """Write a .csv or a .parquet file."""
         from pyarrow import compute, csv, parquet
 
-        check_table_path(target := Path(path))
+        check_output(target := Path(path), endings=TABLE_SUFFIXES)
         with replacing(target) as draft, draft.open("wb") as file:
             if target.suffix.lower() == ".parquet":
                 about = {"what": self.what, "setup": msgspec.json.encode(self.setup)}

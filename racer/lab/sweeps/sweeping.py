@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from racer.config.document import dotted
 from racer.config.errors import InputError, quoted, warn
 from racer.folders import cache_folder
 from racer.formats.sources import SHORT_KEYS, Sources
-from racer.lab.runs import What, find_maneuver, usual_settings
+from racer.formats.text import check_output
+from racer.lab.runs import What, changed_values, find_maneuver, usual_settings
 from racer.lab.sweeps.dealing import deal
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.job import Job
 from racer.lab.sweeps.outcomes import Journal, Outcome, Outcomes
 from racer.lab.sweeps.pools import open_pool
-from racer.lab.sweeps.result import Sweep, check_table_path, table_of
+from racer.lab.sweeps.result import TABLE_SUFFIXES, Sweep, table_of
 
 _MOST_JOBS = 1024
 _MOST_WARNINGS = 10
@@ -87,7 +87,7 @@ class Sweeper:
         design, outcomes = self._design, self.outcomes
         journal = Journal(out or cache_folder() / "sweeps" / "table", self._job.fingerprint(design))
         if out:
-            check_table_path(out, *self._inputs)
+            check_output(out, *self._inputs, endings=TABLE_SUFFIXES)
             journal.warn_of_others()
         for outcome in journal.read(design.runs):
             self._take(outcome)
@@ -131,7 +131,7 @@ def _shared_setup(sources: Sources, design: Design, options: Mapping[str, Any]) 
     named = {short: sources.settings.get(*key.split(".")) for short, key in SHORT_KEYS.items()}
     del named["friction_circle_method"]
     named |= {key: Path(str(named[key] or "")).name for key in ("car", "track", "tire")}
-    named |= {dotted(key): value for key, (value, _) in sources.changes.items()}
+    named |= changed_values(sources)
     named |= {**options, "seed": design.seed}
     varied = {SHORT_KEYS.get(key, key) for key in design.axes}
     return {

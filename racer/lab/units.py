@@ -19,6 +19,10 @@ _UNITS = (  # the first pattern that is found in the name decides
 )
 
 
+def with_unit(metric: str) -> str:
+    return f"{metric} [{unit}]" if (unit := unit_of(metric)) else metric
+
+
 def unit_of(metric: str) -> str:
     """Return "" for a ratio, a count or a yes or no."""
     return next((unit for pattern, unit in _UNITS if re.search(pattern, metric)), "")
