@@ -42,6 +42,11 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def as_unicode(value: object) -> str:
+    """Return text that any file can hold, which the name of a file on Linux need not be."""
+    return str(value).encode(errors="replace").decode()
+
+
 def number(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> float:
     """Return an argument as a float, if it is a finite number in range."""
     if not isinstance(value, numbers.Real) or not abs(float(value)) < math.inf:

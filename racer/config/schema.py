@@ -12,7 +12,7 @@ from msgspec import inspect
 
 from racer.config import formulas
 from racer.config.document import Document, Key, dotted
-from racer.config.errors import InputError, hint, nearest, quoted
+from racer.config.errors import InputError, as_unicode, hint, nearest, quoted
 
 
 class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -139,7 +139,7 @@ class _Checker:
                 ) in (int, float):
                     return self._number(value, option, key)
                 case inspect.StrType(), str() if key == ("name",):
-                    return value.encode(errors="replace").decode()  # a file's may not be Unicode
+                    return as_unicode(value)
         return value
 
     def _entry(self, value: Any, kind: inspect.Type, key: Key) -> Any:

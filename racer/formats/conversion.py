@@ -57,7 +57,7 @@ def write_conversion(conversion: Conversion, out: Path, overwrite: bool = False)
     # No file takes its place until all are whole, and the one that names the others comes last.
     with contextlib.ExitStack() as drafts:
         for path, text in texts.items():
-            drafts.enter_context(replacing(path)).write_text(text, "utf-8")
+            drafts.enter_context(replacing(path)).write_text(text, "utf-8", "replace")
     return list(texts)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from racer.config.errors import as_unicode
 from racer.formats.text import check_output, replacing
 
 # After Okabe and Ito: distinct to colour-blind readers.
@@ -44,7 +45,7 @@ def figure(path: Path, title: str, width: float, height: float) -> Iterator[Any]
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script
         sheet = Figure((width, height), layout="constrained")
-        sheet.suptitle(title, fontsize=13, fontweight="bold", x=0.01, ha="left")
+        sheet.suptitle(as_unicode(title), fontsize=13, fontweight="bold", x=0.01, ha="left")
         yield sheet
         with replacing(path) as draft:
             sheet.savefig(draft, dpi=110)

@@ -65,7 +65,8 @@ def swelling_batch(path):
 
 MORE = 1_000_001
 ALIASES = "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 10}]\n" for n in range(12))
-BODY = "- {{name: b{}, type: rigid_body, mass: 1}}\n"
+MODEL = "model: many\nsolver: {type: HHT, end_time: 1, step: 0.001}\nbodies:\n"
+BODY = "  b{}: {{mass: 1, inertia: [1, 1, 1], position: [0, 0, 0]}}\n"
 FILES = {  # each is given to `racer check`
     **{
         f"large.{kind}": (sparse(2**36), "at most 64 MB")
@@ -82,7 +83,7 @@ FILES = {  # each is given to `racer check`
     "nested.toml": (lambda: f'cones = [[0, "={"(" * 9000}"]]', "at most 64 deep"),
     "formula.toml": (lambda: f'cones = [[0, "={"1+" * MORE}1"]]', "at most 10,000 characters"),
     "aliases.yaml": (lambda: "a0: &a0 [1]\n" + ALIASES, "1,000,000"),
-    "bodies.yaml": (lambda: "bodies:\n" + "".join(map(BODY.format, range(201))), "200"),
+    "bodies.yaml": (lambda: MODEL + "".join(map(BODY.format, range(201))), "at most 200 bodies"),
     "long.csv": (lambda: "x,y\n0,0\n9e6,0\n9e6,9e6\n0,9e6\n", "at most 300 km"),
     "long.toml": (
         lambda: "circuit.points = [[0,0,0,9,0], [9e6,0,0,9,0], [9e6,9e6,0,9,0], [0,9e6,0,9,0]]",

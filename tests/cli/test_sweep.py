@@ -1,6 +1,4 @@
 import os
-import re
-import shlex
 import signal
 import sys
 from pathlib import Path
@@ -8,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tests.support import ROOT, start_racer, wait_for
+from tests.support import start_racer, wait_for
 
 LONG = "sweep", "turn.csv", "--track", "flat", "--vary", "car.body.mass=1000:1400:40", "--out"
 
@@ -52,11 +50,3 @@ def test_a_misspelt_metric_loses_no_rows(racer):
     words = "sweep", "braking", "--vary", "speed=10", "--out", "a.csv", "--plot", "a.png"
     assert "'stopping_distance'?" in racer(*words, "--metric", "stoping_distance", status=2).err
     assert len(pd.read_csv("a.csv")) == 1
-
-
-def test_the_manuals_commands_run(racer):
-    page = (ROOT / "docs/sweeps.md").read_text("utf-8").replace("\\\n", "")
-    for line in re.findall(r"^racer (sweep (?!.*--scheduler).*)", page, re.MULTILINE):
-        racer(*shlex.split(re.sub(r"--samples \d+", "--samples 5", line)), "--jobs", 1)
-    assert len(list(Path().glob("*.png"))) == 2
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})

@@ -1,8 +1,16 @@
+import contextlib
+import itertools
 import re
+from pathlib import Path
 
 import pytest
+import tomli
 
-from racer.cli.main import main
+import racer
+from racer.cli.main import COMMANDS, main
+from racer.folders import cache_folder
+from racer.game import play
+from tests.docs.examples import examples_in, provide_files
 from tests.docs.tables import refreshed
 from tests.support import ROOT
 
@@ -18,24 +26,58 @@ def test_tables_are_current_and_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_python_examples_run(tmp_path, monkeypatch):
+@pytest.fixture
+def briefly(tmp_path, monkeypatch):
+    """Work in an empty folder, and let every window be unseen and close after two frames."""
+    run = play.run
+    monkeypatch.setattr(play, "run", lambda screen, _=None, shot=None: run(screen, 2, shot))
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    # The shared caches serve, but the game's drives and choices must reach no other test.
+    (home := tmp_path / "home").mkdir()
+    with contextlib.suppress(OSError):  # Windows may refuse a link, which only costs time
+        (home / "cache").symlink_to(cache_folder(), target_is_directory=True)
+    monkeypatch.setenv("RACER_HOME", str(home))
     monkeypatch.chdir(tmp_path)
-    names = {}
-    for example in re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL
-    ):
-        exec(example, names)
-    assert (tmp_path / "stop.csv").exists()
+    monkeypatch.syspath_prepend(tmp_path)
 
 
-def test_the_replay_test_example_passes(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    page, names = (ROOT / "docs/recordings.md").read_text("utf-8"), {}
-    assert main(["init", "roadster", "--out", "my_car.toml"]) == 0
-    assert main(re.search(r"Record once, with `racer (.*?)`", page)[1].split()) == 0
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
-    tests = [test for name, test in names.items() if name.startswith("test_")]
-    assert [test() for test in tests] == [None, None]
+def quickly(words):
+    """Cut a sweep down to a few runs in this process. Only its words reach a scheduler."""
+    if words[:1] != ["sweep"]:
+        return words
+    pairs = itertools.pairwise(["", *words])
+    kept = [word for flag, word in pairs if "--scheduler" not in (flag, word)]
+    return [*kept, "--jobs", "1", *["--samples", "4"] * ("--samples" in words)]
+
+
+@pytest.mark.filterwarnings("ignore::racer.InputWarning")
+@pytest.mark.parametrize("page", [p for p in PAGES if examples_in(p)], ids=lambda page: page.name)
+def test_the_commands_and_examples_run(page, briefly, capsys):
+    names = {"racer": racer, "__name__": "example"}
+    for example in examples_in(page):
+        if example.file_name:
+            Path(example.file_name).write_text(example.text, "utf-8")
+        for words in example.commands:
+            provide_files(" ".join(["", *words]))
+            assert main(quickly(words)) == 0, f"racer {' '.join(words)}: {capsys.readouterr().err}"
+        if example.language == "toml":
+            tomli.loads(example.text)
+            if example.file_name:
+                provide_files(example.text)
+                assert main(["check", example.file_name]) == 0, capsys.readouterr().err
+        if example.language == "python":
+            provide_files(example.text)
+            exec(compile(example.text, page.name, "exec"), names)
+            for test in [names.pop(name) for name in list(names) if name.startswith("test_")]:
+                test()
+
+
+def test_the_examples_are_found():
+    examples = [example for page in PAGES for example in examples_in(page)]
+    shown = {words[0] for example in examples for words in example.commands if words}
+    assert set(COMMANDS) - shown <= {"model"}
+    assert sum(example.language == "python" for example in examples) >= 10
 
 
 def test_ci_runs_the_readmes_test_command():

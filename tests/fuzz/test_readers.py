@@ -109,7 +109,15 @@ def test_any_damage_to_a_file(tmp_path, watchdog, name, changes):
 
 
 SCHEMAS = {(): Settings, ("car",): Car, ("tire",): TireDescription, ("track",): Track}
-KEYS = ["tire.LMUY", "tire.PKY2", "tire.mf52", "tire.a0", "car.parameters.k", "car.body.mass.x", "."]
+KEYS = [
+    "tire.LMUY",
+    "tire.PKY2",
+    "tire.mf52",
+    "tire.a0",
+    "car.parameters.k",
+    "car.body.mass.x",
+    ".",
+]
 KEYS += dict.fromkeys(
     dotted((*prefix, *key)[:length])
     for prefix, schema in SCHEMAS.items()

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from racer.config.document import Document
-from racer.config.errors import InputError, InputWarning
+from racer.config.errors import InputError, InputWarning, as_unicode
 from racer.folders import PACKAGE, cache_folder
 from racer.formats.controls import read_controls
 from racer.formats.crg import identity_of
@@ -115,11 +115,11 @@ class Job:
             if not math.isfinite(sim["speed"]):
                 return Outcome(run, {}, "the physics stopped being finite")
         except InputError as error:
-            return Outcome(run, {}, str(error))
+            return Outcome(run, {}, as_unicode(error))
         except Exception as error:  # our own fault, or lack of memory: the other runs go on
             return Outcome(run, {}, f"{type(error).__name__}: {error}")
         plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in metrics.items()}
-        doubts = [str(doubt.message) for doubt in caught if doubt.category is InputWarning]
+        doubts = [as_unicode(doubt.message) for doubt in caught if doubt.category is InputWarning]
         return Outcome(run, plain, None, doubts)
 
     def _sources_of(self, values: Mapping[str, Any]) -> Sources:

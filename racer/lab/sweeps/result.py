@@ -1,17 +1,17 @@
 """A sweep's table: a row for each run, with its values, its metrics and any error."""
 
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from racer.config.errors import InputError, hint, quoted
+from racer.config.errors import InputError, as_unicode, hint, quoted
 from racer.formats.text import check_output, replacing
 from racer.lab.sweeps.design import Axis, Design, Span
 from racer.lab.sweeps.outcomes import Outcomes
@@ -55,7 +55,10 @@ class Sweep:
         check_output(target := Path(path), endings=TABLE_SUFFIXES)
         with replacing(target) as draft, draft.open("wb") as file:
             if target.suffix.lower() == ".parquet":
-                about = {"what": self.what, "setup": msgspec.json.encode(self.setup)}
+                about = {
+                    "what": as_unicode(self.what),
+                    "setup": json.dumps(self.setup, default=str),
+                }
                 parquet.write_table(self.table.replace_schema_metadata(about), file)
                 return
             columns = [  # after an apostrophe, a spreadsheet takes the rest as text
@@ -96,4 +99,4 @@ def _values(axis: Axis, column: NDArray[Any]) -> Any:
     kinds = {type(value) for value in axis}
     if kinds == {bool} or (kinds <= {int, float} and not any(abs(v) > 2**53 for v in axis)):
         return pa.array(axis).take(column)
-    return pa.array([str(value).encode(errors="replace").decode() for value in axis]).take(column)
+    return pa.array([as_unicode(value) for value in axis]).take(column)
