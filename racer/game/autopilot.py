@@ -1,10 +1,11 @@
 """The computer at the wheel. Its plan takes seconds to make, so that happens beside the game."""
 
-import threading
 import time
 from concurrent.futures import Future
+from functools import partial
 
 from racer.config.errors import InputError
+from racer.game.background import in_background
 from racer.sim.build import Build
 from racer.sim.controls import Plan
 from racer.sim.lapping import lap_plan
@@ -18,17 +19,8 @@ def require_circuit(build: Build) -> None:
 
 
 def plan_in_background(sim: Simulation) -> Future[Plan]:
-    """Start on the plan for the setup as it is now. Quitting does not wait for it."""
-    twin, result = sim.twin(), Future[Plan]()
-
-    def work() -> None:
-        try:
-            result.set_result(lap_plan(twin))
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    return result
+    """Start on the plan for the setup as it is now."""
+    return in_background(partial(lap_plan, sim.twin()))
 
 
 class Autopilot:

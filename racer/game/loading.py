@@ -4,9 +4,10 @@ import contextlib
 import gc
 import importlib
 import math
+import os
+import signal
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
@@ -16,6 +17,8 @@ import pygame
 
 from racer.folders import PACKAGE
 from racer.formats.sources import Sources
+from racer.game.background import in_background
+from racer.game.notices import say
 from racer.game.window import Window
 from racer.physics.road import survey_road
 from racer.physics.step import advance
@@ -55,30 +58,25 @@ def in_a_hurry() -> Iterator[None]:
         gc.enable()
 
 
-class _Compiler(threading.Thread):
+class _Compiler:
     """Calls every kernel once, so that no key has to wait for one later."""
 
     def __init__(self, sources: Sources, build: Build) -> None:
-        super().__init__(daemon=True)
         self._sources, self._build = sources, build
         self._stage = 0, time.monotonic()
-        self.result: Future[Simulation] = Future()
 
-    def run(self) -> None:
-        try:
-            # On another core. Should it fail, the call at the end compiles the rig here.
-            with subprocess.Popen(
-                [sys.executable, "-c", _COMPILE_RIG], cwd=PACKAGE.parent, stderr=subprocess.DEVNULL
-            ):
-                self._build.road.survey(0.0, 0.0)
-                self._stage = 1, time.monotonic()
-                sim = Simulation(config=self._sources)
-                self._stage = 2, time.monotonic()
-            tire = self._build.tires[0]
-            tire.forces(tire.nominal_load)
-            self.result.set_result(sim)
-        except Exception as error:
-            self.result.set_exception(error)
+    def run(self) -> Simulation:
+        # On another core. Should it fail, the call at the end compiles the rig here.
+        with subprocess.Popen(
+            [sys.executable, "-c", _COMPILE_RIG], cwd=PACKAGE.parent, stderr=subprocess.DEVNULL
+        ):
+            self._build.road.survey(0.0, 0.0)
+            self._stage = 1, time.monotonic()
+            sim = Simulation(config=self._sources)
+            self._stage = 2, time.monotonic()
+        tire = self._build.tires[0]
+        tire.forces(tire.nominal_load)
+        return sim
 
     def progress(self) -> tuple[str, float]:
         number, since = self._stage
@@ -89,12 +87,18 @@ class _Compiler(threading.Thread):
         return f"{name} ({number + 1} of {len(_STAGES)})", share
 
 
-def compile_with_progress(window: Window, sources: Sources, build: Build) -> Simulation | None:
-    """Return the simulation, or None if the user gave up while the compiler was still running."""
-    compiler = _Compiler(sources, build)
-    compiler.start()
-    done = _wait_for(compiler.result, window, compiler.progress, _COMPILING_NOTE)
-    return compiler.result.result() if done else None
+def compile_or_quit(window: Window, sources: Sources, build: Build) -> Simulation:
+    """If the user gives up, the process ends here: LLVM can be neither stopped nor outlived."""
+    say("Compiling the physics, once. It takes under a minute")
+    compiler, status = _Compiler(sources, build), 0
+    try:
+        compiling = in_background(compiler.run)
+        if _wait_for(compiling, window, compiler.progress, _COMPILING_NOTE):
+            return compiling.result()
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    window.close()
+    os._exit(status)
 
 
 def wait_for_plan(window: Window, planning: Future[Any]) -> bool:

@@ -1,7 +1,6 @@
 """Starting the game, and its loop."""
 
 import contextlib
-import os
 import signal
 import threading
 import time
@@ -19,7 +18,7 @@ from racer.game.autopilot import require_circuit
 from racer.game.choices import Choices
 from racer.game.game import Game
 from racer.game.ghost import Ghost
-from racer.game.loading import compile_with_progress, in_a_hurry, kernels_are_cached, wait_for_plan
+from racer.game.loading import compile_or_quit, in_a_hurry, kernels_are_cached, wait_for_plan
 from racer.game.notices import say
 from racer.game.player import Player
 from racer.game.probe import GlProbe
@@ -32,6 +31,7 @@ from racer.sim.simulation import Simulation
 
 SCRIPTED_FRAME = 1 / 60  # s
 NO_PAD = "No gamepad or joystick was found. One can be plugged in at any time"
+_INTERRUPTS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGHUP", "SIGBREAK")]
 
 
 class Playable(Protocol):
@@ -109,14 +109,6 @@ def seat_player(settings: Settings, choices: Choices | None) -> Player:
     return player
 
 
-def compile_or_quit(window: Window, sources: Sources, checked: Build) -> Simulation:
-    say("Compiling the physics, once. It takes under a minute")
-    if (compiled := compile_with_progress(window, sources, checked)) is None:
-        window.close()
-        os._exit(0)  # the compiler cannot be stopped, and an orderly exit would wait or crash
-    return compiled
-
-
 def run(screen: Screen, frames: int | None = None, screenshot: Path | None = None) -> None:
     """Play to the end. However that comes, the recording is finished and the window closed."""
     try:
@@ -151,7 +143,10 @@ def play(screen: Playable, frames: int | None = None) -> None:
 
 @contextlib.contextmanager
 def _interrupted_between_frames(screen: Playable) -> Iterator[None]:
-    """Let Ctrl-C wait for the frame's end: inside a step it would leave the recording wrong."""
+    """Let Ctrl-C, or the terminal's closing, wait for the frame's end.
+
+    Inside a step it would leave the recording wrong. SDL turns SIGTERM into a request to quit.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -163,11 +158,16 @@ def _interrupted_between_frames(screen: Playable) -> Iterator[None]:
             raise KeyboardInterrupt
         interrupted, screen.running = True, False
 
-    usual = signal.signal(signal.SIGINT, stop)
+    usual = {
+        number: signal.signal(number, stop)
+        for number in _INTERRUPTS
+        if signal.getsignal(number) != signal.SIG_IGN  # as under nohup
+    }
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, usual)
+        for number, handler in usual.items():
+            signal.signal(number, handler)
     if interrupted:
         raise KeyboardInterrupt
 

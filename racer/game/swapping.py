@@ -1,13 +1,13 @@
 """Changing the setup without stopping the game: a road or a tire's missing set takes seconds."""
 
-import contextlib
-import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from racer.config.errors import InputError
 from racer.config.setup import Setup
 from racer.formats.sources import Sources
+from racer.game.background import in_background
 from racer.roads.road import Road
 from racer.sim.corners import measured
 from racer.tires.tire import Tire
@@ -28,13 +28,12 @@ class Change(NamedTuple):
 
 def _prepare(setup: Setup, new_track: bool) -> None:
     """Leave sets and road in their caches. Any complaint comes again when they are applied."""
-    with contextlib.suppress(InputError):
-        if new_track:
-            Road(setup.track)
-        for tire in (setup.front_tire, setup.rear_tire):
-            Tire(tire, setup.tire_model.name)
-        for corner in filter(None, setup.corners):
-            measured(corner)
+    if new_track:
+        Road(setup.track)
+    for tire in (setup.front_tire, setup.rear_tire):
+        Tire(tire, setup.tire_model.name)
+    for corner in filter(None, setup.corners):
+        measured(corner)
 
 
 class Swap:
@@ -42,23 +41,23 @@ class Swap:
 
     def __init__(self, game: "Game", changes: Sequence[Change]) -> None:
         self._game, self._changes = game, list(changes)
-        self._worker: threading.Thread | None = None
+        self._preparing: Future[None] | None = None
         self._from = self._to = game.sim.sources
 
     def advance(self) -> bool:
         """Do what can be done now, and say whether the swap is over."""
         game = self._game
         while self._changes:
-            if self._worker or game.attempt(self._start):
-                assert self._worker
-                if self._worker.is_alive():
+            if self._preparing or game.attempt(self._start):
+                assert self._preparing
+                if not self._preparing.done():
                     game.notices.post(self._doing, "model")
                     return False
                 game.notices.withdraw("model")
                 if game.attempt(self._finish):
                     self._changes[0].done()
                     break
-            self._worker, self._changes = None, self._changes[1:]
+            self._preparing, self._changes = None, self._changes[1:]
         return True
 
     def _start(self) -> None:
@@ -70,9 +69,8 @@ class Swap:
         self._doing = f"Loading {setup.track.name}" if new_track else fitting
         if setup.corners != self._game.sim.setup.corners:
             self._doing = "Measuring the suspension. The first time takes up to a minute"
-        self._worker = threading.Thread(target=_prepare, args=(setup, new_track), daemon=True)
-        self._worker.start()
-        self._worker.join(_PATIENCE)
+        self._preparing = in_background(partial(_prepare, setup, new_track))
+        wait([self._preparing], _PATIENCE)
 
     def _finish(self) -> None:
         game, change = self._game, self._changes[0]

@@ -7,7 +7,7 @@ from racer.config.settings import Settings
 from racer.formats.sources import Sources
 from racer.game import play
 from racer.game.choices import Choices
-from racer.game.loading import kernels_are_cached
+from racer.game.loading import compile_or_quit, kernels_are_cached
 from racer.game.probe import GlProbe
 from racer.game.viewer import Drive, Viewer
 from racer.sim.build import Build
@@ -24,7 +24,7 @@ def open_viewer(
     probe = GlProbe() if settings.graphics.view == "3d" else None
     window = play.open_window(settings, probe)
     if not kernels_are_cached():  # the views survey the road, and the curves page runs the tires
-        play.compile_or_quit(window, Sources.read(), drives[0][2])
+        compile_or_quit(window, Sources.read(), drives[0][2])
     player = play.seat_player(settings, choices)
     return Viewer([Drive(*drive) for drive in drives], window, player, recording)
 

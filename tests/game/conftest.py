@@ -5,8 +5,9 @@ import pygame
 import pytest
 from pygame._sdl2 import controller
 
+from racer.folders import cache_folder, config_folder, data_folder
 from racer.formats.sources import Sources
-from racer.game import best_laps, drives, play, tuning
+from racer.game import play
 from racer.game.choices import Choices
 from racer.game.probe import GlProbe
 from racer.game.sides import Pair
@@ -41,19 +42,21 @@ def start_xvfb(*options):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
 
 
-@pytest.fixture
-def data(tmp_path, monkeypatch):
-    """Give the game a data folder of its own."""
-    for module in (drives, best_laps, tuning):
-        monkeypatch.setattr(module, "data_folder", lambda: tmp_path / "data")
-    return tmp_path / "data"
+@pytest.fixture(autouse=True)
+def data(tmp_path_factory, monkeypatch):
+    """Give the test, and any process that it starts, a home that shares only the cache."""
+    home = tmp_path_factory.mktemp("hôme of a user")
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    (home / "cache").symlink_to(cache_folder().resolve(), target_is_directory=True)
+    monkeypatch.setenv("RACER_HOME", str(home))
+    return data_folder()
 
 
 @pytest.fixture
-def start_game(compiled_kernels, data):
+def start_game(compiled_kernels):
     """Return a function that starts the game as the command does, on `display` or on none.
 
-    Each start finds what the last game remembered, in `data`/../config.
+    Each start finds what the last game remembered.
     """
     environment, games = dict(os.environ), []
 
@@ -65,7 +68,7 @@ def start_game(compiled_kernels, data):
             game.player.close()
         small = {"track": "flat", "graphics.width": 640, "graphics.height": 360, "audio.volume": 0}
         view = {"graphics.view": "3d" if display else "plan"}
-        choices = Choices(data.parent / "config")
+        choices = Choices(config_folder())
         sources = Sources.read().changed(small | view | (settings or {}), "--set")
         sources = choices.recall(sources, None, shown_only=False)
         options["choices"] = choices

@@ -1,15 +1,18 @@
 """`racer drive`, and hard case 20: a bare machine."""
 
+import signal
+import sys
 import threading
 
 import pygame
 import pytest
 
+import racer
 from racer.cli.main import main
 from racer.game import loading, play
 from racer.game.window import Window
 from tests.game.playing import tap
-from tests.support import run_python
+from tests.support import run_python, start_racer, wait_for
 
 SMALL = ("--set", "graphics.width=640", "--set", "graphics.height=360")
 
@@ -140,12 +143,67 @@ def test_the_first_start_shows_progress_and_then_drives(start_game, slow_compile
     assert game.sim.steps == 100
 
 
-def test_the_window_can_be_closed_while_the_kernels_compile(start_game, slow_compiler, monkeypatch):
-    def leave(status):
-        raise SystemExit(status)
-
-    monkeypatch.setattr(Window, "show", lambda _: pygame.event.post(pygame.Event(pygame.QUIT)))
-    monkeypatch.setattr(play.os, "_exit", leave)
-    with pytest.raises(SystemExit, match="0"):
+@pytest.mark.parametrize(
+    ("give_up", "status"),
+    [
+        (lambda: pygame.event.post(pygame.Event(pygame.QUIT)), 0),
+        (lambda: signal.raise_signal(signal.SIGINT), 130),
+    ],
+)
+def test_the_window_can_be_closed_while_the_kernels_compile(
+    start_game, slow_compiler, monkeypatch, give_up, status
+):
+    monkeypatch.setattr(Window, "show", lambda _: give_up())
+    monkeypatch.setattr(loading.os, "_exit", sys.exit)
+    with pytest.raises(SystemExit) as leaving:
         start_game()
+    assert leaving.value.code == status
     assert not slow_compiler.is_set()
+
+
+ENDLESS_WORK = """
+import threading
+from racer.game.background import in_background
+
+def work():
+    try:
+        started.set()
+        while True:
+            pass
+    finally:
+        print("unwound")
+
+started = threading.Event()
+in_background(work)
+started.wait()
+raise SystemExit(3)
+"""
+
+
+def test_leaving_stops_work_in_the_background_and_lets_it_tidy_up():
+    result = run_python("-c", ENDLESS_WORK)
+    assert (result.returncode, result.stdout, result.stderr) == (3, "unwound\n", "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
+@pytest.mark.usefixtures("compiled_kernels")
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGHUP", 130), ("SIGTERM", 0)])
+def test_a_signal_ends_the_game_and_keeps_the_drive(tmp_path, monkeypatch, name, status):
+    (folder := tmp_path / "mes éssais").mkdir()
+    (folder / "à fond.py").write_text(
+        "import pathlib, racer\n"
+        "def drive(sim):\n"
+        "    if sim['t'] > 0.3:\n"
+        "        pathlib.Path('moving').touch()\n"
+        "    return racer.Controls(throttle=1)\n"
+    )
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    words = "--view", "plan", "--driver", "à fond.py:drive", "--record", "tour n°1.racer", *SMALL
+    with start_racer(*words, cwd=folder) as game:
+        try:
+            wait_for((folder / "moving").exists)
+        finally:
+            game.send_signal(signal.Signals[name])
+        said = game.communicate(timeout=60)[1]
+    assert (game.returncode, "Traceback" in said) == (status, False)
+    assert racer.verify(folder / "tour n°1.racer", exact=True)["t"][-1] >= 0.3

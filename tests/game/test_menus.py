@@ -4,6 +4,7 @@ import pygame
 import pytest
 
 import racer
+from racer.folders import config_folder
 from racer.formats.library import TRACK
 from racer.formats.sources import Sources
 from racer.game.choices import Choices
@@ -27,9 +28,9 @@ from tests.support import ENCODINGS
 
 
 @pytest.fixture
-def config(tmp_path):
-    (tmp_path / "config").mkdir(exist_ok=True)
-    return tmp_path / "config"
+def config():
+    config_folder().mkdir()
+    return config_folder()
 
 
 def test_the_menu_stops_the_car_and_every_page_can_be_drawn(start_game):
@@ -297,8 +298,8 @@ def test_a_later_format_is_neither_used_nor_written(start_game, config):
     assert "later version" in game.notices.shown[-1]
 
 
-def test_a_folder_that_cannot_be_written_is_only_a_notice(start_game, tmp_path):
-    (tmp_path / "config").write_text("a file, where the folder should be")
+def test_a_folder_that_cannot_be_written_is_only_a_notice(start_game):
+    config_folder().write_text("a file, where the folder should be")
     game = start_game()
     tap(game, pygame.K_b)
     play_for(game, 1)

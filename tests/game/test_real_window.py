@@ -165,7 +165,7 @@ main(["drive", "--view", "plan", "--track", "flat"])
 """
 
 
-def test_a_car_and_a_pedal_chosen_by_real_keys_are_there_after_a_restart(game, tmp_path):
+def test_a_car_and_a_pedal_chosen_by_real_keys_are_there_after_a_restart(game):
     def choose(*labels):
         for label in labels:
             rows = [row for row in game.menu.rows if row.takes_focus]
@@ -199,8 +199,7 @@ def test_a_car_and_a_pedal_chosen_by_real_keys_are_there_after_a_restart(game, t
     game.frame(0)
     game.player.close()
 
-    (tmp_path / "cache").symlink_to(cache_folder())
-    result = run_python("-c", SECOND_START, RACER_HOME=str(tmp_path), SDL_VIDEODRIVER="dummy")
+    result = run_python("-c", SECOND_START, SDL_VIDEODRIVER="dummy")
     assert result.stdout.splitlines()[-1] == "Hatch mph 1.0", result.stderr
 
 
