@@ -13,7 +13,8 @@ from racer.config.car import Body
 from racer.formats.sources import Sources
 from racer.render.plan.overhead import PIXELS_A_METRE, seen_from_above
 from racer.render.scene import CarLook
-from racer.render.shapes.bodies import BODY_SHAPES, car_meshes
+from racer.render.shapes import bodies
+from racer.render.shapes.bodies import BODY_SHAPES, camera_mounts, car_meshes
 from racer.render.shapes.wings import wing_meshes
 
 ODD_SIZES = {
@@ -81,3 +82,13 @@ def test_from_above_the_nose_is_up_and_the_roof_hides_what_is_under_it():
     assert (outline.top, outline.bottom) == pytest.approx(ends, abs=2)
     roof = pygame.surfarray.array3d(picture)[picture.width // 2, picture.height // 2 + 25]
     assert roof.min() > 220  # white, over green paint
+
+
+def test_moving_the_weight_moves_the_body_with_its_wheels_and_does_not_make_it_again(monkeypatch):
+    usual = look_of("hatch")
+    tuned = look_of("hatch", mass=1500, front_share=usual.body.front_share - 0.1, cg_height=0.4)
+    before, (seat, _) = car_meshes(usual)["glass"].vertices, camera_mounts(usual)
+    monkeypatch.setattr(bodies, "remembered", lambda *_: pytest.fail("it was made again"))
+    shift = [0.1 * usual.body.wheelbase, 0, 0]
+    assert car_meshes(tuned)["glass"].vertices[:, :3] == pytest.approx(before[:, :3] + shift)
+    assert camera_mounts(tuned)[0].eye == pytest.approx(np.add(seat.eye, shift))

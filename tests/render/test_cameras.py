@@ -18,6 +18,7 @@ from tests.render.seeing import SIZE, mostly, scene_of, seen_from, shown
 from tests.support import run_python
 
 RED = {"car.body.color": "#ff0000"}
+SQUAT = {"car.body.height": 1.1, "tire.radius": 0.35}  # as some imported cars are
 
 
 def test_every_camera_of_the_settings_exists():
@@ -35,10 +36,13 @@ def test_a_narrower_lens_makes_the_car_larger_by_the_ratio_of_the_tangents(canva
     assert far.mean() == pytest.approx(SIZE[0] / 2, abs=15)
 
 
-@pytest.mark.parametrize("style", BODY_SHAPES)
+@pytest.mark.parametrize(
+    ("style", "sizes"),
+    [*((style, {}) for style in BODY_SHAPES), *((style, SQUAT) for style in ("roadster", "gt"))],
+)
 @pytest.mark.parametrize("name", ["cockpit", "bonnet"])
-def test_from_aboard_some_of_the_car_shows_and_the_road_ahead_is_clear(canvas, style, name):
-    scene = scene_of(Simulation(car=style, track="flat"))
+def test_from_aboard_some_of_the_car_shows_and_the_road_ahead_is_clear(canvas, style, sizes, name):
+    scene = scene_of(Simulation(car=style, track="flat", settings=sizes))
     view = CAMERAS[name]().follow(scene)
     empty = seen_from(canvas, scene._replace(cars=[]), view._replace(aboard=False))
     hidden = abs(seen_from(canvas, scene, view) - empty).max(-1) > 12

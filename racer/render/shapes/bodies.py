@@ -1,9 +1,11 @@
 """The meshes of a whole car."""
 
 import functools
+import math
 from collections.abc import Callable
 
 import numpy as np
+from msgspec import structs
 
 from racer.formats.cache import Arrays, remembered
 from racer.render.scene import CarLook
@@ -25,25 +27,44 @@ PARTS = ("body", "glass", "front_wheel", "rear_wheel", "inside", "steering_wheel
 
 def car_meshes(look: CarLook) -> dict[str, Mesh]:
     """Return a mesh for each of PARTS."""
-    arrays = _arrays(look)
-    return {part: Mesh(arrays[f"{part}_vertices"], arrays[f"{part}_triangles"]) for part in PARTS}
+    arrays, middle = _mould(_by_size_alone(look)), (_middle(look), 0.0, 0.0)
+    meshes = {part: Mesh(arrays[f"{part}_vertices"], arrays[f"{part}_triangles"]) for part in PARTS}
+    wings = list(wing_meshes(look))
+    return meshes | {
+        "body": join(meshes["body"].placed(middle), *wings),
+        "glass": meshes["glass"].placed(middle),
+        "inside": join(meshes["inside"].placed(middle), *wings),
+    }
 
 
 @functools.lru_cache(maxsize=32)
 def camera_mounts(look: CarLook) -> tuple[Seat, Point]:
     """Return the driver's seat, and the place for a camera on the bonnet."""
-    x, y, z, size, *bonnet = _arrays(look)["mounts"].tolist()
-    return Seat((x, y, z), size), (bonnet[0], bonnet[1], bonnet[2])
+    x, y, z, size, *bonnet = _mould(_by_size_alone(look))["mounts"].tolist()
+    return Seat((x + _middle(look), y, z), size), (bonnet[0] + _middle(look), bonnet[1], bonnet[2])
 
 
-def _arrays(look: CarLook) -> Arrays:
+def _middle(look: CarLook) -> float:
+    """Return x [m] of the point midway between the axles."""
+    return (look.wheels[0].x + look.wheels[2].x) / 2
+
+
+def _by_size_alone(look: CarLook) -> CarLook:
+    """Leave out what the tuning sliders change, since making a body takes several frames."""
+    body = structs.replace(look.body, mass=0, inertia=(0, 0, 0), front_share=0.5, cg_height=0)
+    wheels = (wheel._replace(x=math.copysign(body.wheelbase / 2, wheel.x)) for wheel in look.wheels)
+    return CarLook(body, tuple(wheels), limit_rpm=look.limit_rpm)
+
+
+@functools.lru_cache(maxsize=8)
+def _mould(look: CarLook) -> Arrays:
     def make() -> Arrays:
-        shape, wings = BODY_SHAPES[look.body.style](look), list(wing_meshes(look))
+        shape = BODY_SHAPES[look.body.style](look)
         meshes = (
-            join(shape.solid, *wings),
+            shape.solid,
             shape.glass,
             *(wheel_mesh(wheel.radius, wheel.width) for wheel in look.wheels[::2]),
-            join(shape.inside, interior.rev_counter(shape.seat, look.limit_rpm), *wings),
+            join(shape.inside, interior.rev_counter(shape.seat, look.limit_rpm)),
             interior.steering_wheel(),
             interior.needle(),
         )

@@ -17,8 +17,9 @@ def roadster(look: CarLook) -> Shape:
     belt = max(0.67 * body.height, 2.6 * max(wheel.radius for wheel in look.wheels))
     belt = max(belt, body.ride_height + 0.2)
     shell, cockpit = _shell(look, belt)
-    frame, glass = _windscreen(cockpit, belt, max(body.height, 1.25 * belt), paint)
     cabin, driver, seat = _cabin(shell, cockpit, belt)
+    roof = max(body.height, seat.eye[2] + 0.13 * seat.size)  # or its rail would hide the road
+    frame, glass = _windscreen(cockpit, belt, roof, paint)
     empty = join(
         shell.mesh(paint),
         shell.chassis(belt),
