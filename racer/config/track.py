@@ -1,12 +1,14 @@
 """The schema of a track file."""
 
 import itertools
+import marshal
 import math
 import re
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from racer.config.schema import File, Section, about, about_list
+from racer.config.document import Document
+from racer.config.schema import File, Section, about, about_list, describe
 from racer.physics.road import MOST_FEATURES, MOST_HARMONICS
 
 LONGEST_TRACK = 300_000  # m
@@ -168,3 +170,18 @@ class Track(File, kw_only=True, frozen=True):
             yield "cones", f"a track may have at most {MOST_CONES} cones"
         if self.circuit and self.road.crg:
             yield "circuit", "does not go with `road.crg`, which has a centre line of its own"
+
+
+_latest: tuple[bytes, Track] | None = None
+
+
+def describe_track(document: Document) -> Track:
+    """Remember the last one: a real circuit takes frames to check, and every change asks again."""
+    global _latest
+    try:
+        values, latest = marshal.dumps(document.values, 2), _latest  # which tells 1 from true
+    except ValueError:  # a date, say, which the check will name
+        return describe(document, Track)
+    if not latest or latest[0] != values:
+        latest = _latest = values, describe(document, Track)
+    return latest[1]

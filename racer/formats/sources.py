@@ -17,7 +17,7 @@ from racer.config.schema import all_keys, describe, type_of
 from racer.config.settings import Settings
 from racer.config.setup import Setup
 from racer.config.tire import TireDescription, describe_tire
-from racer.config.track import Track, as_recorded
+from racer.config.track import Track, as_recorded, describe_track
 from racer.folders import ASSETS
 from racer.formats import library
 from racer.formats.library import (
@@ -188,7 +188,7 @@ class Sources:
         front, rear = map(self.changed_tire, fitted)
         own_radii = describe_tire(own[0]).radius, describe_tire(own[1]).radius
         corners = self._corner(car, car_file, "front"), self._corner(car, car_file, "rear")
-        setup = Setup(settings, car, front, rear, describe(track, Track), own_radii, corners)
+        setup = Setup(settings, car, front, rear, describe_track(track), own_radii, corners)
         self.warn_of_idle_changes(front, setup.tire_model)
         return setup
 

@@ -129,3 +129,12 @@ def test_a_track_past_the_limit_is_refused():
             "flat",
             circuit__points=[[x, y, 0, 10, 0] for x, y in ((0, 0), (9e4, 0), (9e4, 9e4), (0, 9e4))],
         )
+
+
+def test_a_track_is_checked_again_only_when_it_has_changed():
+    sim = racer.Simulation(track="club", settings={"track.circuit.closed": True})
+    track = sim.setup.track
+    sim.apply({"car.body.mass": 1200})
+    assert sim.setup.track is track
+    with pytest.raises(racer.InputError, match="true or false"):
+        sim.apply({"track.circuit.closed": 1})
