@@ -1,8 +1,10 @@
 """The car, tire and track files behind a setup, and noticing when one is saved."""
 
 import os
+import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from pathlib import Path
 
 from racer.config.document import Document, Key
 from racer.formats.library import CAR, CAR_PARTS, TIRE, TRACK, Kind
@@ -10,6 +12,7 @@ from racer.formats.sources import Sources
 
 _LOOK_EVERY = 0.25  # s
 _RECORDED = ("recorded", "recorded front", "recorded rear")  # parts of a drive that was taken over
+_PLACE = re.compile(r"(, line \d+)?( \([^/\\()]*\))?$")  # after a file's name, in an origin
 
 Stamp = tuple[int, int] | None
 
@@ -29,8 +32,10 @@ def files_in_use(sources: Sources) -> dict[tuple[Kind, str], Document]:
 
 
 def paths_of(document: Document) -> set[str]:
-    """Return its file, and those that it extends."""
-    return {document.source, *document.origins.values()}
+    """Return its file, those that it extends, and the curves beside any Racer car among them."""
+    paths = {document.source, *(_PLACE.sub("", place) for place in document.origins.values())}
+    cars = [Path(path) for path in paths if path.lower().endswith(".ini")]
+    return paths | {str(curve) for car in cars for curve in car.parent.glob("*.[cC][rR][vV]")}
 
 
 def without_changes(sources: Sources, drop: Callable[[Key, str], bool]) -> Sources:

@@ -167,3 +167,18 @@ def test_each_frame_is_streamed(start_game):
         port = listener.getsockname()[1]
         play_for(start_game({"telemetry.stream": "json", "telemetry.stream_port": port}), 0.1)
         assert [json.loads(listener.recv(65536))["t"] for _ in range(2)] == [0.05, 0.1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "stem"),
+    [
+        ("Nu\u0308rburg", "Nürburg"),
+        ("हिन्दी", "हिन्दी"),
+        ("aux", "_aux"),
+        ("COM1.fast", "_COM1.fast"),
+        ("console", "console"),
+        ('1:02 "best"?', "1_02 _best__"),
+    ],
+)
+def test_a_name_keeps_its_accents_and_suits_windows_too(typed, stem):
+    assert drives.file_name(typed) == f"{stem}.racer"

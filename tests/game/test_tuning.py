@@ -10,8 +10,20 @@ from msgspec.structs import replace
 import racer
 from racer.formats.library import CAR, TIRE, TRACK
 from racer.formats.sources import Sources
+from racer.game.files import car_file, paths_of
 from racer.render.menus.rows import Slider
-from tests.game.playing import VirtualDevice, click, go_to, hold, play_for, settle, tap, type_text
+from tests.formats import ini_cars
+from tests.game.playing import (
+    VirtualDevice,
+    click,
+    go_to,
+    hold,
+    pick,
+    play_for,
+    settle,
+    tap,
+    type_text,
+)
 
 
 def nudge(game, label, notches=1):
@@ -170,3 +182,19 @@ def test_a_slider_outlasts_a_reload_unless_its_own_value_was_edited(moving, file
     edit(moving, files / "base.toml", "5000", "4000")
     car = moving.sim.setup.car
     assert (car.body.mass, car.brakes.torque) == (1120, 4000)
+
+
+@pytest.mark.filterwarnings("ignore:.*Racer car")
+def test_a_racer_car_is_listed_by_its_folder_and_reloaded_with_its_curve(start_game, data):
+    (data / "cars").mkdir(parents=True)
+    folder = ini_cars.write_car(data / "cars" / "Coupé (1968)").parent
+    game = start_game()
+    pick(game, "Car", "Coupé (1968) (Racer)")
+    settle(game)
+    before = game.sim.setup.car.engine.torque
+    play_for(game, 0.6)
+    halved = [(rpm, torque / 2) for rpm, torque in ini_cars.TORQUE]
+    edit(game, folder / "torque.crv", *map(ini_cars.curve_text, (ini_cars.TORQUE, halved)))
+    peaks = [max(torque for _, torque in at) for at in (before, game.sim.setup.car.engine.torque)]
+    assert peaks[1] == pytest.approx(peaks[0] / 2)
+    assert paths_of(car_file(game.sim.sources)) == {str(path) for path in folder.iterdir()}

@@ -2,6 +2,9 @@
 
 import contextlib
 import functools
+import os
+import string
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -10,6 +13,7 @@ from typing import TYPE_CHECKING
 from racer.config.errors import InputError
 from racer.config.settings import AUTO, find_method
 from racer.formats.circuits import CIRCUIT_SUFFIXES
+from racer.formats.ini.curve import find_beside
 from racer.formats.library import CAR, TIRE, TRACK
 from racer.formats.toml import read_toml
 from racer.game.actions import AIDS, aid_is_on, set_aid, setting_of
@@ -28,6 +32,7 @@ _SUFFIXES = {
     "tire": (".toml", ".tir"),
 }
 _MOST_LISTED = 500
+_RACER_CAR = "car.ini"  # every one has this name, and a folder of its own
 
 
 @functools.cache
@@ -52,6 +57,12 @@ def _contents(folder: Path, noun: str) -> tuple[list[Path], list[Path]]:
     return folders[:_MOST_LISTED], files[:_MOST_LISTED]
 
 
+def _drives() -> list[Path]:
+    """Return the roots that Windows has, since going up leads from none to another."""
+    letters = string.ascii_uppercase if sys.platform == "win32" else ""
+    return [Path(f"{letter}:/") for letter in letters if os.access(f"{letter}:/", os.R_OK)]
+
+
 def part_page(game: "Game", noun: str) -> Page:
     """Return the list of cars, of tracks or of tires."""
 
@@ -61,10 +72,14 @@ def part_page(game: "Game", noun: str) -> Page:
         return Button(name, choose, chosen=chosen, help=about)
 
     def file_button(path: Path) -> Button:
-        return button(str(path), path.name.removesuffix(".toml"), str(path))
+        in_own_folder = path.name.lower() == _RACER_CAR
+        name = f"{path.parent.name} (Racer)" if in_own_folder else path.name.removesuffix(".toml")
+        return button(str(path), name, str(path))
 
     def rows() -> list[Row]:
-        own = _contents(own_folder(noun), noun)[1]
+        folders, own = _contents(own_folder(noun), noun)
+        if noun == "car":
+            own += filter(None, (find_beside(folder, _RACER_CAR) for folder in folders))
         current = Path(getattr(game.sim.setup.settings.race, noun))
         own += [current] if current.is_absolute() and current not in own else []
         standard = [("", "The car's own", "The tires that the car's file names.")] * (
@@ -90,9 +105,11 @@ def _browser(noun: str, file_button: Callable[[Path], Button]) -> Page:
     def rows() -> list[Row]:
         here = trail[-1]
         folders, files = _contents(here, noun)
+        others = [drive for drive in _drives() if drive != here] if here == here.parent else []
         return [
             Text(str(here)[-46:]),
             Button("..", partial(trail.append, here.parent), "up"),
+            *(Button(str(drive), partial(trail.append, drive), "drive") for drive in others),
             *(Button(path.name, partial(trail.append, path), "folder") for path in folders),
             *map(file_button, files),
         ]

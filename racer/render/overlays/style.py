@@ -1,6 +1,7 @@
 """Colours and lettering. Colours that are seen together differ for colour-blind eyes too."""
 
 import functools
+import unicodedata
 
 import pygame
 
@@ -69,5 +70,6 @@ def prefixed(value: float, unit: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    text = text[:_LONGEST_LABEL]
+    # macOS may give a file's accents apart from their letters, and the font has only whole ones.
+    text = unicodedata.normalize("NFC", text[:_LONGEST_LABEL])
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
