@@ -179,7 +179,7 @@ def describe_track(document: Document) -> Track:
     """Remember the last one: a real circuit takes frames to check, and every change asks again."""
     global _latest
     try:
-        values, latest = marshal.dumps(document.values, 2), _latest  # which tells 1 from true
+        values, latest = marshal.dumps({**document.values}, 2), _latest  # == takes 1 for true
     except ValueError:  # a date, say, which the check will name
         return describe(document, Track)
     if not latest or latest[0] != values:

@@ -182,6 +182,7 @@ class Game(Screen):
             self.autopilot.advance()
         except InputError as error:
             self.notices.post(str(error), "driver")
+        self.painter.looking_back = self.cockpit.keyboard.holds("look_back")
         self._follow_rewind(min(seconds, LONGEST_CATCH_UP))
         still = self.halted or self.rewind.under_way
         if not still:
@@ -197,7 +198,7 @@ class Game(Screen):
         self.player.hear(None if self.halted else heard, self.sim.setup.car)
 
     def _follow_rewind(self, seconds: float) -> None:
-        if self.cockpit.keyboard.rewinding:
+        if self.cockpit.keyboard.holds("rewind"):
             self.rewind.go_back(seconds, self.sim)
             if self.rewind.under_way:
                 self.stepper.history.forget_after(self.rewind.moment.channels["t"])

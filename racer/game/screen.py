@@ -64,7 +64,7 @@ class Screen(ABC):
 
     @property
     def halted(self) -> bool:
-        return self.paused or self.menu is not None or self.naming is not None
+        return bool(self.paused or self.listing_keys or self.menu or self.naming)
 
     def frame(self, seconds: float) -> None:
         """Play on for some time, and show the result."""
@@ -119,6 +119,8 @@ class Screen(ABC):
             return
         if key == "graphics.fullscreen":
             self.window.set_fullscreen(value)
+        elif key == "graphics.antialiasing":
+            self.window.set_antialiasing(value)
         self.player.choose(key, value)
 
     def perform(self, control: str) -> None:

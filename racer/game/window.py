@@ -31,7 +31,8 @@ class Window:
     """Opens with OpenGL if it is given a probe. `missing` says what the machine lacks."""
 
     def __init__(self, graphics: Graphics, probe: GlProbe | None) -> None:
-        self._graphics, self._fullscreen = graphics, graphics.fullscreen
+        self._vsync, self._fullscreen = graphics.vsync, graphics.fullscreen
+        self._antialiasing = _smoothing(graphics.antialiasing)
         self.missing: list[str] = []
         self.gl: GlCanvas | None = None
         _start_video()
@@ -54,6 +55,11 @@ class Window:
         with contextlib.suppress(pygame.error):  # a video driver without a desktop
             window.set_fullscreen(desktop=True) if on else window.set_windowed()
 
+    def set_antialiasing(self, setting: bool | str) -> None:
+        self._antialiasing = _smoothing(setting)
+        if self.gl:
+            self.gl.set_antialiasing(self._antialiasing)
+
     def follow_size(self) -> Size:
         width, height = pygame.display.get_window_size()
         if (size := (max(width, 1), max(height, 1))) != self.canvas.size:
@@ -71,13 +77,17 @@ class Window:
         if probe and probe.is_safe():
             # moderngl reports a missing library or driver as a plain Exception.
             with contextlib.suppress(Exception):
-                self.gl = _open_with_opengl(size, self._graphics)
+                self.gl = _open_with_opengl(size, self._vsync, self._antialiasing)
         if not self.gl:
             pygame.display.set_mode(size, pygame.RESIZABLE)
             self.missing += [NO_OPENGL] if probe else []
         self.canvas: GlCanvas | PlainCanvas = self.gl or PlainCanvas(size)
         if self._fullscreen:
             self.set_fullscreen(True)
+
+
+def _smoothing(setting: bool | str) -> bool | None:
+    return None if setting == "auto" else bool(setting)
 
 
 def _start_video() -> None:
@@ -95,7 +105,7 @@ def _start_video() -> None:
     pygame.key.stop_text_input()  # or a held letter may bring up a menu of accents
 
 
-def _open_with_opengl(size: Size, graphics: Graphics) -> "GlCanvas":
+def _open_with_opengl(size: Size, vsync: bool, antialiasing: bool | None) -> "GlCanvas":
     import moderngl
 
     from racer.render.gl.canvas import GlCanvas
@@ -104,9 +114,8 @@ def _open_with_opengl(size: Size, graphics: Graphics) -> "GlCanvas":
         pygame.display.gl_set_attribute(attribute, value)
     flags = pygame.OPENGL | pygame.DOUBLEBUF | pygame.RESIZABLE
     try:
-        pygame.display.set_mode(size, flags, vsync=int(graphics.vsync))
+        pygame.display.set_mode(size, flags, vsync=int(vsync))
     except pygame.error:  # there may be no vsync
         pygame.display.set_mode(size, flags)
     moderngl.init_context()
-    smooth = None if graphics.antialiasing == "auto" else graphics.antialiasing
-    return GlCanvas(moderngl.get_context(), size, smooth)
+    return GlCanvas(moderngl.get_context(), size, antialiasing)

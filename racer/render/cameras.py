@@ -8,7 +8,7 @@ import numpy as np
 
 from racer.render.lag import Lag
 from racer.render.probe import Probe
-from racer.render.scene import Scene, segment_under
+from racer.render.scene import CarLook, Channels, Scene, segment_under
 from racer.render.shapes.bodies import camera_mounts
 from racer.render.shapes.mesh import Point
 from racer.render.trackside import stand_for
@@ -61,22 +61,44 @@ class ChaseCamera:
 
     def follow(self, scene: Scene, lens: Lens = USUAL_LENS) -> Viewpoint:
         look, now = scene.cars[0]
-        tail, nose = look.ends
-        length, height = nose - tail, max(look.body.height, 3 * look.wheels[0].radius)
         drift = 0.5 * now["sideslip"] * min(max(now["vx"] / 10, 0.0), 1.0)
         heading = self._heading.follow(now["yaw"] + drift, now)
-        dip = self._dip.follow(min(max(now["pitch"], -0.6), 0.6), now)
+        dip = self._dip.follow(_held_dip(now), now)
         pace = self._pace.follow(min(now["speed"] / 50, 1.0), now)
 
-        x, y, z = (
-            math.cos(dip) * math.cos(heading),
-            math.cos(dip) * math.sin(heading),
-            -math.sin(dip),
-        )
-        back, ahead = -1.45 * length - 0.9, 1.5 * length
-        away = back * x, back * y, back * z + 1.3 * height + 0.15
-        target = ahead * x, ahead * y, ahead * z - 0.55 * height
+        away, target = _over_the_car(look, _along(heading, dip))
         return _aimed(scene, self._probe, away, target, lens.field_of_view + math.radians(9) * pace)
+
+
+class RearCamera:
+    """Looks back over the car from ahead of it, in place of any other camera."""
+
+    def __init__(self) -> None:
+        self._probe = Probe()
+
+    def follow(self, scene: Scene, lens: Lens = USUAL_LENS) -> Viewpoint:
+        look, now = scene.cars[0]
+        back = _along(now["yaw"] + math.pi, -_held_dip(now))
+        return _aimed(scene, self._probe, *_over_the_car(look, back), lens.field_of_view)
+
+
+def _held_dip(now: Channels) -> float:
+    return min(max(now["pitch"], -0.6), 0.6)
+
+
+def _along(heading: float, dip: float) -> Point:
+    return math.cos(dip) * math.cos(heading), math.cos(dip) * math.sin(heading), -math.sin(dip)
+
+
+def _over_the_car(look: CarLook, way: Point) -> tuple[Point, Point]:
+    """Return an eye and a target [m from the car] that look over it, along a unit vector."""
+    (tail, nose), (x, y, z) = look.ends, way
+    length, height = nose - tail, max(look.body.height, 3 * look.wheels[0].radius)
+    back, ahead = -1.45 * length - 0.9, 1.5 * length
+    return (
+        (back * x, back * y, back * z + 1.3 * height + 0.15),
+        (ahead * x, ahead * y, ahead * z - 0.55 * height),
+    )
 
 
 def _on_board(scene: Scene, lens: Lens, place: tuple[float, ...], dip: float) -> Viewpoint:

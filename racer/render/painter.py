@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from racer.config.settings import Graphics
-from racer.render.cameras import CAMERAS, Lens, OrbitCamera
+from racer.render.cameras import CAMERAS, Lens, OrbitCamera, RearCamera
 from racer.render.canvas import PlainCanvas
 from racer.render.overlays.hud import Hud
 from racer.render.overlays.pages import PAGES
@@ -25,7 +25,8 @@ _TURN_A_PIXEL, _ZOOM_A_NOTCH = 0.006, 1.12  # rad; a factor
 class Painter:
     def __init__(self) -> None:
         self._cameras = {name: make() for name, make in CAMERAS.items()}
-        self._camera = self._cameras["chase"]
+        self._camera, self._rear = self._cameras["chase"], RearCamera()
+        self.looking_back = False
         self._plan, self._hud, self._slides = PlanView(), Hud(), Slides()
 
     def handle(self, event: pygame.Event) -> None:
@@ -69,7 +70,7 @@ class Painter:
         elif graphics.view == "plan":
             layers.insert(0, Layer(self._plan.draw(scene, canvas.size, effects, shift), (0, 0)))
         else:
-            self._camera = self._cameras[graphics.camera]
+            self._camera = self._rear if self.looking_back else self._cameras[graphics.camera]
             lens = Lens(math.radians(graphics.field_of_view_deg), graphics.seat)
             viewpoint = self._camera.follow(scene, lens)._replace(shift=shift)
             canvas.draw_scene(scene, viewpoint, effects)

@@ -155,9 +155,11 @@ def test_the_overlay_key_and_the_setting_know_the_same_pages(start_game):
     assert visited == set(PAGES) == set(Graphics.__annotations__["overlays"].__origin__.__args__)
 
 
-def test_escape_closes_the_key_list_before_it_opens_the_menu(start_game):
+def test_the_key_list_stops_the_car_and_escape_closes_it_before_it_opens_the_menu(start_game):
     game = start_game()
     tap(game, pygame.K_h)
+    play_for(game, 0.5)
+    assert game.sim.steps == 0
     tap(game, pygame.K_ESCAPE)
     assert (game.listing_keys, game.menu) == (False, None)
     tap(game, pygame.K_ESCAPE)

@@ -9,7 +9,17 @@ import pytest
 
 from racer.folders import cache_folder
 from racer.sim.recording import Recording
-from tests.game.playing import VirtualDevice, bound_wheel, play_for, play_until, settle, sweep, tap
+from tests.game.playing import (
+    VirtualDevice,
+    bound_wheel,
+    hold,
+    pick,
+    play_for,
+    play_until,
+    settle,
+    sweep,
+    tap,
+)
 from tests.support import lacking, need_program, run_python
 
 
@@ -230,3 +240,36 @@ def test_a_key_goes_from_the_plan_view_to_3d_and_back(start_game, x_server):
         lacking("there is no OpenGL driver")
     assert blue > red > 100  # sky
     assert np.abs(after_key() - plan).max() <= 3
+
+
+def test_the_view_is_of_what_is_behind_while_a_key_or_the_right_stick_is_held(start_game, x_server):
+    game = start_game({"track.blue_cones": [[-9, 2]], "graphics.overlays": "none"}, x_server)
+    pad = VirtualDevice(gamepad=True)
+
+    def sees_the_cone():
+        game.frame(0.05)
+        red, _, blue = pygame.surfarray.array3d(game.window.canvas.image())[330:450, 150:220].T
+        return (blue > 2.5 * red + 40).any()
+
+    assert not sees_the_cone()
+    hold(pygame.K_l)
+    assert sees_the_cone()
+    tap(game, pygame.K_l)
+    assert not sees_the_cone()
+    sweep(game, pad, pygame.CONTROLLER_AXIS_RIGHTY, 1)
+    assert sees_the_cone()
+
+
+def test_smooth_edges_are_chosen_in_the_menu(game):
+    def steps():
+        game.draw()
+        pixels = pygame.surfarray.array3d(game.window.canvas.image()).astype(int)
+        return abs(np.diff(pixels[330:600, 190:250], axis=1)).max(-1)
+
+    game.page = "none"
+    pick(game, "Graphics", "Smooth edges", "Smooth edges")
+    jagged = steps()
+    pick(game, "Smooth edges", "Smooth edges")
+    assert game.settings.graphics.antialiasing is True
+    assert (steps() ** 2).sum() < 0.9 * (jagged**2).sum()
+    assert game.window.gl.context.error == "GL_NO_ERROR"

@@ -222,3 +222,11 @@ def test_load_and_travel_bars_are_to_scale_and_a_stop_is_orange(readout, wheel):
 def test_a_panel_must_say_where_it_goes():
     with pytest.raises(TypeError, match="place"):
         StillPanel()
+
+
+def test_in_the_smallest_window_the_keys_fit_and_beside_a_menu_the_page_gives_way(readout):
+    listing = dataclasses.replace(readout, key_list=[("A", "B")] * 44)
+    surface, place, _ = Hud().layers(listing, "none", (640, 360))[-1]
+    assert pygame.Rect(0, 0, 640, 360).contains(surface.get_rect(topleft=place))
+    counts = [len(Hud().layers(readout, page, (352, 360))) for page in ("all", "none")]
+    assert counts[0] == counts[1]

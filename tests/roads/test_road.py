@@ -132,9 +132,9 @@ def test_a_track_past_the_limit_is_refused():
 
 
 def test_a_track_is_checked_again_only_when_it_has_changed():
-    sim = racer.Simulation(track="club", settings={"track.circuit.closed": True})
+    sim = Simulation(track="club", settings={"track.circuit.closed": True})
     track = sim.setup.track
     sim.apply({"car.body.mass": 1200})
     assert sim.setup.track is track
-    with pytest.raises(racer.InputError, match="true or false"):
+    with pytest.raises(InputError, match="true or false"):
         sim.apply({"track.circuit.closed": 1})

@@ -47,6 +47,7 @@ HELD = {
     "handbrake": Control("Handbrake", ("Space",), "A"),
     "clutch": Control("Clutch", ("Left Shift",), "X"),
     "rewind": Control("Rewind, while held", ("Z",), "Right stick press"),
+    "look_back": Control("Look behind, while held", ("L",), "Right stick y"),
 }
 PRESSED = {
     "shift_up": Control("Shift up", ("E",), "Right shoulder"),

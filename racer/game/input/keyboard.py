@@ -91,9 +91,8 @@ class Keyboard:
     def lift(self, by: object) -> None:
         self._held.pop(by, None)
 
-    @property
-    def rewinding(self) -> bool:
-        return "rewind" in self._held.values()
+    def holds(self, control: str) -> bool:
+        return control in self._held.values()
 
     def release(self) -> None:
         self._held.clear()

@@ -1,6 +1,7 @@
 """Rows for the player's settings, whose ranges and explanations come from the schema."""
 
 import functools
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -50,6 +51,10 @@ def graphics_page(screen: Screen) -> Page:
             label, now[place], -reach, reach, 0.01, move, "m", help=about, clear=partial(move, 0.0)
         )
 
+    def choice(name: str, label: str, options: Sequence[Any]) -> Choice:
+        key, now = f"graphics.{name}", getattr(screen.settings.graphics, name)
+        return Choice(label, now, options, partial(screen.choose, key), help=meaning(key))
+
     def rows() -> list[Row]:
         limit = screen.settings.graphics.frame_limit
         return [
@@ -68,13 +73,8 @@ def graphics_page(screen: Screen) -> Page:
             setting(screen, "graphics.smoke", "Smoke"),
             Heading("Window"),
             setting(screen, "graphics.fullscreen", "Fullscreen"),
-            Choice(
-                "Frame limit",
-                limit,
-                sorted({*_FRAME_LIMITS, limit}),
-                partial(screen.choose, "graphics.frame_limit"),
-                help=meaning("graphics.frame_limit"),
-            ),
+            choice("antialiasing", "Smooth edges", ("auto", True, False)),
+            choice("frame_limit", "Frame limit", sorted({*_FRAME_LIMITS, limit})),
         ]
 
     return Page("Graphics", rows)

@@ -30,8 +30,7 @@ class GlCanvas:
         self.context = context
         context.gc_mode = "context_gc"
         software = any(name in context.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
-        smooth = not software if antialiasing is None else antialiasing
-        self._samples = min(4, context.max_samples) if smooth else 0
+        self._software, self.size = software, size
         self._noise = noise_texture(context, 1 if software else 8)
         self._shared = context.buffer(reserve=128, dynamic=True)
         self._quad_shader = program(context, "layer", "WHOLE")
@@ -40,7 +39,7 @@ class GlCanvas:
         self._cars, self._effects = Cars(context), EffectsPass(context)
         self._world: World | None = None
         self._layers = Layers(context)
-        self.resize(size)
+        self.set_antialiasing(antialiasing)
 
     @classmethod
     def off_screen(cls, size: Size, antialiasing: bool | None = None) -> "GlCanvas":
@@ -50,6 +49,11 @@ class GlCanvas:
         except Exception:  # moderngl raises nothing narrower
             context = moderngl.create_context(330, standalone=True)
         return cls(context, size, antialiasing)
+
+    def set_antialiasing(self, on: bool | None) -> None:
+        smooth = not self._software if on is None else on
+        self._samples = min(4, self.context.max_samples) if smooth else 0
+        self.resize(self.size)
 
     def resize(self, size: Size) -> None:
         context, self.size = self.context, size

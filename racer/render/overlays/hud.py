@@ -12,12 +12,13 @@ from racer.render.overlays.notices import Notices
 from racer.render.overlays.pages import PAGES
 from racer.render.overlays.panel import Box, Panel, Pen, Readout
 from racer.render.overlays.prompt import PromptBox
-from racer.render.overlays.setup import SetupCard
+from racer.render.overlays.setup import WIDTH, SetupCard
 from racer.render.overlays.status import Status
 from racer.render.overlays.strips import Caption, GhostGap, Legend, TimeBar
 from racer.render.scene import Layer, Size
 
 _LEAST_SCALE = 0.72  # smaller text cannot be read, so panels give way instead
+_NARROWEST = 2 * WIDTH + 200  # with less, a page's two columns would hide the car
 
 
 def scale_for(size: Size) -> float:
@@ -63,7 +64,8 @@ class Hud:
         """Draw a page's panels. One that would cover an earlier one is left out."""
         scale = scale_for(size)
         width, height = size[0] / scale, size[1] / scale
-        panels = *self._always, *self._strips, *PAGES[page].panels, self._minimap, *self._on_top
+        own = PAGES[page].panels if width >= _NARROWEST else ()
+        panels = *self._always, *self._strips, *own, self._minimap, *self._on_top
         boxes = tuple([panel.place(width, height, readout) for panel in panels])
         if (page, size, boxes) != self._wishes:
             self._wishes = page, size, boxes

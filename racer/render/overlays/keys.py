@@ -7,7 +7,7 @@ from racer.render.overlays import setup, style
 from racer.render.overlays.panel import MARGIN, Box, Pen, Readout, StillPanel
 
 _HINTS_HEIGHT, _WIDEST_HINTS = 28, 700
-_ROW, _COLUMN, _KEY_WIDTH, _TITLE = 23, 400, 104, 52
+_ROW, _COLUMN, _KEY_WIDTH, _TITLE, _FOOT = 23, 400, 104, 52, 14
 
 
 class Hints(StillPanel):
@@ -32,11 +32,15 @@ class Hints(StillPanel):
             x += width
 
 
+def _rows(readout: Readout) -> int:
+    return math.ceil(len(readout.key_list) / 2)
+
+
 class KeyList(StillPanel):
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
         if not readout.key_list:
             return None
-        size = 2 * _COLUMN, _TITLE + _ROW * math.ceil(len(readout.key_list) / 2) + 14
+        size = 2 * _COLUMN, min(_TITLE + _ROW * _rows(readout) + _FOOT, height)
         return Box((width - size[0]) / 2, (height - size[1]) / 2, *size)
 
     def backdrop_key(self, readout: Readout) -> Hashable:
@@ -45,8 +49,9 @@ class KeyList(StillPanel):
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.fill((*style.BACKING[:3], 246), 0, 0, pen.width, pen.height, corner=10)
         pen.text("Keys", 20, 28, 24)
-        rows = math.ceil(len(readout.key_list) / 2)
+        rows = _rows(readout)
+        each = (pen.height - _TITLE - _FOOT) / rows
         for number, (key, meaning) in enumerate(readout.key_list):
-            x, y = 20 + _COLUMN * (number // rows), _TITLE + _ROW * (number % rows + 0.5)
+            x, y = 20 + _COLUMN * (number // rows), _TITLE + each * (number % rows + 0.5)
             pen.text(key, x, y, colour=style.GRIPPING)
             pen.text(meaning, x + _KEY_WIDTH, y)

@@ -19,7 +19,8 @@ def _wrapped(readout: Readout) -> list[list[str]]:
 
 
 def _says_paused(readout: Readout) -> bool:
-    return readout.paused and not readout.timeline  # the time bar says so itself
+    """A time bar says so itself, and the list of keys would cover the word."""
+    return readout.paused and not (readout.timeline or readout.key_list)
 
 
 class Notices(StillPanel):

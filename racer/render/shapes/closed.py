@@ -96,7 +96,7 @@ class _ClosedBody:
             nose=End(length * shares.nose[0], length * shares.nose[1], shares.nose.squareness),
             haunch=shares.haunch * belt,
         )  # fmt: skip
-        levels = belt - 0.17 * depth, max(body.height, 1.25 * belt)
+        levels = belt - 0.17 * depth, max(body.height, 1.4 * belt)  # so that the driver sees out
         base, roof = (
             Outline(tail + back * length, tail + ahead * length, width * half, z)
             for (back, ahead), width, z in zip(

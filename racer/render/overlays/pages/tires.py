@@ -48,7 +48,7 @@ class TirePanel(WheelPanel):
         pen.text(f"{style.signed(math.degrees(alpha), 1)}°", _RIGHT, 64, align="right")
         for channel, _, y in PSI_ROWS:
             psi = abs(readout.channels[f"{channel}_{self.wheel}"])
-            pen.text(f"{psi:.2f}" if psi < 9.995 else "10", _RIGHT, y, 14, align="right")
+            pen.text(f"{psi:.2f}" if psi < 9.995 else "10+", _RIGHT, y, 14, align="right")
         if load > 0:
             percent = round(100 * sliding)
             pen.text(f"Gripping {100 - percent}%", SHARE_BAR.x, 156, style.SMALL, style.GRIPPING)
