@@ -22,7 +22,7 @@ from racer.sim import placing
 from racer.sim.build import Build, build
 from racer.sim.controls import Controls, ControlTable, control_rows
 from racer.sim.kernel import STEPS_A_CALL, KernelCar, advance_many, as_numbers, new_rows
-from racer.sim.simulation import Reference, Simulation, checked_steps
+from racer.sim.simulation import Reference, Simulation, checked_steps, sources_from
 from racer.telemetry.log import CHANNEL_PLACES, UnknownChannelError
 
 Task = TypeVar("Task")
@@ -43,7 +43,7 @@ class Fleet:
         cars: Sequence[Mapping[str, Any]],
         track: Reference | None = None,
         settings: Mapping[str, Any] | None = None,
-        config: Reference | None = None,
+        config: Reference | Sources | None = None,
         threads: int | None = None,
     ) -> None:
         if not (isinstance(cars, Sequence) and 0 < len(cars) <= MOST_CARS):
@@ -51,8 +51,8 @@ class Fleet:
         cores = getattr(numba.config, "NUMBA_DEFAULT_NUM_THREADS", 1)
         self._threads = cores if threads is None else int(number("threads", threads, 1, 1024))
         self._pool = ThreadPoolExecutor(self._threads, "fleet")
-        common = Sources.read([] if config is None else [config]).changed(settings or {})
-        self._setups = _setups(common.changed({"track": track} if track else {}), cars)
+        common = sources_from(config, settings, track=track)
+        self._setups = _setups(common, cars)
         self.builds = [tables for _, tables in self._setups]
         self.road: Road = self.builds[0].road
 
