@@ -26,7 +26,7 @@ def _as_tuples(parameters):
 
 
 def sine_steer(steps, amplitude):
-    """Return a function that runs Euler steps of 1 ms, with a 0.5 Hz sine steer at 25 m/s."""
+    """Return a program of Euler steps of 1 ms, with a 0.5 Hz sine steer at 25 m/s."""
     helpers = [f for f in vars(tire_model).values() if callable(f)]
     for helper in (
         *helpers,
@@ -45,8 +45,8 @@ def sine_steer(steps, amplitude):
             change = rates(state, inputs, parameters)
             for n in range(len(state)):
                 state[n] += 0.001 * change[n]
-        return state
+        return steps
 
     parameters = parameters_vehicle2()
     start, compiled = np.array(init_mb([0, 0, 0, 25, 0, 0, 0], parameters)), _as_tuples(parameters)
-    return lambda: euler(start.copy(), compiled)
+    return lambda: None, lambda: euler(start.copy(), compiled)

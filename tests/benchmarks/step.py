@@ -1,63 +1,131 @@
-"""The cost of a step, beside CommonRoad's. Run: python -m tests.benchmarks.step [--quick]
+"""The cost of a step, beside CommonRoad's and MuJoCo's. Run: python -m tests.benchmarks.step
 
-The programs take turns, and each keeps its best CPU time, so that a busy machine slows all alike.
+Every program takes turns with all the others, and keeps its best CPU time.
 """
 
 import math
-import platform
-import sys
-import time
+import tempfile
+from pathlib import Path
 
 import numpy as np
 
 import racer
-from racer.physics.registry import METHODS, MODELS
-from tests.benchmarks import commonroad
+from racer.sim import paths
+from racer.sim.lapping import lap_plan
+from racer.sim.piloting import Pilot
+from tests.benchmarks import commonroad, mujoco_car
+from tests.benchmarks.turns import best_microseconds, machine
+from tests.support import every_model_and_method, write_toml
 
 STEPS, ROUNDS = 10_000, 25
 AMPLITUDE = 0.02  # rad at the road wheels
 
 
-def our_sine_steer(**setup):
+def rolling(**setup):
+    """Return the roadster at 25 m/s on `flat`, and the columns of a 0.5 Hz sine steer."""
     sim = racer.Simulation(track="flat", **setup)
     sim.reset(speed=25.0)
-    start, t = sim.snapshot(), np.linspace(0, STEPS / 1000, 1001)
-    lock = math.radians(sim.setup.car.steering.lock_deg)
-    controls = {"t": t, "steer": AMPLITUDE / lock * np.sin(np.pi * t), "throttle": 0.3}
+    t, lock = np.linspace(0, STEPS / 1000, 1001), math.radians(sim.setup.car.steering.lock_deg)
+    return sim, {"t": t, "steer": AMPLITUDE / lock * np.sin(np.pi * t), "throttle": 0.3}
+
+
+def program(sim, drive, recording=None):
+    start = sim.snapshot()
+
+    def prepare():
+        sim.restore(start)
+        if recording:
+            sim.record(recording)
 
     def run():
-        sim.restore(start)
-        sim.run(controls, rate=0.1)
+        drive()
+        return sim.steps
 
-    return run, sim.build
-
-
-def best_microseconds(programs):
-    best = dict.fromkeys(programs, math.inf)
-    for _ in range(ROUNDS):
-        for name, run in programs.items():
-            before = time.process_time()
-            run()
-            best[name] = min(best[name], (time.process_time() - before) / STEPS * 1e6)
-    return best
+    return prepare, run
 
 
-def main():
-    programs = {"CommonRoad": commonroad.sine_steer(STEPS, AMPLITUDE)}
-    programs["default"], _ = our_sine_steer(friction_circle_method=8)
-    for model in MODELS:
-        for method in METHODS[-3::2] if "--quick" in sys.argv else METHODS:
-            run, build = our_sine_steer(tire_model=model.name, friction_circle_method=method.number)
-            if build.method is method:
-                programs[f"{model.name}, {method.name}"] = run
-    best = best_microseconds(programs)
+def sine_steer(rate=0.1, recording=None, **setup):
+    sim, controls = rolling(**setup)
+    return program(sim, lambda: sim.run(controls, rate=rate), recording)
 
-    print(f"{platform.platform()}, Python {platform.python_version()}")
-    print(f"{'':26}{'µs a step':>10}{'/ CommonRoad':>14}{'/ default':>11}{'× real time':>13}")
+
+def in_calls(steps, fresh):
+    """Call `step` from Python, with other controls in each call if `fresh`."""
+    sim, columns = rolling()
+    steering = np.interp(np.arange(0, STEPS, steps) / 1000, columns["t"], columns["steer"])
+    controls = [racer.Controls(steer, 0.3) for steer in steering.tolist()]
+    controls = controls if fresh else [racer.Controls(0.01, 0.3)] * len(controls)
+
+    def drive():
+        for held in controls:
+            sim.step(held, steps)
+
+    return program(sim, drive)
+
+
+def lapping(recording=None):
+    sim = racer.Simulation(track="club", friction_circle_method=8)
+    plan = lap_plan(sim)
+    return program(sim, lambda: sim.step(plan, 70_000), recording)
+
+
+def winding_ring(folder, bends):
+    """Follow 25 km of a ring that has 250 m for each pair of bends, at 25 m/s."""
+    angle = np.linspace(0, math.tau, 16 * bends, endpoint=False)
+    radius, height = 250 * bends / math.tau + 10 * np.sin(bends * angle), np.cos(bends * angle)
+    line = zip(radius * np.cos(angle), radius * np.sin(angle), height, strict=True)
+    points = [[*map(float, place), 10, 0] for place in line]
+    track = write_toml(folder / f"ring{bends}.toml", {"circuit": {"points": points}})
+    sim = racer.Simulation(track=track)
+    path = paths.through(sim.road.nodes["x"], sim.road.nodes["y"], closed=True)
+    plan = Pilot(sim.build).plan(path, 25, closed=True)
+    name = f"A ring of {sim.road.length / 1000:.0f} km, computer driver"
+    return name, program(sim, lambda: sim.step(plan, 1_000_000))
+
+
+def integration_error(**setup):
+    """Return the worst difference from a ten times finer step: yaw rate [% of peak], place [mm]."""
+    logs = []
+    for step in (0.001, 0.0001):
+        sim, controls = rolling(settings={"physics.step": step}, **setup)
+        logs.append(sim.run(controls))
+    coarse, fine = logs
+    yaw_rate = abs(coarse["yaw_rate"] - fine["yaw_rate"]).max() / abs(fine["yaw_rate"]).max()
+    place = np.hypot(coarse["x"] - fine["x"], coarse["y"] - fine["y"]).max()
+    return f"{100 * yaw_rate:12.2f}{1000 * place:11.1f}"
+
+
+def main(folder):
+    recording = folder / "drive.racer"
+    programs = {
+        "CommonRoad multi-body, Euler": commonroad.sine_steer(STEPS, AMPLITUDE),
+        "MuJoCo": mujoco_car.sine_steer(STEPS, AMPLITUDE),
+        "Default": sine_steer(friction_circle_method=8),
+        "  with all channels at 100 Hz": sine_steer(rate=100),
+        "  recording": sine_steer(recording=recording),
+        "  10 steps a call, new controls": in_calls(10, fresh=True),
+        "  1 step a call, held controls": in_calls(1, fresh=False),
+        "  1 step a call, new controls": in_calls(1, fresh=True),
+        "A lap of club, computer driver": lapping(),
+        "  recording the lap": lapping(folder / "lap.racer"),
+    }
+    errors = {}
+    for model, method in every_model_and_method():
+        setup = {"tire_model": model, "friction_circle_method": method}
+        programs[f"{model}, {method}"] = sine_steer(**setup)
+        errors[f"{model}, {method}"] = integration_error(**setup)
+    best = best_microseconds(programs, ROUNDS)
+    best |= best_microseconds(dict(winding_ring(folder, bends) for bends in (8, 99)), 5)
+
+    yardstick, mujoco, default, *_ = best.values()
+    print(machine())
+    print(f"{'':34}{'µs a step':>10}{'/ CommonRoad':>14}{'/ MuJoCo':>10}{'/ default':>11}", end="")
+    print(f"{'× real time':>13}{'yaw rate %':>12}{'place mm':>11}")
     for name, cost in best.items():
-        ratios = f"{cost / best['CommonRoad']:14.2f}{cost / best['default']:11.2f}"
-        print(f"{name:26}{cost:10.2f}{ratios}{1000 / cost:13.0f}")
+        ratios = f"{cost / yardstick:14.3f}{cost / mujoco:10.3f}{cost / default:11.2f}"
+        print(f"{name:34}{cost:10.2f}{ratios}{1000 / cost:13.0f}{errors.get(name, '')}")
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        main(Path(scratch))
