@@ -64,6 +64,9 @@ def _reworded(path: Path, lines: list[str], error: Any) -> InputError:
             advice, shown = "Leave out the space after the minus, or add quotes", number
         elif re.match(r" *\t", lines[number]):
             advice, shown = "Indent with spaces, not tabs", number
+    unbroken = (n for n in range(last, -1, -1) if re.search(r"^ *\xa0|[:,-]\xa0", lines[n]))
+    if not advice and (number := next(unbroken, -1)) >= 0:
+        advice, shown = "Type a plain space in place of the no-break space", number
     if not advice and first < last:
         advice = f"See the bracket that opens on line {first + 1}"
     problem = f"{error.problem}, in {quoted(lines[shown].strip())}. {advice}"

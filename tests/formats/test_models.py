@@ -249,6 +249,7 @@ def test_hardpoints_from_a_table(tmp_path):
     for row, problem in (
         ("tie_outer,-120,700,250", "millimetres"),
         ("tie,0,0,0", "Did you mean|Choose"),
+        ("Spurstange,0,0,0", r"Choose from: tie_outer\."),
     ):
         path.write_text(f"name,x,y,z\n{row}\n")
         with pytest.raises(InputError, match=f"line 2: .*({problem})"):
@@ -300,3 +301,8 @@ def test_any_text_gives_a_table_or_a_message(tmp_path, table, data):
     (tmp_path / "table.csv").write_text("".join(words), "utf-8")
     with warnings.catch_warnings(action="error"), contextlib.suppress(InputError):
         TABLES[table](tmp_path / "table.csv")
+
+
+def test_a_no_break_space_from_a_web_page_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"line 1: .* no-break space"):
+        read_model(write_text(tmp_path, "model:\xa0a\nbodies:\n  a: {}\n"))

@@ -1,5 +1,7 @@
 """The tables that go with a model: splines, inputs and hardpoints."""
 
+import re
+from collections import UserDict
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,13 +64,22 @@ def read_inputs(path: Path, names: Collection[str]) -> dict[str, NDArray[np.floa
     return columns
 
 
+class _Names(UserDict[str, int]):
+    """Takes a space or a hyphen for an underscore, as in `tie outer`."""
+
+    def __contains__(self, name: object) -> bool:
+        return re.sub("[ -]", "_", str(name)) in self.data
+
+    def __getitem__(self, name: str) -> int:
+        return self.data[re.sub("[ -]", "_", name)]
+
+
 def read_hardpoints(path: Path, names: Collection[str]) -> Document:
     """Return a table of `name`, `x`, `y` and `z`, as changes to a model's `points`."""
     listed = list(names)
-    words = {name.lower(): n for n, name in enumerate(listed)}
+    words = _Names({name.lower(): n for n, name in enumerate(listed)})
     if len(words) < len(listed):
         raise InputError(f"{path}: the model has points whose names differ only in letter case")
-    words = {name.replace("_", gap): n for gap in " -_" for name, n in words.items()}
     naming = Column("name", aliases=("point", "hardpoint"), words=words, only_words=True)
     table = read_table(path, [naming, *(Column(axis, "m") for axis in "xyz")])
     points: dict[str, list[float]] = {}
