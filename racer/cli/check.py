@@ -16,7 +16,8 @@ from racer.formats.circuits import CIRCUIT_SUFFIXES, TABLE_SUFFIXES, TELLING_COL
 from racer.formats.controls import read_controls
 from racer.formats.ini import convert_ini
 from racer.formats.measurements import MEASUREMENT_SUFFIXES, Layout, read_measurements
-from racer.formats.models import MODEL_SUFFIXES, read_model
+from racer.formats.models import read_model, with_hardpoints
+from racer.formats.models.tables import holds_hardpoints
 from racer.formats.sources import Sources
 from racer.formats.table import Column, columns_in
 from racer.formats.toml import read_toml
@@ -70,6 +71,8 @@ def _table_kind(path: Path) -> str:
     """Tell tables apart by their columns. An exported drive has x and y too, but also a time."""
     others = Column("t", "s", False, ("time",)), Column("fz", "N", False)
     named = columns_in(path, [*TELLING_COLUMNS, *others])
+    if holds_hardpoints(path):
+        return "hardpoints"
     if "fz" in named:
         return "measurements"
     return "track" if named - {"t"} and ("t" not in named or "longitude" in named) else "controls"
@@ -95,9 +98,12 @@ def _check(path: Path) -> str:
         if damage := Recording(path).damage:
             raise InputError(f"{path}: {damage}")
         return "recording"
-    if path.suffix.lower() in MODEL_SUFFIXES:
+    if path.suffix.lower() in library.MODEL_SUFFIXES:
         _check_model(path)
         return "model"
+    if path.suffix.lower() in TABLE_SUFFIXES and _table_kind(path) == "hardpoints":
+        with_hardpoints(library.load(library.MODEL, "pushrod"), path)
+        return "table of hardpoints for `pushrod`"
     if path.suffix.lower() in TABLE_SUFFIXES and _table_kind(path) == "controls":
         controls = read_controls(path)
         control_table(controls.columns, MOST_GEARS, controls.error)

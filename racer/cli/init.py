@@ -6,7 +6,7 @@ from typing import Any
 
 import tomlkit
 
-from racer.cli.printing import plain
+from racer.cli.printing import as_typed, plain
 from racer.config.errors import InputError, hint, quoted
 from racer.formats.library import CAR, CAR_PARTS, HARDPOINTS, SETTINGS, TIRE, TRACK
 from racer.formats.text import replacing
@@ -52,5 +52,5 @@ def execute(arguments: argparse.Namespace) -> int:
             draft.write_text(text, "utf-8", newline="")
     flag = "--config" if kind is SETTINGS else f"--{kind.noun}"
     written, them = ", ".join(map(str, texts)), "them" if len(texts) > 1 else "it"
-    print(plain(f"Wrote {written}. Edit {them}, and drive with: racer {flag} {target}"))
+    print(plain(f"Wrote {written}. Edit {them}, and drive with: racer {flag} {as_typed(target)}"))
     return 0

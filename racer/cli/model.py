@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -114,7 +115,7 @@ def _check(arguments: argparse.Namespace) -> int:
     if arguments.json:
         found = [finding._asdict() for finding in report.findings]
         about = {"model": model.name, "passed": report.passed}
-        print_json(about | {"findings": found, "references": report.references})
+        print_json(about | {"findings": found, "references": [*map(asdict, report.references)]})
     else:
         print_table("Findings", ("", ""), report.findings)
         rows = [

@@ -54,8 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    file, changes = read_with_changes(arguments)
-    model = describe_model(file, changes)
+    model = describe_model(*read_with_changes(arguments))
     if arguments.out:
         check_out(arguments.out, (".toml", ".csv"), inputs_of(model, arguments))
     if arguments.plot:
@@ -81,7 +80,7 @@ def execute(arguments: argparse.Namespace) -> int:
         slide = stroke or max(round(geometry.rack_for(rig, _USUAL_LOCK), 3), 0.001)
         steering = geometry.sweep_rack(rig, slide, _POINTS, wheelbase)
 
-    parts = _parts(rig, changes, arguments)
+    parts = _parts(rig)
     if arguments.out:
         _write(arguments.out, model.name, arguments.axle, travel.curves, steering.curves)
     if arguments.plot:
@@ -94,9 +93,9 @@ def execute(arguments: argparse.Namespace) -> int:
     asked = (travel.locks if reach else []) + (steering.locks if stroke else [])
     for lock in travel.locks + steering.locks:
         if lock not in asked:
-            warn(f"{file.source}: {lock}")
+            warn(f"{model.label}: {lock}")
     if asked:
-        raise InputError(f"{file.source}: {'; and '.join(asked)}. The curves end before that")
+        raise InputError(f"{model.label}: {'; and '.join(asked)}. The curves end before that")
     return 0
 
 
@@ -113,16 +112,16 @@ def _mount(model: Model, arguments: argparse.Namespace, needs_rack: bool) -> Rig
     announce_compiling()
     rig = Rig(corner)
     if needs_rack and not rig.steers:
-        problem = f"no rack of {model.document.source} slides along y and steers {corner.upright}"
+        problem = f"no rack of {model.label} slides along y and steers {corner.upright}"
         raise InputError(f"--rack: {problem}. Name it, or the tie rod's inner joint")
     if arguments.spring and not rig.spring:
         raise InputError(f"--spring: the wheel's travel does not move {arguments.spring}")
     return rig
 
 
-def _parts(rig: Rig, changes: Document, arguments: argparse.Namespace) -> dict[str, Any]:
+def _parts(rig: Rig) -> dict[str, Any]:
     corner = rig.corner
-    parts: dict[str, Any] = {
+    return {
         "side": "left" if corner.side > 0 else "right",
         "upright": corner.upright,
         "rack": (corner.rack or corner.rack_joint) if rig.steers else None,
@@ -130,10 +129,6 @@ def _parts(rig: Rig, changes: Document, arguments: argparse.Namespace) -> dict[s
         "radius": corner.radius,
         "track": geometry.track_of(rig),
     }
-    if arguments.hardpoints:  # a row that was forgotten would otherwise go unnoticed
-        kept = [name for name in corner.model.points if name not in changes.get("points")]
-        parts["points_not_in_table"] = kept
-    return parts
 
 
 def _listed(curves: Curves) -> dict[str, list[float]]:
@@ -143,9 +138,7 @@ def _listed(curves: Curves) -> dict[str, list[float]]:
 def _print(name: str, parts: dict[str, Any], travel: Curves, steering: Curves) -> None:
     shown = parts | {key: f"{parts[key]:.3f} m" for key in ("radius", "track")}
     shown["rack"] = parts["rack"] or "none. Name it with --rack, for the steering axis and curves"
-    if "points_not_in_table" in shown:
-        shown["points_not_in_table"] = ", ".join(parts["points_not_in_table"]) or "none"
-    print_table(name, ("", ""), [(key.replace("_", " "), value) for key, value in shown.items()])
+    print_table(name, ("", ""), shown.items())
     for title, known, curves in (
         ("Travel", AGAINST_TRAVEL, travel),
         ("Steering", AGAINST_RACK, steering),

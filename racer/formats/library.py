@@ -44,6 +44,7 @@ CAR_PARTS = {  # what each of a car's references names
 CAR = Kind("car", "cars", tuple(CAR_PARTS))
 TRACK = Kind("track", "tracks", (("road", "crg"), ("road", "crg_friction")))
 
+MODEL_SUFFIXES = (".yaml", ".yml")
 _SUFFIXES = (".toml", ".tir", ".ini")
 _AXLE_OF_INI = re.compile(r"(.*\.(?i:ini))#(front|rear)", re.DOTALL)  # a tire of a Racer car
 
@@ -112,6 +113,11 @@ def load(kind: Kind, reference: str, chain: tuple[Path, ...] = ()) -> Document:
         raise InputError(f"{path} extends itself")
     if len(chain) > DEEPEST_NESTING:
         raise InputError(f"a chain of `extends` may be at most {DEEPEST_NESTING} deep")
+    if kind is not MODEL and path.suffix.lower() in MODEL_SUFFIXES:
+        advice = '. A car names it in [front.corner], as model = "..."' * (kind is CAR)
+        raise InputError(f"{path}: is a model file, not a {kind.noun}{advice}")
+    if kind is MODEL and path.suffix.lower() in (*_SUFFIXES, ".csv"):
+        raise InputError(f"{path}: is not a model file, which is YAML")
     if kind is MODEL:
         from racer.formats.yaml import read_yaml  # most cars have no use for it
 

@@ -119,11 +119,11 @@ class Rig:
     def _check(self, held: Numbers) -> None:
         """`held` is a basis of the moves that the constraints prevent."""
         corner = self.corner
-        source, first = corner.model.document.source, 6 * self._places[corner.upright]
+        source, first = corner.model.label, 6 * self._places[corner.upright]
         if not self._mechanism.active[self._rows[_TRAVEL]]:
             raise InputError(
-                f"{source}: the wheel on {corner.upright} cannot rise. Its joints hold it, or two "
-                "links lie in one line"
+                f"{source}: the wheel on {corner.upright} cannot rise. Its joints hold it, two "
+                "links lie in one line, or one has no length"
             )
         if ((held[:, first : first + 6] ** 2).sum(0) < 1 - _STILL).any():
             raise InputError(

@@ -41,7 +41,7 @@ class Stage:
         lows, highs = reached.min((1, 3)), reached.max((1, 3))  # by time
         low, high, largest = lows.min(0), highs.max(0), np.linalg.norm(highs - lows, axis=1).max()
         # The camera takes in all that the model sweeps, unless it travels far.
-        self._follows = self.on_road or np.linalg.norm(high - low) > 6 * largest
+        self._follows = self.on_road or np.linalg.norm(high - low) > 12 * largest
         size = max(float(largest if self._follows else np.linalg.norm(high - low)), 1e-9)
         self._centre, self._size = (low + high) / 2, size
         self._lead = (lows[0] + highs[0]) / 2 - preview[0][0].mean(0)

@@ -71,7 +71,7 @@ def linkage_of(setup: Setup, name: str) -> Linkage | None:
             cause = next((lock for lock in found["locks"] if way in lock), "it locks")
             raise InputError(
                 f"{setup.car.name}: {name}.{key}_travel is more than "
-                f"{corner.model.document.source} allows: {cause}"
+                f"{corner.model.label} allows: {cause}"
             )
     if abs(found["track"] - axle.track) > _TRACK_SLACK:
         warn(
@@ -82,20 +82,22 @@ def linkage_of(setup: Setup, name: str) -> Linkage | None:
     margin = min(_PAST_STOPS, (droop - travel[0]) / 2, (travel[-1] - bump) / 2) + _SPACING
     used = (travel > droop - margin) & (travel < bump + margin)
     curves = {k: found[k][used].tolist() for k in Linkage.__struct_fields__ if len(found[k])}
-    return _checked(curves, Linkage, f"{source} curves for {corner.model.document.source}")
+    return _checked(curves, Linkage, f"{source} curves for {corner.model.label}")
 
 
 def steering_of(setup: Setup) -> tuple[float, float]:
     """Return the Ackermann share and the caster trail [m]."""
     values = {key: getattr(setup.car.steering, key) for key in ("ackermann", "caster_trail")}
     if (corner := setup.corners[0]) and "corner" in values.values():
-        found, source = measured(corner), corner.model.document.source
+        found, source = measured(corner), corner.model.label
         for key, scale in (("ackermann", setup.car.body.wheelbase), ("caster_trail", 1)):
             if values[key] == "corner":
                 if not math.isfinite(found.get(key, math.nan)):
                     problem = f"must be a number, since no rack steers {source}"
                     raise InputError(f"{setup.car.name}: steering.{key} {problem}")
                 values[key] = float(scale * found[key])
+        if setup.car.steering.caster_trail == "corner" and values["caster_trail"] < 0:
+            warn(f"{source}: the caster trail is negative. Does x point forward?")
         _checked(values, Steering, f"{setup.car.name}: the rig's steering for {source}")
     return values["ackermann"], values["caster_trail"]
 

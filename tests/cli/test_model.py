@@ -226,8 +226,8 @@ def test_a_rig_that_locks_keeps_the_curves_so_far(racer, tmp_path):
 def test_the_rig_says_which_points_a_table_leaves_out(racer, tmp_path):
     rows = HARDPOINTS.bundled()["pushrod_rear"].read_text("utf-8").splitlines()
     (tmp_path / "rear.csv").write_text("\n".join(row for row in rows if "_chassis" not in row))
-    found = racer("model", "rig", "pushrod", "--hardpoints", "rear.csv", "--json").json
-    assert found["points_not_in_table"] == ["damper_chassis"]
+    said = racer("model", "rig", "pushrod", "--hardpoints", "rear.csv").err
+    assert "rear.csv: has no row for damper_chassis, which" in said
     flags = "--hardpoints", "rear.csv", "--out", "rear.csv"
     assert "also an input" in racer("model", "rig", "pushrod", *flags, status=2).err
 
@@ -253,6 +253,19 @@ def test_init_copies_the_corners_out_with_the_car_and_overwrites_none(racer, tmp
     assert "formula_rear.csv: is already there" in racer("init", "formula", status=2).err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
     racer("init", "formula", "--out", "ours.toml")
-    assert "a good car" in racer("check", "ours.toml").out
+    kinds = [
+        file["kind"]
+        for file in racer("check", *sorted(tmp_path.glob("ours*")), "--json").json["files"]
+    ]
+    assert kinds == ["car", "model", "table of hardpoints for `pushrod`"]
+    assert "is not a model file" in racer("model", "rig", "ours.toml", status=2).err
+    assert "[front.corner]" in racer("run", "lap", "--car", "ours_corner.yaml", status=2).err
     (tmp_path / "ours_rear.csv").write_text("name,x,y,z\ntie_outer,1,2\n")
     assert "ours_rear.csv, line 2: z is empty" in racer("check", "ours.toml", status=2).err
+
+
+def test_a_failed_cell_at_the_top_of_a_reference_is_not_taken_for_a_title(racer, tmp_path):
+    (tmp_path / "ref.csv").write_text("t,z\n#DIV/0!,5\n0.5,0\n")
+    curve = {"channel": "a.R_z", "file": "ref.csv", "tolerance": 1}
+    path = write_model(tmp_path, checks={"curves": [curve]})
+    assert "ref.csv, line 2" in racer("model", "check", path, status=2).err

@@ -138,6 +138,7 @@ def test_solver_options_that_we_lack_are_refused_by_name(tmp_path, solver):
     ("sections", "limit"),
     [
         ({"bodies": {f"b{n}": body() for n in range(201)}}, "at most 200 bodies"),
+        ({"ground": {"shapes": [{}] * 2001}}, "at most 2000 shapes"),
         ({"solver": {"end_time": 86_401}}, "24 hours"),
         ({"solver": {"end_time": 100, "step": 1e-8}}, "at most 1,000,000,000 steps"),
         ({"solver": {"output_step": 0.0015}}, "whole multiple"),

@@ -1,14 +1,19 @@
 """`racer model view`."""
 
+import contextlib
 import math
+import warnings
 from functools import partial
 
+import hypothesis
 import numpy as np
 import pygame
 import pytest
+import yaml
+from hypothesis import given
 from pytest import approx
 
-from racer import Multibody
+from racer import InputError, Multibody
 from racer.cli.main import main
 from racer.config.document import Document
 from racer.config.schema import describe
@@ -20,8 +25,10 @@ from racer.game.models.viewer import ModelViewer
 from racer.game.probe import GlProbe
 from racer.game.window import Window
 from racer.render.menus.rows import Slider
+from racer.render.model_sketch import sketch
+from racer.render.model_stage import Turntable
 from tests.game.playing import hold
-from tests.multibody.support import DOWN, body, write_model
+from tests.multibody.support import DOWN, body, mutations, write_model, write_text
 from tests.support import lacking, run_python
 
 RED = {"type": "sphere", "radius": 0.1, "color": "#ff0000"}
@@ -103,6 +110,11 @@ def test_the_picture_follows_the_model_and_the_mouse(open_viewer, request, openg
     play(viewer, 0.1)
     assert ball(viewer.window.canvas.image())[1] < 0.6 * area
     assert viewer.bench.run.time == approx(0.3)
+    below = ball(viewer.window.canvas.image())[0][1] - 180
+    drag = {"buttons": (1, 0, 0), "pos": (500, 350), "rel": (0, 300)}  # to look straight down
+    pygame.event.post(pygame.Event(pygame.MOUSEMOTION, drag))
+    viewer.frame(0)
+    assert abs(ball(viewer.window.canvas.image())[0][1] - 180) < 0.2 * below
     assert not opengl or viewer.window.gl.context.error == "GL_NO_ERROR"
     press(viewer, pygame.K_ESCAPE)
     assert not viewer.running
@@ -167,3 +179,17 @@ def test_without_a_display_or_opengl_the_command_still_takes_a_picture(tmp_path)
 def test_bad_flags_open_no_window(tmp_path, words):
     assert main(["model", "view", str(write_model(tmp_path, **BOB)), *words.split()]) == 2
     assert not pygame.display.get_surface()
+
+
+@given(mutations(numbers_only=True))
+@hypothesis.settings(max_examples=20)
+def test_any_model_that_starts_can_be_drawn(tmp_path, values):
+    path = write_text(tmp_path, yaml.safe_dump(values))
+    with warnings.catch_warnings(action="ignore"), contextlib.suppress(InputError):
+        bench = Bench(lambda: (read_yaml(path), Document({}, "")), Multibody)
+        bench.advance(0.01)
+        stage, poses = bench.stage, bench.run.poses
+        centre, size = stage.framed(poses)
+        view = Turntable().viewpoint(centre, size, 0)
+        sketch(pygame.Surface((64, 36)), stage, stage.placings(poses), True, view, centre)
+        assert np.isfinite(view.eye).all()

@@ -131,20 +131,19 @@ def _places(value, key=()):
             yield from _places(item, (*key, name))
 
 
-PLACES = dict(_places(EVERYTHING))
 EXTREMES = st.sampled_from([0, -1, 0.5, 3, 1e-30, 1e-300, 1e9, 1e30, -1e30, 1e299, 10**400])
 
 
 @st.composite
-def mutations(draw, numbers_only=False):
-    """Give EVERYTHING with a few values changed, moved or taken out."""
-    values = copy.deepcopy(EVERYTHING)
-    keys = [key for key, value in PLACES.items() if type(value) in (int, float) or not numbers_only]
+def mutations(draw, numbers_only=False, model=EVERYTHING):
+    """Give a model with a few values changed, moved or taken out."""
+    values, places = json.loads(json.dumps(model)), dict(_places(model))
+    keys = [key for key, value in places.items() if type(value) in (int, float) or not numbers_only]
     words = st.sampled_from(
-        sorted({part for key in PLACES for part in key if isinstance(part, str)})
+        sorted({part for key in places for part in key if isinstance(part, str)})
     )
     anything = (
-        st.sampled_from([*PLACES.values(), None, "", [], {}, "=1/0", "ground"]) | words | EXTREMES
+        st.sampled_from([*places.values(), None, "", [], {}, "=1/0", "ground"]) | words | EXTREMES
     )
     for _ in range(draw(st.integers(1, 3))):
         *path, last = draw(st.sampled_from(keys))

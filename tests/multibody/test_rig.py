@@ -1,21 +1,24 @@
 """The rig, against the published wishbone table and constructions with ruler and compass."""
 
+import contextlib
 import math
+import warnings
 
 import numpy as np
 import pytest
 import yaml
+from hypothesis import given
 from pytest import approx
 from scipy.optimize import brentq
 
-from racer import InputError, Multibody
+from racer import InputError, InputWarning, Multibody
 from racer.config.car import CornerParts
 from racer.config.model.corner import find_corner
 from racer.formats.library import MODEL
 from racer.formats.models import read_model
 from racer.multibody import geometry
 from racer.multibody.rig import Rig
-from tests.multibody.support import ABOUT_Y, body, example, write_model, write_text
+from tests.multibody.support import ABOUT_Y, body, example, mutations, write_model, write_text
 
 ABOUT_X = [0.5**0.5, 0, 0.5**0.5, 0]
 TRAVELS = np.array([-0.05, -0.025, 0, 0.025, 0.05])
@@ -237,3 +240,22 @@ def test_an_origin_off_the_road_needs_the_radius(tmp_path):
         mount(pushrod(tmp_path, lowered))
     found = curves(mount(pushrod(tmp_path, lowered), radius=0.254))
     assert found["roll_center_height"] == approx(curves(mount(PUSHROD))["roll_center_height"])
+
+
+def test_one_wheel_of_a_whole_car():
+    rig = mount(example("car_on_crg.yaml"), wheel="wheel_rr")
+    assert (rig.corner.upright, rig.corner.side, rig.steers) == ("carrier_rr", -1, False)
+    found, rise = curves(rig), 0.35 - TRAVELS  # it slides straight up, under a spring that leans
+    assert found["motion_ratio"] == approx(rise / np.hypot(rise, 0.1), rel=1e-5)
+    assert found["camber_deg"] == approx(0, abs=1e-4)
+
+
+@given(mutations(model=yaml.safe_load(PUSHROD.read_text("utf-8"))))
+def test_any_change_to_a_corner_gives_curves_or_a_message(tmp_path, values):
+    with warnings.catch_warnings(action="error"), contextlib.suppress(InputError):
+        warnings.simplefilter("ignore", InputWarning)
+        rig = mount(write_text(tmp_path, yaml.safe_dump(values)))
+        found = curves(rig, [-0.01, 0, 0.01])
+        assert all(np.isfinite(curve).all() for curve in found.values())
+        if rig.steers:
+            geometry.sweep_rack(rig, 0.005, 1, 1.5)

@@ -229,3 +229,14 @@ def test_any_hardpoints_give_a_car_that_drives_or_a_message(points, nudge):
         sim = flat(settings={"car.front.corner.points": points})
         sim.reset(speed=10)
         assert np.isfinite(sim.run(Controls(steer=0.3), 0.3)["ay"]).all()
+
+
+def test_hardpoints_with_x_backward_or_z_down_are_noticed():
+    def turned(*signs):
+        points = {name: np.multiply(place, signs) for name, place in POINTS.items()}
+        return flat(settings={"car.front.corner.points": points})
+
+    with pytest.warns(InputWarning, match="Does x point forward"):
+        turned(-1, 1, 1)
+    with pytest.raises(InputError, match=r"with points from settings.* Is z up"):
+        turned(1, -1, -1)

@@ -41,6 +41,13 @@ class Model:
     unused: tuple[str, ...]  # parameters, points and frames that nothing refers to
 
     @property
+    def label(self) -> str:
+        """Name its file, and wherever else its points come from."""
+        moved = (origin for key, origin in self.document.origins.items() if key[0] == "points")
+        others = dict.fromkeys(origin.partition(", line ")[0] for origin in moved)
+        return self.document.source + f" (with points from {', '.join(others)})" * bool(others)
+
+    @property
     def mass(self) -> float:
         return sum(body.mass for body in self.bodies.values())
 

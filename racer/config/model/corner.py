@@ -129,7 +129,7 @@ class _Finder:
     def named(self, key: str, choices: Collection[str]) -> str:
         name: str = getattr(self._parts, key)
         if name and name not in choices:
-            problem = f"{self._model.document.source} has no {quoted(name)} that could be the {key}"
+            problem = f"{self._model.label} has no {quoted(name)} that could be the {key}"
             raise self._refuse(key, f"{problem}. {hint(name, choices)}")
         return name
 
@@ -153,9 +153,10 @@ class _Finder:
         bodies = self._model.bodies
         if name := self.named("upright", bodies) or self.usual("upright", bodies):
             return name
-        carriers = {carrier for _, carrier, _ in self._hubs()}
+        hubs = {wheel: carrier for wheel, carrier, _ in self._hubs()}
+        carriers = {hubs[self._parts.wheel]} if self._parts.wheel in hubs else set(hubs.values())
         if len(carriers) != 1:
-            problem = f"is needed for {self._model.document.source}: name the body that carries"
+            problem = f"is needed for {self._model.label}: name the body that carries"
             raise self._refuse(
                 "upright", f"{problem} the wheel. {hint('', sorted(carriers) or bodies)}"
             )
@@ -174,7 +175,7 @@ class _Finder:
         centre = model.bodies[name].position if name in model.bodies else model.points[name]
         axle = axes_of(hub.orientation)[:, 2] if hub else np.array([0.0, 1.0, 0.0])
         if abs(axle[1]) < 0.7 or abs(centre[1]) < 0.05:
-            problem = f"{name} in {model.document.source} must stand to one side and roll along x"
+            problem = f"{name} in {model.label} must stand to one side and roll along x"
             raise self._refuse(
                 "wheel", f"{problem}. Axes are x forward, y left from the car's middle and z up"
             )
@@ -186,7 +187,7 @@ class _Finder:
             problem = f"is needed, since the wheel's centre is at z = {centre[2]:g} m in"
             raise self._refuse(
                 "radius",
-                f"{problem} {self._model.document.source}. Is z up from the road, in metres?",
+                f"{problem} {self._model.label}. Is z up from the road, in metres?",
             )
         return radius
 

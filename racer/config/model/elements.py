@@ -47,24 +47,34 @@ class Shape(Section, kw_only=True, frozen=True):
 
 
 class Box(Shape, kw_only=True, frozen=True):
+    """`size` is its whole edges."""
+
     size: tuple[Positive, Positive, Positive]
 
 
 class Sphere(Shape, kw_only=True, frozen=True):
+    """About its position."""
+
     radius: Positive
 
 
 class Cylinder(Shape, kw_only=True, frozen=True):
+    """Along its own z."""
+
     radius: Positive
-    length: Positive  # along its z
+    length: Positive
 
 
 class MeshShape(Shape, kw_only=True, frozen=True):
+    """An STL or OBJ file. `scale` is one number or three."""
+
     file: str
     scale: OneOrThree = 1
 
 
 class Body(Section, kw_only=True, frozen=True):
+    """`inertia` is its principal moments about its centre of mass. Velocities are global."""
+
     mass: Positive
     inertia: tuple[Positive, Positive, Positive]
     position: Triple = ORIGIN
@@ -87,6 +97,8 @@ class Ground(Section, frozen=True):
 
 
 class Joint(Between, kw_only=True, frozen=True):
+    """The free axis is the z of `orientation`."""
+
     location: Triple = ORIGIN
     orientation: Quaternion = UNTURNED
 
@@ -97,6 +109,8 @@ class Joint(Between, kw_only=True, frozen=True):
 
 
 class GenericJoint(Joint, kw_only=True, frozen=True):
+    """Fixes those of dx, dy, dz, ax, ay and az that `fix` lists."""
+
     fix: Annotated[tuple[Direction, ...], Meta(min_length=1)]
 
     def faults(self) -> Faults:
@@ -105,21 +119,29 @@ class GenericJoint(Joint, kw_only=True, frozen=True):
 
 
 class Velocity(BetweenPoints, kw_only=True, frozen=True):
+    """A component of V1 - V2, in global axes or a body's."""
+
     component: Component
     frame: str = GLOBAL
 
 
 class Displacement(BetweenPoints, kw_only=True, frozen=True):
+    """A component of P1 - P2, in global axes or a body's."""
+
     component: Component
     frame: str = GLOBAL
     offset: Offset = "none"
 
 
 class Distance(BetweenPoints, kw_only=True, frozen=True):
+    """From P1 to P2."""
+
     offset: Offset = "none"
 
 
 class DistanceRate(BetweenPoints, kw_only=True, frozen=True):
+    """The rate of the distance."""
+
     form: Literal["exact", "legacy"] = "exact"
 
 
@@ -139,38 +161,52 @@ class Turning(Between, kw_only=True, frozen=True):
 
 
 class Angle(Turning, kw_only=True, frozen=True):
+    """Of body1 about the z of `orientation`, or of `vector` in `plane`. It counts whole turns."""
+
     offset: Offset = "none"
     range: Literal["continuous", "minus_pi_pi", "zero_2pi"] = "continuous"
 
 
 class AngularRate(Turning, kw_only=True, frozen=True):
+    """The rate of that angle."""
+
     form: Literal["exact", "legacy"] = "exact"
 
 
 class Pointing(Between, kw_only=True, frozen=True):
+    """A component of the global `vector`, in the axes of body1 or of `frame`."""
+
     vector: Triple
     component: Component
     frame: str | None = None  # body1, unless given
 
 
 class AngularVelocity(Between, kw_only=True, frozen=True):
+    """A component of ω1 - ω2."""
+
     component: Component
     frame: str = GLOBAL
 
 
 class Driver(Section, kw_only=True, frozen=True):
+    """Makes a displacement, distance or angle follow a law of t, easing in over `ramp` [s]."""
+
     measure: str
     motion: Law
     ramp: NotNegative = 0
 
 
 class Sensor(Section, kw_only=True, frozen=True):
+    """Gives a point's motion and specific force, in axes that the body carries."""
+
     body1: str
     point: Triple | None = None
     orientation: Quaternion = UNTURNED
 
 
 class Spline(Section, kw_only=True, frozen=True):
+    """A cubic through `x` and `y`, or a file's columns. `zcc` is C2, and level at both ends."""
+
     type: Literal["akima", "zcc"] = "akima"
     x: tuple[Number, ...] = ()
     y: tuple[Number, ...] = ()

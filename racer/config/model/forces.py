@@ -22,6 +22,8 @@ Rate = Number | str  # or a spline, which gives the load
 
 
 class SpringDamper(BetweenPoints, kw_only=True, frozen=True):
+    """Tension is k (l - length) + d dl/dt + preload. Either rate may name a spline of the load."""
+
     stiffness: Rate
     damping: Rate = 0
     length: Positive | None = None  # the starting distance, unless given
@@ -29,6 +31,8 @@ class SpringDamper(BetweenPoints, kw_only=True, frozen=True):
 
 
 class TorsionSpring(Between, kw_only=True, frozen=True):
+    """The like about the z of `orientation`. Its angle wraps at ±π."""
+
     orientation: Quaternion = UNTURNED
     stiffness: Rate
     damping: Rate = 0
@@ -37,6 +41,8 @@ class TorsionSpring(Between, kw_only=True, frozen=True):
 
 
 class Bushing(Between, kw_only=True, frozen=True):
+    """Each rate is one number, or three along the axes of `orientation`."""
+
     location: Triple | None = None
     orientation: Quaternion = UNTURNED
     stiffness: OneOrThree
@@ -46,11 +52,15 @@ class Bushing(Between, kw_only=True, frozen=True):
 
 
 class ConstantTorque(Between, kw_only=True, frozen=True):
-    vector: Triple  # with frame: body, in the body's axes
+    """Constant, in global axes or the body's."""
+
+    vector: Triple
     frame: Frame = "global"
 
 
 class ConstantForce(ConstantTorque, kw_only=True, frozen=True):
+    """Constant, in global axes or the body's."""
+
     point: Triple | None = None
 
 
@@ -65,14 +75,20 @@ class Twist(Between, kw_only=True, frozen=True):
 
 
 class ExpressionForce(Push, kw_only=True, frozen=True):
+    """A law, on body1 along `direction` or toward P2, and back on body2."""
+
     force: Law
 
 
 class ExpressionTorque(Twist, kw_only=True, frozen=True):
+    """A law, about `axis` on body1, and back on body2."""
+
     torque: Law
 
 
 class CurveForce(Push, kw_only=True, frozen=True):
+    """The same, of size scale × curve(argument_scale × measure + argument_offset)."""
+
     measure: str
     curve: str
     scale: Number = 1
@@ -81,6 +97,8 @@ class CurveForce(Push, kw_only=True, frozen=True):
 
 
 class CurveTorque(Twist, kw_only=True, frozen=True):
+    """The same, about `axis`."""
+
     measure: str
     curve: str
     scale: Number = 1
@@ -89,6 +107,8 @@ class CurveTorque(Twist, kw_only=True, frozen=True):
 
 
 class Contact(BetweenPoints, kw_only=True, frozen=True):
+    """A sphere at P1 on a plane or sphere at P2: δ^exponent (k + d dδ/dt), with friction."""
+
     geometry: Literal["sphere_plane", "sphere_sphere"] = "sphere_plane"
     radius: NotNegative
     radius2: NotNegative | None = None
@@ -136,6 +156,8 @@ class PlainTire(Section, frozen=True):
 
 
 class TireForce(Between, kw_only=True, frozen=True):
+    """A wheel on the road. It spins about its own y."""
+
     radius: Positive | None = None  # the tire's own, unless given
     tire: PlainTire | str = PlainTire()  # or one of our tires, by name or file
 

@@ -72,11 +72,15 @@ UNSUPPORTED_SOLVER_KEYS: dict[str, object] = {
 
 
 class MassCheck(Section, kw_only=True, frozen=True):
+    """The sum over the bodies."""
+
     total: Number
     tolerance: NotNegative
 
 
 class ValueCheck(Section, kw_only=True, frozen=True):
+    """A channel at one time, interpolated between rows."""
+
     channel: str
     value: Number
     tolerance: NotNegative
@@ -85,6 +89,8 @@ class ValueCheck(Section, kw_only=True, frozen=True):
 
 
 class CurveCheck(Section, kw_only=True, frozen=True):
+    """A channel against columns of a CSV, by number from 0 or by heading."""
+
     channel: str
     file: str
     tolerance: NotNegative

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from racer.config.document import Document, Key
 from racer.config.errors import InputError, hint, quoted, warn
-from racer.config.model import Model, elements, forces
+from racer.config.model import MOST_ELEMENTS, Model, elements, forces
 from racer.config.model.fields import GROUND, ORIGIN, Number, Triple
 from racer.config.model.placing import Places, unit
 from racer.config.model.references import check_references
@@ -22,7 +22,6 @@ from racer.formats.models.tables import read_hardpoints, read_spline
 from racer.formats.models.values import prepared
 from racer.formats.yaml import read_yaml
 
-MODEL_SUFFIXES = (".yaml", ".yml")
 _POINT_KEYS = ("position", "location", "point", "point1", "point2")
 _DIRECTION_KEYS = ("direction", "axis", "normal")
 _FILE_KEYS = ("file", "crg", "crg_friction")
@@ -49,12 +48,15 @@ def read_model(path: Path, changes: Document | None = None) -> Model:
 
 def with_hardpoints(file: Document, table: Path | None) -> Document:
     """Return the changes that a table of hardpoints makes to a model's file."""
-    points = file.get("points")
-    return (
-        read_hardpoints(table, points if isinstance(points, Mapping) else ())
-        if table
-        else Document({}, "")
-    )
+    if table is None:
+        return Document({}, "")
+    points = given if isinstance(given := file.get("points"), Mapping) else {}
+    changes = read_hardpoints(table, points)
+    plain = [name for name, place in points.items() if isinstance(place, list)]
+    kept = [name for name in plain if name not in changes.get("points")]
+    if 0 < len(kept) < len(plain) / 2:  # so it is meant for a whole corner, and not for an edit
+        warn(f"{table}: has no row for {', '.join(kept[:20])}, which stay as in {file.source}")
+    return changes
 
 
 def files_of(model: Model) -> list[Path]:
@@ -108,7 +110,7 @@ def describe_model(file: Document, changes: Document | None = None, alone: bool 
 class _Reader:
     def __init__(self, file: Document) -> None:
         self._file, self._folder = file, Path(file.source).parent
-        self._places = Places(file)
+        self._places, self._shapes = Places(file), 0
 
     def section(self, section: str, schemas: Any) -> dict[str, Any]:
         table = self._file.get(section) or {}
@@ -168,6 +170,11 @@ class _Reader:
         return tuple(self._places.origin_of(name).tolist())
 
     def shapes(self, key: Key, owner: elements.Body | elements.Ground) -> list[elements.Shape]:
+        self._shapes += len(owner.shapes)
+        if self._shapes > MOST_ELEMENTS:
+            raise self._file.error(
+                (*key, "shapes"), f"a model may have at most {MOST_ELEMENTS} shapes"
+            )
         shapes = []
         for n, given in enumerate(owner.shapes):
             shapes.append(self.element((*key, "shapes", n), given, elements.SHAPES))

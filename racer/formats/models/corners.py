@@ -33,12 +33,11 @@ def _described(
     def refuse(key: str, problem: str) -> InputError:
         return place.error((key,), problem)
 
-    changes = hardpoints or Document({}, "")
-    for section in ("points", "parameters"):
-        for name, value in getattr(named, section).items():
-            origin = place.origin((*place.within, section, name))
-            plain = list(value) if section == "points" else value
-            changes = changes.with_value((section, name), plain, origin)
+    given: dict[str, Any] = {"points": {name: list(at) for name, at in named.points.items()}}
+    given["parameters"] = named.parameters
+    keys = ((section, name) for section, table in given.items() for name in table)
+    own = Document(given, place.source, {key: place.origin((*place.within, *key)) for key in keys})
+    changes = own.over(hardpoints) if hardpoints else own
     corner = find_corner(describe_model(file, changes, alone=True), named, refuse)
     return dataclasses.replace(
         corner, written=(hardpoints.over(file) if hardpoints else file).values

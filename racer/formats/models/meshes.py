@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from racer.config.errors import InputError
 from racer.formats.text import LARGEST_TEXT, read_text, reason
 
-MOST_TRIANGLES = 500_000
+MOST_TRIANGLES = 500_000  # in all of a model's meshes
 
 
 def _contents(path: Path) -> io.IOBase:
@@ -28,8 +28,8 @@ def _contents(path: Path) -> io.IOBase:
     return io.BytesIO(data)
 
 
-def read_mesh(path: Path) -> NDArray[np.float64]:
-    """Return coordinates by triangle, corner and axis. No file of materials is opened."""
+def read_mesh(path: Path, room: int = MOST_TRIANGLES) -> NDArray[np.float64]:
+    """Return coordinates by triangle, corner and axis. `room` is how many more a model may have."""
     import trimesh
 
     contents = _contents(path)
@@ -42,6 +42,6 @@ def read_mesh(path: Path) -> NDArray[np.float64]:
         corners = np.zeros(0)
     if not (corners.size and (abs(corners) < 1e9).all()):
         raise InputError(f"{path}: holds no triangles that we can read")
-    if len(corners) > MOST_TRIANGLES:
-        raise InputError(f"{path}: a mesh may have at most {MOST_TRIANGLES:,} triangles")
+    if len(corners) > room:
+        raise InputError(f"{path}: a model's meshes may have at most {MOST_TRIANGLES:,} triangles")
     return corners

@@ -14,6 +14,7 @@ from racer.config.document import Document, Key
 from racer.config.errors import InputError, hint, quoted
 from racer.config.model.elements import Spline
 from racer.formats.table import Column, Table, read_numbered, read_table
+from racer.formats.text import read_text
 from racer.formats.units import UNITS, factor
 
 _LARGEST_CORNER = 20.0  # m; a hardpoint further out than this is surely in millimetres
@@ -72,6 +73,11 @@ class _Names(UserDict[str, int]):
 
     def __getitem__(self, name: str) -> int:
         return self.data[re.sub("[ -]", "_", name)]
+
+
+def holds_hardpoints(path: Path) -> bool:
+    """Say whether a table names a wheel's centre, as no track or drive does."""
+    return bool(re.search(r"(?i)\bwheel[ _-]center[\"\s]*(?:[,;\t]|$)", read_text(path)[:100_000]))
 
 
 def read_hardpoints(path: Path, names: Collection[str]) -> Document:

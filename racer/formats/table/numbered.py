@@ -32,9 +32,9 @@ def read_numbered(
     found = rows_of(path, text.replace("\t", " ") if delimiter == " " else text, delimiter)
     rows = [row for row in found if row[0] > (skipped_lines or 0) and not is_comment(row[1])]
     above: list[Row] = []
-    if skipped_lines is None:
+    if skipped_lines is None:  # a # that is left is a spreadsheet's error, and no title
         above = list(
-            itertools.takewhile(lambda row: not re.match(r"[-+−]?[.,]?\d", row[1][0]), rows)
+            itertools.takewhile(lambda row: not re.match(r"#|[-+−]?[.,]?\d", row[1][0]), rows)
         )
     if not (rows := rows[len(above) :]):
         raise InputError(f"{path}: has no rows of numbers")

@@ -12,7 +12,7 @@ from racer.config.errors import InputError, warn
 from racer.config.model import Model, elements, forces
 from racer.config.model.fields import GROUND, ORIGIN, UNTURNED, Quaternion, Triple
 from racer.config.model.placing import axes_of
-from racer.formats.models.meshes import read_mesh
+from racer.formats.models.meshes import MOST_TRIANGLES, read_mesh
 from racer.render.shapes import finishes
 from racer.render.shapes.mesh import Finish, Mesh, box, join, lathe, pebble, tube
 from racer.render.transforms import Numbers
@@ -60,32 +60,32 @@ def _cylinder(radius: float, length: float, finish: Finish, sides: int = 32) -> 
     return join(*(lathe(pair, finish, sides) for pair in itertools.pairwise(rims)))
 
 
-def _from_file(shape: elements.MeshShape, finish: Finish) -> Mesh:
-    corners = (read_mesh(Path(shape.file)) * shape.scale).reshape(-1, 3)
+def _from_file(shape: elements.MeshShape, finish: Finish, room: int) -> Mesh:
+    corners = (read_mesh(Path(shape.file), room) * shape.scale).reshape(-1, 3)
     look = np.tile([0, 0, 1, *np.divide(finish.colour, 255), finish.gloss, 0], (len(corners), 1))
     order = np.arange(len(corners), dtype=np.int32).reshape(-1, 3)
     return Mesh(np.hstack([corners, look]), order).faceted()
 
 
-def _solid(shape: elements.Shape, finish: Finish) -> Mesh:
+def _solid(shape: elements.Shape, finish: Finish, room: int) -> Mesh:
     match shape:
         case elements.Box():
             return box(shape.size, finish)
         case elements.Cylinder():
             return _cylinder(shape.radius, shape.length, finish)
         case elements.Sphere():
-            return _ball(shape.radius, finish, 10)
+            return _ball(shape.radius, finish)
     assert isinstance(shape, elements.MeshShape)
-    return _from_file(shape, finish)
+    return _from_file(shape, finish, room)
 
 
-def _ball(radius: float, finish: Finish, rings: int) -> Mesh:
+def _ball(radius: float, finish: Finish, rings: int = 12) -> Mesh:
     return pebble((2 * radius, 2 * radius, 2 * radius), finish, rings=rings)
 
 
 class _Modeller:
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self._model, self._room = model, MOST_TRIANGLES
         self._numbers = {name: n for n, name in enumerate([*model.bodies, GROUND])}
         self._poses: dict[str, tuple[Triple, Quaternion]] = {GROUND: (ORIGIN, UNTURNED)}
         self._poses |= {name: (b.position, b.orientation) for name, b in model.bodies.items()}
@@ -109,13 +109,15 @@ class _Modeller:
             place = rigid(shape.position or position, axes_of(shape.orientation or turn))
             place = place if shape.frame == "body" else self._to_local[body] @ place
             try:
-                mesh = _solid(shape, _finish(shape.color) if shape.color else self._colour(body))
+                finish = _finish(shape.color) if shape.color else self._colour(body)
+                mesh = _solid(shape, finish, self._room)
             except InputError as error:
                 key = (GROUND,) if body == GROUND else ("bodies", body)
                 warn(
                     str(self._model.document.error((*key, "shapes", n), f"{error}. It is left out"))
                 )
                 continue
+            self._room -= len(mesh.triangles) * isinstance(shape, elements.MeshShape)
             parts.append(Part(mesh.transformed(place), self._numbers[body], shape.opacity))
         return parts or ([] if body == GROUND else [self._stand_in(body)])
 
@@ -177,15 +179,13 @@ class _Modeller:
                 yield Part(_coil(length or size, _ROD * size), one[0], 1.0, True, (one, two))
                 continue
             yield Part(
-                _ball(f.radius + 1e-4 * size, finishes.WHITE, 8).placed(tuple(one[1])),
+                _ball(f.radius + 2e-3 * size, finishes.WHITE).placed(tuple(one[1])),
                 one[0],
                 _FAINT,
                 True,
             )
             if f.geometry == "sphere_sphere":
-                other = _ball((f.radius2 or 0) + 1e-4 * size, finishes.WHITE, 8).placed(
-                    tuple(two[1])
-                )
+                other = _ball((f.radius2 or 0) + 2e-3 * size, finishes.WHITE).placed(tuple(two[1]))
             elif floor_of(self._model, f) is None:
                 normal = self._to_local[f.body2][:3, :3] @ f.normal
                 plate = box((size, size, 0.002 * size), finishes.WHITE)
