@@ -15,6 +15,7 @@ import pygame
 from PIL import Image
 
 from racer import Controls, Simulation
+from racer.cli.main import main as racer
 from racer.formats.sources import Sources
 from racer.game import best_laps, drives, play, watching
 from racer.game.probe import GlProbe
@@ -190,6 +191,12 @@ def film():
     return frames
 
 
+def of_the_corner(*words):
+    with tempfile.TemporaryDirectory() as folder:
+        racer(["model", *words, path := f"{folder}/corner.png"])
+        return Image.open(path).convert("RGB")
+
+
 PICTURES = {
     "game.webp": film,
     "drive.jpg": into_the_bend,
@@ -205,6 +212,8 @@ PICTURES = {
     "cameras.jpg": cameras,
     "tracks.jpg": tracks,
     "cars.jpg": cars,
+    "corner.jpg": lambda: of_the_corner("view", "pushrod", "--frames", "25", "--screenshot"),
+    "rig.png": lambda: of_the_corner("rig", "pushrod", "--plot").quantize(64),
 }
 
 

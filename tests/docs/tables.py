@@ -14,6 +14,7 @@ from racer.config.tire import TireDescription
 from racer.config.track import Track
 from racer.lab.divergence import TOLERANCES
 from racer.physics.channels import CAR_CHANNELS, WHEEL_CHANNELS
+from tests.docs.model_tables import HEADINGS_AND_ROWS
 from tests.support import ROOT
 
 BLOCK = re.compile(r"(<!-- table: ([\w ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -63,6 +64,7 @@ TABLES = {
     ),
     "car channels": lambda: _channels(CAR_CHANNELS),
     "wheel channels": lambda: _channels(WHEEL_CHANNELS),
+    **{name: lambda make=make: _table(*make()) for name, make in HEADINGS_AND_ROWS.items()},
 }
 
 

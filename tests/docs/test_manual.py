@@ -76,7 +76,7 @@ def test_the_commands_and_examples_run(page, briefly, capsys):
 def test_the_examples_are_found():
     examples = [example for page in PAGES for example in examples_in(page)]
     shown = {words[0] for example in examples for words in example.commands if words}
-    assert set(COMMANDS) - shown <= {"model"}
+    assert set(COMMANDS) <= shown
     assert sum(example.language == "python" for example in examples) >= 10
 
 
