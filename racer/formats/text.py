@@ -26,15 +26,20 @@ _DECODING: dict[str, Any] = {
 }
 
 
-def read_text(path: Path) -> str:
-    """Return a file's text, with plain newlines, from UTF-8, UTF-16 or Latin-1."""
+def read_bytes(path: Path, noun: str = "a text file") -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_TEXT + 1)
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot be read: {reason(error)}") from None
     if len(data) > LARGEST_TEXT:
-        raise InputError(f"{path}: a text file may be at most {LARGEST_TEXT // 2**20} MB")
+        raise InputError(f"{path}: {noun} may be at most {LARGEST_TEXT // 2**20} MB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """Return a file's text, with plain newlines, from UTF-8, UTF-16 or Latin-1."""
+    data = read_bytes(path)
     text = str(charset_normalizer.from_bytes(data, **_DECODING).best())
     if "\0" in text:
         raise InputError(f"{path}: is not text that we can read. Save it as UTF-8")

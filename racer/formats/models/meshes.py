@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError
-from racer.formats.text import LARGEST_TEXT, read_text, reason
+from racer.formats.text import read_bytes, read_text
 
 MOST_TRIANGLES = 500_000  # in all of a model's meshes
 
@@ -18,14 +18,7 @@ def _contents(path: Path) -> io.IOBase:
         return io.StringIO(read_text(path))
     if path.suffix.lower() != ".stl":
         raise InputError(f"{path}: a mesh's name must end in .stl or .obj")
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_TEXT + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: cannot be read: {reason(error)}") from None
-    if len(data) > LARGEST_TEXT:
-        raise InputError(f"{path}: a mesh may be at most {LARGEST_TEXT // 2**20} MB")
-    return io.BytesIO(data)
+    return io.BytesIO(read_bytes(path, "a mesh"))
 
 
 def read_mesh(path: Path, room: int = MOST_TRIANGLES) -> NDArray[np.float64]:
