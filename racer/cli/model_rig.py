@@ -19,7 +19,7 @@ from racer.config.model import Model
 from racer.config.model.corner import find_corner
 from racer.config.schema import describe, meaning_of, type_of
 from racer.formats.models import describe_model
-from racer.formats.text import replacing
+from racer.formats.text import read_text, replacing
 from racer.lab.figures import check_figure_path
 from racer.lab.model_plots import plot_rig
 from racer.multibody import geometry
@@ -30,6 +30,7 @@ from racer.multibody.rig import Rig
 
 _USUAL_TRAVEL = 0.05  # m
 _USUAL_LOCK = math.radians(28)
+_HEADING = "From `racer model rig`"
 _POINTS = 10  # to each side of rest
 _PRINTED = 2  # likewise
 
@@ -57,6 +58,7 @@ def execute(arguments: argparse.Namespace) -> int:
     model = describe_model(*read_with_changes(arguments))
     if arguments.out:
         check_out(arguments.out, (".toml", ".csv"), inputs_of(model, arguments))
+        _spare_a_car(arguments.out)
     if arguments.plot:
         check_figure_path(arguments.plot)
     reach, stroke, wheelbase = (
@@ -97,6 +99,11 @@ def execute(arguments: argparse.Namespace) -> int:
     if asked:
         raise InputError(f"{model.label}: {'; and '.join(asked)}. The curves end before that")
     return 0
+
+
+def _spare_a_car(path: Path) -> None:
+    if path.suffix.lower() == ".toml" and path.exists() and _HEADING not in read_text(path)[:30]:
+        raise InputError(f"{path}: is already there, and would be lost. Write the tables elsewhere")
 
 
 def _given(*values: float | None) -> float | None:
@@ -169,7 +176,7 @@ def _write(path: Path, name: str, axle: str, travel: Curves, steering: Curves) -
     tables = {key: travel[key] for key in Linkage.__struct_fields__ if key in travel}
     linkage = {key: (values.round(7) + 0.0).tolist() for key, values in tables.items()}
     car = tomlkit.document()
-    car.add(tomlkit.comment(f"From `racer model rig` on {name}. Paste it into a car file."))
+    car.add(tomlkit.comment(f"{_HEADING} on {name}: values to copy into a car file."))
     car[axle] = {"linkage": linkage}
     if axle == "front" and steering:
         figures: dict[str, float] = {
