@@ -178,6 +178,7 @@ class _Checker:
             raise self._document.error(key, problem)
         if not abs(value) < 1e300:
             raise self._document.error(key, f"expected a finite number, not {quoted(value)}")
+        value = 0 if abs(value) < 1e-100 else value  # so that dividing by it cannot overflow
         whole = isinstance(kind, inspect.IntType) and value == math.floor(value)
         return int(value) if whole else float(value)
 
