@@ -114,6 +114,8 @@ def _fill(views: Mapping[str, NDArray[Any]], fields: Fields) -> None:
         common = tuple(
             slice(min(a, b)) for a, b in zip(values.shape, views[name].shape, strict=True)
         )
+        if stored.kind == "f" and views[name].dtype.kind == "i" and not (abs(values) < 2**53).all():
+            raise ValueError(f"{name} is not a whole number")
         views[name][common] = values[common]
 
 
@@ -210,6 +212,7 @@ class Unpacker:
     def _driving(self, stored: StoredDriving) -> Driving:
         width = len(COLUMNS) if stored.torques else USUAL_WIDTH
         table = np.frombuffer(stored.table, "<f8").reshape(-1, width).astype(float)
+        bounds.check_controls(table)
         if stored.plan is None:
             return Driving(stored.step, table, stored.elapsed)
         part = self._shared[stored.plan]
@@ -224,6 +227,8 @@ class Unpacker:
         car = KernelCar(build.spec, build.road)
         _fill(car.all_values(), stored.car)
         bounds.check_state(car)
+        if isinstance(stored.cause, Start):
+            bounds.check_start(stored.cause, build.road)
         return Change(stored.step, sources, build, car, stored.cause)
 
     def _setup(self, stored: StoredSetup) -> tuple[Sources, Build]:

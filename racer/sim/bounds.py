@@ -1,5 +1,6 @@
 """Checks on tables that come from a file. Kernels check no index, so these must."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,12 @@ from racer.physics.road import MOST_FEATURES, MOST_HARMONICS, SECTORS, SURFACES
 from racer.physics.vehicle.cones import CONE_COLOURS
 from racer.physics.vehicle.laps import LAP_FAULTS
 from racer.roads.road import Road
-from racer.sim.controls import Plan
+from racer.sim.controls import ControlTable, Plan
 from racer.sim.kernel import KernelCar, named_values
+from racer.sim.placing import Start
+
+Range = tuple[float, float]
+_ANY: Range = (-(2**40), 2**40)  # for a count that indexes nothing
 
 
 def _within(name: str, values: Any, least: Any, most: Any) -> None:
@@ -21,74 +26,101 @@ def _within(name: str, values: Any, least: Any, most: Any) -> None:
         raise ValueError(f"{name} is out of range")
 
 
-def _finite(records: NDArray[np.void]) -> None:
-    for name, values in named_values(records).items():
-        _within(name, values, -1e100, 1e100)
+def _in_ranges(values: Mapping[str, Any], ranges: Mapping[str, Range], finite: bool = True) -> None:
+    """A whole number that has no range here must be a flag, so that a new index is never missed."""
+    for name, numbers in values.items():
+        if name in ranges or numbers.dtype.kind == "i":
+            _within(name, numbers, *ranges.get(name, (0, 1)))
+        elif finite:
+            _within(name, numbers, -1e100, 1e100)
 
 
 def check_spec(spec: NDArray[np.void]) -> None:
-    _within("the number of cars", np.array(spec.shape), 1, 1)
-    _finite(spec)
+    if spec.shape != (1,):
+        raise ValueError("a setup is of one car")
     (car,) = spec
     tire, model = car["tire"], MODELS[car["tire"]["model"]]
-    _within("step", np.array([car["step"], 1 / max(car["step_rate"], 1)]), 0.99e-5, 0.00201)
-    _within("decision_steps", car["decision_steps"], 1, 1e6)
-    _within("gears", car["gears"], 1, layout.MOST_GEARS)
-    _within("torque_points", car["torque_points"], 2, layout.MOST_TORQUE_POINTS)
-    _within("damper_knots", car["damper_knots"], 0, layout.MOST_DAMPER_KNOTS)
-    _within("half_length", tire["half_length"], 0.005, 1)
-    for name, (least, most) in model.ranges.items():
-        _within(name, tire["set"][name], least, most)
+    ranges: dict[str, Range] = {
+        "step": (0.99e-5, 0.00201),
+        "decision_steps": (1, 1e6),
+        "gears": (1, layout.MOST_GEARS),
+        "torque_points": (2, layout.MOST_TORQUE_POINTS),
+        "damper_knots": (0, layout.MOST_DAMPER_KNOTS),
+        "tire.model": (0, len(MODELS) - 1),
+        "tire.method": (0, len(METHODS) - 1),
+        "tire.bristles": (0, bristles.RING["ux"].shape[0] - 4),
+        "tire.half_length": (0.005, 1),  # it sets the bristles' number of substeps
+    }
+    ranges |= {f"tire.set.{name}": span for name, span in model.ranges.items()}
+    _in_ranges(named_values(spec), ranges)
+    _within("step_rate", car["step_rate"] * car["step"], 0.999, 1.001)
     rolls = METHODS[tire["method"]] is NATIVE and model.roll is not None
     _within("rolls", tire["rolls"], rolls, rolls)
     for wheel in range(4):
         count = rolls * model.bristles({name: tire["set"][name][wheel] for name in model.defaults})
-        _within(
-            "bristles", tire["bristles"][wheel], count, min(count, bristles.RING["ux"].shape[0] - 4)
-        )
+        _within("bristles", tire["bristles"][wheel], count, count)
 
 
 def check_road(road: Road) -> None:
-    tables = road.tables
+    tables, nodes = road.tables, len(road.nodes)
     dimensions = [part.ndim for part in (*tables, road.cones)]
     if road.table.shape != (1,) or dimensions != [1, 1, 2, 1, 1, 3, 1]:
         raise ValueError("a table of the road has the wrong shape")
+    layers = 0, max(len(tables.grid) - 1, 0)
+    ranges: dict[str, Range] = {
+        "harmonics": (0, MOST_HARMONICS),
+        "features": (0, MOST_FEATURES),
+        "surface_kind": (0, len(SURFACES) - 1),
+        "nodes": (nodes, nodes),
+        "node": (0, nodes - 1),  # of a cell
+        "tread_layer": layers,
+        "grip_layer": layers,
+        "colour": (0, len(CONE_COLOURS) - 1),
+    }
     for records in (*tables, road.cones):
-        _finite(records)
-    _within("harmonics", road.table["harmonics"], 0, MOST_HARMONICS)
-    _within("features", road.table["features"], 0, MOST_FEATURES)
-    _within("open", road.table["open"], 0, 1)
-    _within("a cone's colour", road.cones["colour"], 0, len(CONE_COLOURS) - 1)
-    _within("surface", road.table["surface_kind"], 0, len(SURFACES) - 1)
+        _in_ranges(named_values(records), ranges)
     if road.table["measured"][0]:
-        size = np.array([len(tables.sections), len(tables.offsets)])
-        _within("the grid", np.array(tables.grid.shape[1:]), np.maximum(size, 2), size)
-        for layer in ("tread_layer", "grip_layer"):
-            _within(layer, road.table[layer], 0, len(tables.grid) - 1)
-    _within("nodes", road.table["nodes"], len(road.nodes), len(road.nodes))
-    if len(road.nodes):
-        _within("cells", np.array([len(road.nodes), *road.cells.shape]), 3, np.inf)
-        _within("a cell's node", road.cells["node"], 0, len(road.nodes) - 1)
-        _within("length", np.array([road.length, road.table["cell_size"][0]]), 1, np.inf)
+        size = np.array([len(tables.grid), len(tables.sections), len(tables.offsets)])
+        _within("the grid", np.array(tables.grid.shape), np.maximum(size, (1, 2, 2)), size)
+    if nodes:
+        _within("cells", np.array([nodes, *road.cells.shape]), 3, np.inf)
+        _within("cell_size", road.table["cell_size"], 1, 1e6)
+        _within("spacing", road.table["spacing"], 0.1, 10)
+        _within("length", road.length, 1, (nodes + 1) * road.table["spacing"])
 
 
 def check_state(car: KernelCar) -> None:
-    state, last_node = car.state, max(len(car.road.nodes) - 1, 0)
-    _within("tick", state["tick"], 0, 2**40)
-    _within("gear", state["gear"], -1, car.spec["gears"])
-    _within("node", np.append(state["node"], state["lap"]["node"]), -1, last_node)
-    _within("sector", state["lap"]["sector"], 0, SECTORS - 1)
-    _within(
-        "fault",
-        np.array([state["lap"]["fault"], state["lap"]["last_fault"]]),
-        0,
-        len(LAP_FAULTS) - 1,
-    )
+    """A car whose state had stopped being finite may have been changed, so that is no fault."""
+    on_road, faults = (-1, max(len(car.road.nodes) - 1, 0)), (0, len(LAP_FAULTS) - 1)
+    ranges: dict[str, Range] = {
+        "tick": (0, 2**40),
+        "gear": (-1, car.spec["gears"]),
+        "node": on_road,
+        "lap.node": on_road,
+        "lap.sector": (0, SECTORS - 1),
+        "lap.fault": faults,
+        "lap.last_fault": faults,
+        **dict.fromkeys(("work.gear", "driver.gear"), (layout.AUTOMATIC, layout.MOST_GEARS)),
+        **dict.fromkeys(("turns", "cones_hit", "lap.number", "driver.node"), _ANY),
+    }
+    _in_ranges(car.all_values(), ranges, finite=False)
+
+
+def check_start(start: Start, road: Road) -> None:
+    x, y, yaw, node = start.pose
+    _within("the start's place", np.array([x, y, yaw, start.height]), -2e7, 2e7)
+    _within("the start's speed", start.speed, -200, 200)
+    _within("the start's node", node, -1, max(len(road.nodes) - 1, 0))
+
+
+def check_controls(table: ControlTable) -> None:
+    """Held controls come a hundred times a second, so this is one quick look at them all."""
+    if not abs(table[:, 1:]).max(initial=0) < 1e15:  # the gear is made a whole number
+        raise ValueError("a control is not finite")
 
 
 def check_plan(plan: Plan) -> None:
     if plan.pilot.shape != (1,) or plan.path.ndim != 1 or not len(plan.path):
         raise ValueError("a plan has the wrong shape")
-    _finite(plan.pilot)
-    _finite(plan.path)
-    _within("spacing", plan.pilot["spacing"], 1e-3, 1e6)
+    _in_ranges(named_values(plan.pilot), {"spacing": (1e-3, 1e6)})
+    _in_ranges(named_values(plan.path), {})

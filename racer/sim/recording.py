@@ -111,6 +111,12 @@ class Recording:
     def _check_order(self) -> None:
         if not self.entries or not isinstance(self.entries[0], Change) or self.entries[0].step:
             raise ValueError("it does not start with a setup")
+        if self.entries[0].cause in ("apply", "recover"):
+            raise ValueError("it starts with a change to a car that is not there")
+        rates = [c.build.spec["step_rate"][0] for c in self.changes]
+        rates += [1 / c.build.setup.settings.physics.step for c in self.changes]
+        if not np.allclose(rates, self.step_rate):
+            raise ValueError("its step is not the same throughout")
         times, end = self.log["t"], self.checkpoints[-1].step
         in_order: list[Any] = [
             [e.step for e in self.entries],

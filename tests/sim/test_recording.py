@@ -282,6 +282,17 @@ def put(fields, name, value):
             "bristles is out of range",
         ),
         (lambda setup, notes: put(notes[0].entries[0].car, "gear", 99), "gear is out of range"),
+        (
+            lambda setup, notes: put(notes[0].entries[0].car, "work.gear", np.nan),
+            "work.gear is out",
+        ),
+        (lambda setup, notes: put(setup.spec.fields, "electric", 7), "electric is out of range"),
+        (
+            lambda setup, notes: put(setup.spec.fields, "step_rate", 500),
+            "step_rate is out of range",
+        ),
+        (lambda setup, notes: setattr(notes[0].entries[0], "cause", "apply"), "is not there"),
+        (lambda setup, notes: setattr(notes[1].entries[0], "table", b"\xff" * 56), "not finite"),
         (lambda setup, notes: setattr(setup.spec, "shape", (10**9,)), "larger than its values"),
         (lambda setup, notes: setattr(setup, "road", "elsewhere"), "journal cannot be read"),
         (lambda setup, notes: setattr(notes[-1], "step", 10**11), "at most 24 hours"),
