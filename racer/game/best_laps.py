@@ -10,9 +10,9 @@ import msgspec
 import numpy as np
 
 from racer.config.errors import InputError
-from racer.folders import data_folder
 from racer.formats.text import reason, replacing
 from racer.game.ghost import Ghost, Lap, best_lap
+from racer.game.places import laps_folder
 from racer.render.overlays.history import INTERVAL
 from racer.render.overlays.laps import clock_text
 from racer.render.scene import CarLook, Channels
@@ -29,7 +29,7 @@ def lap_path(build: Build) -> Path:
     setup = build.setup
     tires = setup.front_tire, setup.rear_tire, setup.tire_model.name, build.method.number
     described = msgspec.json.encode((setup.car, setup.track, tires, setup.settings.environment))
-    return data_folder() / "laps" / f"{hashlib.sha256(described).hexdigest()[:32]}.lap"
+    return laps_folder() / f"{hashlib.sha256(described).hexdigest()[:32]}.lap"
 
 
 def read_lap(path: Path) -> Lap | None:

@@ -2,44 +2,17 @@
 
 import contextlib
 import os
-import re
 import sys
 import tempfile
 import time
-import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from racer.config.errors import InputError
-from racer.folders import data_folder
 from racer.formats.text import reason
+from racer.game.places import file_name, kept_folder, unkept_folder
 from racer.sim.recorder import Recorder
 from racer.sim.simulation import Simulation
-
-LONGEST_NAME = 60  # characters, which at four bytes each still fit a file's name
-_PUNCTUATION = " -_.,+=()"
-_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)  # on Windows
-
-
-def kept_folder() -> Path:
-    return data_folder() / "drives"
-
-
-def unkept_folder() -> Path:
-    return data_folder() / "unkept"
-
-
-def file_name(name: str, ending: str = ".racer") -> str:
-    """Return what a person typed as the name of a plain, visible file."""
-    safe = "".join(c if _is_plain(c) else "_" for c in unicodedata.normalize("NFC", name))
-    if not (stem := safe.removesuffix(ending)[:LONGEST_NAME].strip(" .")):
-        raise InputError("Give it a name")
-    return "_" * bool(_DEVICE.match(stem)) + stem + ending
-
-
-def _is_plain(character: str) -> bool:
-    """Say whether it is a letter, an accent, a digit or harmless punctuation."""
-    return unicodedata.category(character)[0] in "LMN" or character in _PUNCTUATION
 
 
 def _claim(descriptor: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pygame
 
 from racer.config.errors import InputError
-from racer.game.drives import LONGEST_NAME
+from racer.game.places import LONGEST_NAME
 from racer.render.overlays.panel import Prompt
 
 _ANSWERS = {pygame.K_ESCAPE: "back", pygame.K_RETURN: "accept", pygame.K_KP_ENTER: "accept"}

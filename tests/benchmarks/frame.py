@@ -4,7 +4,6 @@ Run `python -m tests.benchmarks.frame`, or name some of its parts. It needs no d
 """
 
 import argparse
-import contextlib
 import itertools
 import json
 import os
@@ -23,13 +22,12 @@ import psutil
 import pygame
 
 from racer import Simulation
-from racer.formats.sources import Sources
-from racer.game import best_laps, drives, play
+from racer.game import play
 from racer.game.game import Game
-from racer.game.probe import GlProbe
 from racer.physics.compile import KERNEL_CACHE
 from racer.render.cameras import CAMERAS
 from racer.render.overlays.pages import PAGES
+from tests.game.apart import game_apart
 from tests.support import ROOT, SHARED_DATA
 
 _MONZA = SHARED_DATA / "tracks" / "Monza.csv"
@@ -49,20 +47,10 @@ print(json.dumps([*shown, psutil.Process().memory_info().rss / 1e6]))
 """
 
 
-@contextlib.contextmanager
 def computer_driving(view):
-    """Yield a game with everything on: sound, recording, the minimap and all the effects."""
+    """Open a game with everything on: sound, recording, the minimap and all the effects."""
     graphics = {"view": view, "vsync": False, "force_arrows": True}
-    changes = {"track": TRACK} | {f"graphics.{key}": value for key, value in graphics.items()}
-    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        for module in (drives, best_laps):  # the user's own drives and laps are left alone
-            stack.enter_context(mock.patch.object(module, "data_folder", lambda: Path(folder)))
-        stack.enter_context(mock.patch.object(play, "say"))
-        probe = GlProbe() if view == "3d" else None
-        game = play.start(Sources.read().changed(changes), probe, computer_drives=True)
-        for part in (game.window, game.player, game):
-            stack.callback(part.close)
-        yield game
+    return game_apart({"track": TRACK} | {f"graphics.{key}": on for key, on in graphics.items()})
 
 
 def empty_draws():

@@ -11,9 +11,8 @@ import numpy as np
 import pygame
 
 from racer.config.settings import Audio
-from racer.formats.sources import Sources
-from racer.game import play
 from racer.game.sound import Sound
+from tests.game.apart import game_apart
 
 SECONDS = 60
 
@@ -23,8 +22,13 @@ def main():
     start = time.perf_counter()
     sound = Sound()
     print(f"Starting takes {1000 * (time.perf_counter() - start):.1f} ms")
-    sources = Sources.read().changed({"graphics.view": "plan", "audio.volume": 0})
-    game, limiter = play.start(sources, None, computer_drives=True), pygame.Clock()
+    with game_apart({"graphics.view": "plan", "audio.volume": 0}) as game:
+        take_turns(game, sound)
+    sound.close()
+
+
+def take_turns(game, sound):
+    limiter = pygame.Clock()
     frames, others, calls = {False: [], True: []}, {False: 0.0, True: 0.0}, []
     for second in range(SECONDS):
         on = bool(second % 2)
@@ -38,8 +42,6 @@ def main():
             calls += [1000 * (time.perf_counter() - drawn)] * on
             limiter.tick(60)
         others[on] += time.process_time() - time.thread_time() - before
-    sound.close()
-    game.close()
     print(f"The call takes {np.mean(calls):.3f} ms, and {np.percentile(calls, 99):.3f} at the 99th")
     print("A whole frame [ms]: median, mean, 99th percentile")
     for on, times in frames.items():

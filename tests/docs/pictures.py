@@ -8,7 +8,6 @@ import contextlib
 import os
 import tempfile
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import pygame
@@ -16,15 +15,13 @@ from PIL import Image
 
 from racer import Controls, Simulation
 from racer.cli.main import main as racer
-from racer.formats.sources import Sources
-from racer.game import best_laps, drives, play, watching
-from racer.game.probe import GlProbe
-from racer.game.sides import Pair
+from racer.game import watching
 from racer.render.cameras import Viewpoint
 from racer.render.gl.canvas import GlCanvas
 from racer.render.scene import CarLook, Scene, ShownCar
 from racer.render.shapes.bodies import BODY_SHAPES
 from racer.sim.recording import Recording
+from tests.game.apart import game_apart
 from tests.support import ROOT
 
 IMAGES = ROOT / "docs" / "images"
@@ -36,14 +33,7 @@ _NO_AIDS = {"aids.abs": False, "aids.traction_control": False}
 
 @contextlib.contextmanager
 def playing(settings=None, b=None, computer=True):
-    """Yield a game that has a data folder of its own, and so no best lap."""
-    sources = Sources.read().changed(_USUAL | (settings or {}))
-    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        for module in (drives, best_laps):
-            stack.enter_context(mock.patch.object(module, "data_folder", lambda: Path(folder)))
-        game = play.start(sources, GlProbe(), computer, b and Pair(sources, {}, b))
-        for part in (game.window, game.player, game):
-            stack.callback(part.close)
+    with game_apart(_USUAL | (settings or {}), computer, b) as game:
         assert game.window.gl, "the pictures need OpenGL"
         yield game
 
@@ -221,7 +211,7 @@ def save(picture, path):
     if path.suffix == ".webp":
         first, *rest = picture
         timing = {"duration": 1000 // _FILM_RATE, "loop": 0}
-        first.save(path, save_all=True, append_images=rest, quality=36, method=5, **timing)
+        first.save(path, save_all=True, append_images=rest, quality=30, method=5, **timing)
     elif path.suffix == ".png":
         picture.save(path, optimize=True)
     else:

@@ -12,6 +12,7 @@ import pytest
 import racer
 from racer.folders import BUNDLED
 from racer.game import drives, play
+from racer.game.places import file_name
 from racer.sim.recording import Recording
 from tests.game import keyboard_drive
 from tests.game.playing import holding, play_for, tap, type_text
@@ -181,4 +182,4 @@ def test_each_frame_is_streamed(start_game):
     ],
 )
 def test_a_name_keeps_its_accents_and_suits_windows_too(typed, stem):
-    assert drives.file_name(typed) == f"{stem}.racer"
+    assert file_name(typed) == f"{stem}.racer"

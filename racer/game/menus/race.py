@@ -18,7 +18,7 @@ from racer.formats.library import CAR, TIRE, TRACK
 from racer.formats.toml import read_toml
 from racer.game.actions import AIDS, aid_is_on, set_aid, setting_of
 from racer.game.menus.settings import meaning
-from racer.game.tuning import own_folder
+from racer.game.places import own_folder
 from racer.physics.registry import METHODS, MODELS
 from racer.render.menus.rows import Button, Heading, Link, Page, Row, Text, Toggle
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from racer.config.errors import InputWarning
 from racer.game.actions import keep
-from racer.game.drives import kept_folder, unkept_folder
 from racer.game.ghost import Ghost
+from racer.game.places import kept_folder, unkept_folder
 from racer.render.menus.rows import Button, Heading, Link, Page, Row, Text
 from racer.sim.recording import Recording
 
