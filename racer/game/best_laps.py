@@ -71,8 +71,8 @@ class BestLaps:
         if finished:
             while rows[0][_LAP] < now["lap"] - 1:  # the last lap stays, to be rewound into
                 rows.popleft()
-            lap = best_lap(Log(np.array(rows)))
-            if lap and not (self.best and self.best.time <= lap.time):
+            quicker = not self.best or now["last_lap_time"] < self.best.time
+            if quicker and (lap := best_lap(Log(np.array(rows)))):
                 what = "time" if build.road.is_open else "lap"
                 self._notify(f"A new best {what} for this setup: {clock_text(lap.time)}")
                 self._take(lap, build)

@@ -71,6 +71,8 @@ def _spread_road(
         place = row.round().astype(int), column.round().astype(int)
         np.add.at(heights, place, nodes["z"] + left * nodes["bank"] - level)
         np.add.at(weights, place, 1)
+    if not heights.any():  # a level road, as most centre lines are
+        return heights
     total, total_weight = np.zeros(shape), np.full(shape, 1e-7)
     for radius in (1.5, 3, 6, 12, 24, 48):  # cells
         total += ndimage.gaussian_filter(heights, radius, mode="constant") / radius**2

@@ -33,7 +33,9 @@ def is_plan_of_the_start(picture):
 
 @pytest.mark.usefixtures("compiled_kernels")
 def test_with_no_display_opengl_sound_or_joystick_it_runs_and_says_so(tmp_path):
-    said, picture = drive(tmp_path, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="none", DISPLAY="")
+    silent = {"SDL_AUDIODRIVER": "alsa", "AUDIODEV": "none such"}
+    said, picture = drive(tmp_path, SDL_VIDEODRIVER="dummy", DISPLAY="", **silent)
+    assert all(line.startswith("racer: note: ") for line in said.splitlines())
     assert "no display" in said
     assert "OpenGL 3.3 is not available" in said
     assert "No gamepad" in said

@@ -1,9 +1,12 @@
 """The game's side of sound: a frame only leaves its channels for a thread, which does the rest."""
 
 import atexit
+import contextlib
+import os
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import pygame
@@ -27,6 +30,18 @@ class _Frame(NamedTuple):
     time: float  # s, by the clock
 
 
+@contextlib.contextmanager
+def _no_chatter() -> Iterator[None]:
+    """Drop the many lines that ALSA writes to standard error when it finds no card."""
+    with contextlib.ExitStack() as undo:
+        with contextlib.suppress(OSError):  # a program without a console has no standard error
+            undo.callback(os.close, usual := os.dup(2))
+            undo.callback(os.dup2, usual, 2)
+            undo.callback(os.close, nowhere := os.open(os.devnull, os.O_WRONLY))
+            os.dup2(nowhere, 2)
+        yield
+
+
 class Sound:
     """Call `update` once a frame. Without a sound card it does nothing, and `missing` says so."""
 
@@ -38,7 +53,8 @@ class Sound:
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._play, name="sound", daemon=True)
         try:
-            pygame.mixer.init(RATE, -16, 2, BUFFER, allowedchanges=0)
+            with _no_chatter():
+                pygame.mixer.init(RATE, -16, 2, BUFFER, allowedchanges=0)
         except pygame.error as error:
             self.missing = f"No sound card was found, so the game is silent ({error})"
             return
