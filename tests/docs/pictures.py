@@ -16,6 +16,7 @@ from PIL import Image
 from racer import Controls, Simulation
 from racer.cli.main import main as racer
 from racer.game import watching
+from racer.game.window import NO_OPENGL
 from racer.render.cameras import Viewpoint
 from racer.render.gl.canvas import GlCanvas
 from racer.render.scene import CarLook, Scene, ShownCar
@@ -34,7 +35,7 @@ _NO_AIDS = {"aids.abs": False, "aids.traction_control": False}
 @contextlib.contextmanager
 def playing(settings=None, b=None, computer=True):
     with game_apart(_USUAL | (settings or {}), computer, b) as game:
-        assert game.window.gl, "the pictures need OpenGL"
+        assert NO_OPENGL not in game.window.missing, "the pictures need OpenGL"
         yield game
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from racer import Simulation
+from racer.formats.library import CAR
 from racer.game.driver import Driver
 from racer.game.input.controls import Hands, Inputs
 from tests.game.drivers import KeysOnlyDriver
@@ -26,8 +27,9 @@ class Keys:
         )
 
 
-def test_a_driver_with_200_ms_of_delay_laps_without_spinning():
-    keys = Keys(track="club")
+@pytest.mark.parametrize("car", list(CAR.bundled()))
+def test_a_driver_with_200_ms_of_delay_laps_without_spinning(car):
+    keys = Keys(track="club", settings={"car": car})
     log = keys.follow(105, KeysOnlyDriver(keys.sim.road, delay=0.2).keys)
     assert 0 < keys.sim["best_lap_time"] < 100
     assert abs(log["sideslip"]).max() < math.radians(12)

@@ -156,7 +156,7 @@ def test_other_cars_are_ghosts_in_3d_and_tab_follows_them(start_game, x_server):
 
 
 def test_the_manual_lists_the_viewers_keys():
-    manual = (ROOT / "docs" / "driving.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "replays.md").read_text("utf-8")
     assert len({action.key for action in VIEWER_ACTIONS.values()}) == len(VIEWER_ACTIONS)
     for action in VIEWER_ACTIONS.values():
         assert f"| {action.meaning} | {action.label} |" in manual

@@ -1,4 +1,4 @@
-"""Stages, barriers and the features of a proving ground."""
+"""Stages, barriers, the features of a proving ground, and hard case 14: out of the world."""
 
 import math
 
@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import racer
+from racer.formats.library import TRACK
 from racer.physics.road import APRON, GRAVEL
 from racer.sim.lapping import lap_plan
 
@@ -121,3 +122,45 @@ def test_the_proving_grounds_slopes_are_as_signed_and_its_jump_throws_the_car():
     flying = sum(log[f"fz_{wheel}"] for wheel in ("fl", "fr", "rl", "rr")) == 0
     assert flying.sum() > 30
     assert abs(sim["roll"]) + abs(sim["pitch"]) < 0.1
+
+
+def assert_recovers(sim):
+    sim.recover()
+    log = sim.run(racer.Controls(brake=1), 1)
+    ground = sim.road.survey(sim["x"], sim["y"], sim.road.node_at(sim["lap_distance"]))
+    slope = math.atan(math.hypot(ground["slope_x"], ground["slope_y"]))
+    assert np.hypot(log["roll"], log["pitch"]) == pytest.approx(slope, abs=0.03)
+    assert log["speed"].max() < 0.1
+    for wheel in ("fl", "fr", "rl", "rr"):
+        assert sim[f"fz_{wheel}"] > 0
+        assert log[f"psi_{wheel}"].max() < 0.5
+        assert sim[f"surface_{wheel}"] == sim.road.table["surface_kind"][0, 0]
+
+
+@pytest.mark.parametrize("track", list(TRACK.bundled()))
+def test_there_is_ground_past_every_edge_at_top_speed_and_a_way_back(track):
+    sim = racer.Simulation("gt", track, settings={"environment.air_density": 0})
+    road = sim.road
+    corner = np.array([road.table[key][0] for key in ("grid_x", "grid_y")])
+    size = road.table["cell_size"][0] * np.array(road.cells.shape[::-1])
+    for yaw in np.arange(8) * math.tau / 8:
+        way = np.array([math.cos(yaw), math.sin(yaw)])
+        edge = corner + size * (1 + way.round()) / 2  # of the generated land
+        sim.reset(85.0, position=tuple(edge - 300 * way), yaw=yaw)
+        log = sim.run(racer.Controls(throttle=1), 14)
+        above = log["z"] - road.survey(log["x"], log["y"])["height"]
+        beyond = (np.column_stack([log["x"], log["y"]]) - edge) @ way > 0
+        assert above.min() > 0
+        # Off a hill it may fly and cartwheel, but it does meet the ground out there.
+        assert above[beyond].min() < sim.setup.car.body.length / 2
+        assert_recovers(sim)
+
+
+@pytest.mark.parametrize("car", ["roadster", "formula", "rally"])
+def test_a_hard_landing_stays_above_the_ground_and_is_recovered(car):
+    sim = racer.Simulation(car, "club")
+    sim.reset(30.0, height=15)
+    log = sim.run(racer.Controls(), 4, rate=1000)
+    assert sim["lost_impacts"] > 0.2 * sim.setup.car.body.mass * 9.81 * 15
+    assert (log["z"] - sim.road.survey(log["x"], log["y"])["height"]).min() > 0
+    assert_recovers(sim)
