@@ -24,6 +24,7 @@ from racer.physics.road import (
 from racer.physics.vehicle.cones import CONE
 
 START_BEFORE_LINE = 12.0  # m
+_END_ROOM = 15.0  # m
 _SKIRT_RUN = 3.0  # m by which a feature's sides spread, for each metre of its height
 NO_CIRCUIT: Arrays = {
     "nodes": np.zeros(0, NODE),
@@ -116,6 +117,13 @@ class Road:
         index = self.node_at(station)
         x, y, tangent_x, tangent_y = self.nodes[["x", "y", "tangent_x", "tangent_y"]][index].item()
         return Pose(x, y, math.atan2(tangent_y, tangent_x), index)
+
+    def standing_pose(self, station: float) -> Pose:
+        """Return `pose_at`, but far enough from a stage's ends for a whole car to be on it."""
+        if self.is_open:
+            first, extent = -float(self.table["run_up"][0]), self.spacing * (len(self.nodes) - 1)
+            station = min(max(station, first + _END_ROOM), first + extent - _END_ROOM)
+        return self.pose_at(station)
 
     def edges(self) -> list[NDArray[np.float64]]:
         """Return (x, y) along a circuit's left and right edge. Those of a loop are closed."""

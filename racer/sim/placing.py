@@ -165,7 +165,7 @@ def recovered(old: KernelCar, build: Build) -> KernelCar:
     if not np.isfinite(pose).all():
         pose = build.road.start
     elif build.road.length:
-        on_line = build.road.pose_at(float(old.state["lap"]["station"]))
+        on_line = build.road.standing_pose(float(old.state["lap"]["station"]))
         turns = round((pose.yaw - on_line.yaw) / math.tau)
         pose = on_line._replace(yaw=on_line.yaw + math.tau * turns)
     car = placed(build, Start(pose))
