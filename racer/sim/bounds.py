@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.physics import layout
+from racer.physics.channels import WHEELS
 from racer.physics.models import bristles
 from racer.physics.registry import METHODS, MODELS, NATIVE
 from racer.physics.road import MOST_FEATURES, MOST_HARMONICS, SECTORS, SURFACES
@@ -16,6 +17,7 @@ from racer.roads.road import Road
 from racer.sim.controls import ControlTable, Plan
 from racer.sim.kernel import KernelCar, named_values
 from racer.sim.placing import Start
+from racer.telemetry.log import Log
 
 Range = tuple[float, float]
 _ANY: Range = (-(2**40), 2**40)  # for a count that indexes nothing
@@ -124,3 +126,12 @@ def check_plan(plan: Plan) -> None:
         raise ValueError("a plan has the wrong shape")
     _in_ranges(named_values(plan.pilot), {"spacing": (1e-3, 1e6)})
     _in_ranges(named_values(plan.path), {})
+
+
+def check_channels(log: Log) -> None:
+    """Some channels are codes, which a viewer looks up. One that is newer than the file is NaN."""
+    counts = dict.fromkeys(("lap_fault", "last_lap_fault"), len(LAP_FAULTS)) | {
+        "sector": SECTORS + 1
+    }
+    for name, count in (counts | {f"surface_{wheel}": len(SURFACES) for wheel in WHEELS}).items():
+        _within(name, np.nan_to_num(log[name]), 0, count - 1)

@@ -12,6 +12,7 @@ from racer.config.errors import InputError
 from racer.formats.sources import Sources
 from racer.roads.road import Road
 from racer.sim.archive import Header, Note, Unpacker
+from racer.sim.bounds import check_channels
 from racer.sim.build import Build
 from racer.sim.journal import Change, Entry
 from racer.sim.kernel import Steps
@@ -46,6 +47,7 @@ class Recording:
             ]
             self.checkpoints = [Checkpoint(note.step, note.state_hash) for note in notes]
             self._check_order()
+            check_channels(self.log)
         except InputError:
             raise
         except (

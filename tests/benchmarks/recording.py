@@ -50,9 +50,9 @@ def main():
         sim.record(path)
         drive(sim, 600)
         sim.stop_recording()
-        start = time.perf_counter()
+        start = time.process_time()
         racer.verify(path, exact=True)
-        print(f"Verifying ten minutes exactly takes {time.perf_counter() - start:.1f} s")
+        print(f"Verifying ten minutes exactly takes {time.process_time() - start:.1f} s")
 
 
 if __name__ == "__main__":

@@ -165,3 +165,13 @@ def test_any_values_in_the_channels(drives, tmp_path, watchdog, row, channel, va
     rows[row % len(rows), channel % rows.shape[1]] = value
     with contextlib.suppress(racer.InputError):
         use(write(tmp_path / "odd.racer", drive, msgspec.msgpack.decode(drive.note), rows))
+
+
+def test_a_code_that_stands_for_nothing_is_refused(drives, tmp_path):
+    log = racer.Log(drives[0].rows.copy())
+    log["last_lap_fault"][-1] = 9
+    path = write(
+        tmp_path / "odd.racer", drives[0], msgspec.msgpack.decode(drives[0].note), log.rows
+    )
+    with pytest.raises(racer.InputError, match="last_lap_fault is out of range"):
+        Recording(path)
