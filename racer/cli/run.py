@@ -5,12 +5,13 @@ from pathlib import Path
 
 from racer.cli.options import add_json_option, add_setup_options, read_sources
 from racer.cli.printing import announce_compiling, print_json, print_table
+from racer.config.errors import InputError
 from racer.formats.text import check_output
 from racer.lab.figures import check_figure_path
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import find_maneuver, perform, usual_settings
 from racer.lab.units import unit_of
-from racer.sim.simulation import Simulation
+from racer.sim.simulation import NotFiniteError, Simulation
 from racer.telemetry.log import LOG_SUFFIXES
 
 
@@ -34,7 +35,13 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.plot:
         check_figure_path(arguments.plot)
     announce_compiling()
-    result = perform(maneuver, Simulation(config=sources), arguments.speed, arguments.duration)
+    try:
+        result = perform(maneuver, Simulation(config=sources), arguments.speed, arguments.duration)
+    except NotFiniteError as error:
+        if not (arguments.out and error.log):
+            raise
+        error.log.save(arguments.out)
+        raise InputError(f"{error}. The drive up to there is in {arguments.out}") from None
     if arguments.out:
         result.log.save(arguments.out)
     if arguments.plot:

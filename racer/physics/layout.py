@@ -78,6 +78,7 @@ SPEC = record(
     numbers("spheres", shape=(BODY_SPHERES, 3)),
     numbers("sphere_radius", "sphere_stiffness", "sphere_damping", "sphere_friction"),
     vectors("hull_centre", "hull_half_size"),  # the box that holds the spheres
+    numbers("hull_mass"),  # kg that a sphere may stop in one step; well under what it moves
     numbers("hull_reach"),  # m from the centre, past which nothing can be touched
     # Corners
     wheels("hub_x", "hub_y", "hub_z", "wheel_mass", "wheel_inertia"),

@@ -1,13 +1,12 @@
 """From a setup to the tables that the kernel runs on."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.car import Car
-from racer.config.errors import InputError, warn
+from racer.config.errors import warn
 from racer.config.settings import AUTO, find_method
 from racer.config.setup import Setup
 from racer.physics.layout import SPEC
@@ -17,10 +16,10 @@ from racer.roads.road import Road
 from racer.sim.aero import build_aero
 from racer.sim.chassis import SIDES, build_chassis, by_wheel, corner_masses
 from racer.sim.powertrain import build_powertrain
+from racer.sim.stability import check_step
 from racer.tires.tire import Tire, choose_method
 
 STANDARD_GRAVITY = 9.81  # m/s²
-AXLES = ("front", "rear")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +80,7 @@ def build(setup: Setup, before: Build | None = None) -> Build:
     spec["tire"]["spin_mass"] = wheel_inertia / spec["tire"]["radius"] ** 2
     build_aero(spec, car, build_chassis(spec, setup))
     build_powertrain(spec, car)
-    _check_step(spec, car.name)
+    check_step(spec, car.name)
 
     road = before.road if before and before.setup.track == setup.track else Road(setup.track)
     return Build(setup, tires, method, table, road)
@@ -99,17 +98,3 @@ def _warn_of_misfit(tire: Tire, load: float, own_radius: float, car: Car) -> Non
             f"{tire.name} has a radius of {tire.description.radius:.3f} m, {abs(change):.0%} "
             f"{'more' if change > 0 else 'less'} than {car.name} is built for"
         )
-
-
-def _check_step(spec: Any, car_name: str) -> None:
-    """Refuse a corner whose wheel would hop faster than the step can follow."""
-    h, tire = spec["step"], spec["tire"]
-    springs = np.gradient(spec["linkage"]["spring_force"], axis=1).max(1) * spec["linkage_density"]
-    stiffness = tire["vertical_stiffness"] + springs + 2 * spec["roll_bar"]
-    least_mass = h * (0.5 * h * stiffness + tire["vertical_damping"])  # half the stability limit
-    for axle, wheel in zip(AXLES, (0, 2), strict=True):
-        if spec["wheel_mass"][wheel] < least_mass[wheel]:
-            raise InputError(
-                f"{car_name}: {axle}.wheel_mass must be at least {least_mass[wheel]:.1f} kg for so "
-                "stiff a tire and spring. Raise it, or shorten physics.step"
-            )

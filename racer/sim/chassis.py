@@ -95,6 +95,13 @@ def _place_hull(spec: Any, car: Car, road_z: float) -> None:
     spec["sphere_stiffness"] = body.mass * 9.81 / 4 / (_SPHERE_SINK * math.sqrt(_SPHERE_SINK))
     spec["sphere_damping"] = _SPHERE_DAMPING * spec["sphere_stiffness"]
     spec["sphere_friction"] = _SPHERE_FRICTION
+    spec["hull_mass"] = min(spec["sprung_mass"] / 40, 0.8 / hull_mobility(spec))
+
+
+def hull_mobility(spec: Any) -> float:
+    """Return about the most that 1 N on each of four spheres accelerates one of them [1/kg]."""
+    x, y, z = (abs(spec["spheres"]).max(0) + spec["sphere_radius"]) ** 2
+    return 4 * max(1 / spec["sprung_mass"], *(np.array([y + z, x + z, x + y]) / spec["inertia"]))
 
 
 def _hang_corner(spec: Any, wheel: int, axle: Axle) -> None:

@@ -13,7 +13,7 @@ from racer.sim import paths
 from racer.sim.build import STANDARD_GRAVITY, Build
 from racer.sim.chassis import corner_masses
 from racer.sim.controls import Plan, control_table
-from racer.sim.simulation import Simulation
+from racer.sim.simulation import NotFiniteError, Simulation
 from racer.telemetry.log import Log
 
 RATE = 100.0  # rows a second, wherever a result is read from a log
@@ -71,8 +71,12 @@ def run_until(
 ) -> Log:
     """Drive in strides [s] until the last one's log is `done`, for at most `longest` [s]."""
     logs, end = [sim.run(plan, min(stride, longest), RATE)], sim["t"] + longest - stride
-    while not done(logs[-1]) and sim["t"] < end - 1e-6:
-        logs.append(sim.run(plan, min(stride, end - sim["t"]), RATE))
+    try:
+        while not done(logs[-1]) and sim["t"] < end - 1e-6:
+            logs.append(sim.run(plan, min(stride, end - sim["t"]), RATE))
+    except NotFiniteError as error:
+        error.log = Log.joined([*logs, error.log] if error.log else logs)
+        raise
     return Log.joined(logs)
 
 

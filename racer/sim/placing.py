@@ -112,6 +112,7 @@ def placed(build: Build, start: Start) -> KernelCar:
     car = KernelCar(build.spec, build.road)
     spec, state = car.spec, car.state
     _stand(car, pose)
+    up = to_world(state["attitude"], np.array([0.0, 0.0, 1.0]))  # the road's; the car may tip over
     state["velocity"] = to_world(state["attitude"], np.array([speed, 0.0, 0.0]))
     state["omega"] = speed / spec["tire"]["radius"]
     state["engine_speed"], state["engine_running"] = spec["idle_speed"], 1
@@ -130,7 +131,6 @@ def placed(build: Build, start: Start) -> KernelCar:
     now = car.read()
     state["turns"] = round((pose.yaw - now[_YAW]) / math.tau)
     shift = np.array([pose.x - now[_X], pose.y - now[_Y]])
-    up = to_world(state["attitude"], np.array([0.0, 0.0, 1.0]))
     state["position"] += (*shift, height - (shift * up[:2]).sum() / up[2])  # along the road's plane
     if height:
         car.refresh()

@@ -32,6 +32,7 @@ def _press(
 ) -> None:
     axes, turning = rotation_of(state.attitude), state.angular_velocity
     leftward, outward = 1.0 - 2.0 * side, 1.0 - 2.0 * state.behind_barrier
+    damping = min(_DAMPING * spec.sprung_mass, 2.0 * spec.hull_mass * spec.step_rate)
     for k in range(BODY_SPHERES):
         centre = spec.spheres[k]
         x, y, _ = add(state.position, to_world(axes, centre))
@@ -50,9 +51,9 @@ def _press(
         point = add_scaled(centre, to_body(axes, normal), -spec.sphere_radius)
         velocity = add(state.velocity, to_world(axes, cross(turning, point)))
         leaving, sunk = dot(velocity, normal), min(depth / _ELASTIC_DEPTH, 1.0)
-        push = sunk * spec.sprung_mass * max(0.0, _STIFFNESS * _ELASTIC_DEPTH - _DAMPING * leaving)
+        push = sunk * max(0.0, spec.sprung_mass * _STIFFNESS * _ELASTIC_DEPTH - damping * leaving)
         sliding = add_scaled(velocity, normal, -leaving)
-        drag = min(_FRICTION * push / max(length(sliding), TINY), _DAMPING * spec.sprung_mass)
+        drag = min(_FRICTION * push / max(length(sliding), TINY), damping)
         force = to_body(axes, add_scaled(scale(normal, push), sliding, -drag))
         moment = cross(point, force)
         work.force = add(work.force, force)

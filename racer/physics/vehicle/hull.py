@@ -22,7 +22,6 @@ from racer.physics.vectors import (
 )
 
 _CLEAR = 0.03  # m above both planes that are looked at, for the spheres to be left alone
-_FRICTION_MASS = 1 / 40  # of the sprung mass: under what a corner moves, with four on the ground
 _HOLD_RATE = 0.1  # of the stopping force, added to the static friction in each step
 
 
@@ -40,7 +39,7 @@ def _friction(
     spec: Record, hold: Vector, normal: Vector, sliding: Vector, most: float
 ) -> tuple[Vector, Vector]:
     """Return the force that would stop the sliding, within `most`, and its static part."""
-    stopping = scale(sliding, -_FRICTION_MASS * spec.sprung_mass * spec.step_rate)
+    stopping = scale(sliding, -spec.hull_mass * spec.step_rate)
     held = add_scaled(hold, stopping, _HOLD_RATE)
     held = add_scaled(held, normal, -dot(held, normal))
     force = add(held, stopping)
@@ -66,11 +65,10 @@ def _press(spec: Record, state: Record, work: Record, tables: RoadTables) -> Non
         point = add_scaled(centre, to_body(axes, normal), 0.5 * depth - spec.sphere_radius)
         velocity = add(state.velocity, to_world(axes, cross(turning, point)))
         rising = dot(velocity, normal)
-        push = (
-            depth
-            * math.sqrt(depth)
-            * max(0.0, spec.sphere_stiffness - spec.sphere_damping * rising)
-        )
+        squeeze = depth * math.sqrt(depth)
+        elastic = spec.sphere_stiffness * squeeze
+        damping = min(spec.sphere_damping * squeeze, 2.0 * spec.hull_mass * spec.step_rate)
+        push = max(0.0, elastic - damping * rising)
         sliding = add_scaled(velocity, normal, -rising)
         friction, state.sphere_hold[k] = _friction(
             spec, state.sphere_hold[k], normal, sliding, spec.sphere_friction * push
@@ -78,7 +76,6 @@ def _press(spec: Record, state: Record, work: Record, tables: RoadTables) -> Non
         force = to_body(axes, add_scaled(friction, normal, push))
         work.force = add(work.force, force)
         work.moment = add(work.moment, cross(point, force))
-        elastic = spec.sphere_stiffness * depth * math.sqrt(depth)
         force = add_scaled(force, to_body(axes, normal), -elastic)
         dissipating, about = add(dissipating, force), add(about, cross(point, force))
         work.hull_energy += 0.4 * elastic * depth
