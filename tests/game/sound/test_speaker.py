@@ -9,6 +9,7 @@ import pytest
 import racer
 from racer.config.settings import Audio
 from racer.game.sound import Sound
+from racer.game.sound.feed import LONGEST_CHUNK
 from racer.game.sound.waves import RATE
 from tests.game.sound.listening import AT_REST, only, pitch, sharpest_edge, squeal, strength
 
@@ -26,12 +27,16 @@ def capture(tmp_path, monkeypatch):
         return np.frombuffer(data, np.int16, len(data) // 4 * 2).reshape(-1, 2) / 32768
 
     def play(channels, car, audio, seconds=0.35):
-        """The first 0.2 s are left out: they hold what was queued before."""
+        """What was queued before is left out. A busy machine makes that up to three long chunks.
+
+        A brief capture only lets time pass, so it need not wait as long.
+        """
+        stale = 3 * LONGEST_CHUNK if seconds > 0.05 else LONGEST_CHUNK
         start, deadline = len(written()), time.monotonic() + 60
         while time.monotonic() < deadline:
             sound.update(channels, car, audio)
             time.sleep(1 / 120)
-            fresh = written()[start + RATE // 5 :]
+            fresh = written()[start + stale :]
             heard = fresh[fresh.any(axis=1)] if channels else fresh
             if len(heard) >= seconds * RATE:
                 return heard
@@ -76,9 +81,9 @@ def test_a_pause_is_silent_and_no_start_stall_pause_or_end_clicks(capture):
         sum(range(10**7))  # one long call, which keeps every other thread waiting
     capture(whining, car, only("engine"), 0.05)
     time.sleep(0.5)  # no frames come
-    assert not capture(None, car, only("engine"), 0.01).any()
+    assert not capture(None, car, only("engine"), 0.1).any()
     capture(whining, car, only("engine"), 0.05)
-    capture(None, car, only("engine"), 0.1)
+    capture(None, car, only("engine"), 0.05)
     assert not capture(None, car, only("engine"), 0.1).any()
     capture(whining, car, only("engine"), 0.05)
     capture.sound.close()
