@@ -3,7 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from racer import Controls, InputError, Simulation
+from racer import Controls, InputError, Simulation, run
+from racer.formats.circuits import convert_circuit
 from racer.physics.road import ASPHALT, GRASS, KERB
 
 
@@ -138,3 +139,20 @@ def test_a_track_is_checked_again_only_when_it_has_changed():
     assert sim.setup.track is track
     with pytest.raises(InputError, match="true or false"):
         sim.apply({"track.circuit.closed": 1})
+
+
+@pytest.mark.parametrize(("aside", "up"), [(0.5, 0.6), (0, 0.6), (0.5, 0), (0, 0)])
+def test_a_noisy_survey_is_smoothed_and_lapped_but_a_clean_one_is_left_alone(tmp_path, aside, up):
+    random, around = np.random.default_rng(0), np.linspace(0, math.tau, 300, endpoint=False)
+    true = np.column_stack([240 * np.cos(around), 240 * np.sin(around), 6 * np.sin(2 * around)])
+    logged = true + random.normal(0, (aside, aside, up), true.shape)
+    logged[:, 2] = logged[:, 2].round(0 if up else 3)
+    np.savetxt(tmp_path / "log.csv", logged, delimiter=",", header="x,y,z")
+    assumed = " ".join(convert_circuit(tmp_path / "log.csv").assumed)
+    assert ("zigzags" in assumed, "noisy" in assumed) == (aside > 0, up > 0)
+    lap = run("lap", track=tmp_path / "log.csv")
+    nodes = lap.build.road.nodes
+    assert lap.build.road.length == pytest.approx(240 * math.tau, rel=0.002)
+    assert nodes["z"] == pytest.approx(6 * np.sin(2 * np.arctan2(nodes["y"], nodes["x"])), abs=0.6)
+    assert lap.metrics["lap_valid"]
+    assert abs(lap.log["az"]).max() < 3

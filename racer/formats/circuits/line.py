@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from racer.config.document import Document
 from racer.config.errors import InputError
 from racer.config.track import LONGEST_TRACK, MOST_TRACK_POINTS, Track
+from racer.formats.circuits.noise import is_noisy
 from racer.formats.conversion import Conversion
 
 Numbers = NDArray[np.float64]
@@ -17,6 +18,7 @@ Numbers = NDArray[np.float64]
 USUAL_WIDTH = 12.0  # m
 _UNEVEN = 3.0  # the longest gap over the median, past which a spline would overshoot
 _NOISY = 0.2  # a median gap under this many widths shows the survey's noise as bends
+_LEVELLING = 40.0  # m
 
 
 def gaps(points: Numbers) -> Numbers:
@@ -55,6 +57,21 @@ def evened(points: Numbers, spacing: float, rounding: float, closed: bool = True
     return (rounded[:, :kept] + chord[:, :kept]).T[::4]
 
 
+def _without_noise(points: Numbers, width: float, closed: bool, assumed: list[str]) -> Numbers:
+    """Smooth a GPS log, or heights in whole metres from a map, which no car could follow."""
+    apart = gaps(points)[:-1]
+    wavers, rough = is_noisy(points[:, :2], apart, 200), is_noisy(points[:, 2:3], apart, 500)
+    if not (wavers or rough):
+        return points
+    smooth = evened(points, 0.4 * width, (0.8 if wavers else 0.2) * width, closed)
+    if wavers:
+        assumed.append(f"The line zigzags, so it is rounded over {0.8 * width:.2g} m")
+    if rough:
+        smooth[:, 2] = evened(points, 0.4 * width, _LEVELLING, closed)[:, 2]
+        assumed.append(f"The heights are noisy, so they are smoothed over {_LEVELLING:g} m")
+    return smooth
+
+
 def checked_line(path: Path, points: Numbers, assumed: list[str]) -> Numbers:
     """Check rows of x, y, z, width and bank, and even them out if a spline needs it."""
     if len(points) > MOST_TRACK_POINTS:
@@ -75,6 +92,8 @@ def checked_line(path: Path, points: Numbers, assumed: list[str]) -> Numbers:
             f"{path}: its points do not follow one another along a road. "
             "Put them in order or, if they are cones, add a column `color`"
         )
+    points = _without_noise(points, width, closed, assumed)
+    lengths = gaps(points) if closed else gaps(points)[:-1]
     if lengths.max() > _UNEVEN * np.median(lengths):
         rounding = 0.5 * width
     elif np.median(lengths) < _NOISY * width:

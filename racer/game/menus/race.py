@@ -108,7 +108,7 @@ def _browser(noun: str, file_button: Callable[[Path], Button]) -> Page:
         others = [drive for drive in _drives() if drive != here] if here == here.parent else []
         return [
             Text(str(here)[-46:]),
-            Button("..", partial(trail.append, here.parent), "up"),
+            Button("Up one folder", partial(trail.append, here.parent)),
             *(Button(str(drive), partial(trail.append, drive), "drive") for drive in others),
             *(Button(path.name, partial(trail.append, path), "folder") for path in folders),
             *map(file_button, files),
