@@ -31,6 +31,7 @@ from racer.sim.simulation import Simulation
 
 SCRIPTED_FRAME = 1 / 60  # s
 NO_PAD = "No gamepad or joystick was found. One can be plugged in at any time"
+NO_CARD = "There is no graphics card, so 3D is slow. A smaller window or --view plan is quicker"
 _INTERRUPTS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGHUP", "SIGBREAK")]
 
 
@@ -82,6 +83,8 @@ def start(
         say(game.notices.shown[-1])
     if not game.player.devices:
         say(NO_PAD)
+    if window.gl and window.gl.is_software:
+        say(NO_CARD)
     if computer_drives:
         try:
             game.autopilot.engage()

@@ -11,6 +11,7 @@ import pygame
 from racer.config.settings import Graphics
 from racer.game.probe import GlProbe, may_use_x11
 from racer.render.canvas import PlainCanvas
+from racer.render.overlays import style
 from racer.render.scene import Size
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Window:
         if pygame.display.get_driver() in _UNSEEN_DRIVERS:
             self.missing.append(NO_DISPLAY)
         pygame.display.set_caption("Racer")
+        pygame.display.set_icon(_icon())
         self._open((graphics.width, graphics.height), probe)
 
     def try_opengl(self) -> bool:
@@ -84,6 +86,16 @@ class Window:
         self.canvas: GlCanvas | PlainCanvas = self.gl or PlainCanvas(size)
         if self._fullscreen:
             self.set_fullscreen(True)
+
+
+def _icon() -> pygame.Surface:
+    """Return a friction circle with its force."""
+    icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+    pygame.draw.aacircle(icon, style.BACKING[:3], (32, 32), 31)
+    pygame.draw.aacircle(icon, style.TEXT, (32, 32), 26, 4)
+    pygame.draw.aaline(icon, style.SLIDING, (32, 32), (15, 15), 6)
+    pygame.draw.aacircle(icon, style.SLIDING, (15, 15), 8)
+    return icon
 
 
 def _smoothing(setting: bool | str) -> bool | None:

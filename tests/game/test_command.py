@@ -62,6 +62,7 @@ def test_a_warm_start_imports_no_heavy_library(tmp_path, x_server):
     drive(tmp_path, **environment)
     imports, _ = drive(tmp_path, **environment)
     assert " racer.game.game\n" in imports
+    assert "no graphics card" in imports or "OpenGL 3.3 is not" in imports  # Xvfb has no card
     for library in ("scipy.linalg", "scipy.interpolate", "matplotlib", "pandas"):
         assert f" {library}\n" not in imports
 

@@ -30,7 +30,7 @@ class GlCanvas:
         self.context = context
         context.gc_mode = "context_gc"
         software = any(name in context.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
-        self._software, self.size = software, size
+        self.is_software, self.size = software, size
         self._noise = noise_texture(context, 1 if software else 8)
         self._shared = context.buffer(reserve=128, dynamic=True)
         self._quad_shader = program(context, "layer", "WHOLE")
@@ -51,7 +51,7 @@ class GlCanvas:
         return cls(context, size, antialiasing)
 
     def set_antialiasing(self, on: bool | None) -> None:
-        smooth = not self._software if on is None else on
+        smooth = not self.is_software if on is None else on
         self._samples = min(4, self.context.max_samples) if smooth else 0
         self.resize(self.size)
 
