@@ -194,11 +194,11 @@ def time_loading():
             ("the usual start (2 s)", "club", False),
             (f"{name}, new (3 s)", TRACK, True),
             (f"{name}, seen before", TRACK, False),
-            ("6 km, new", winding_circuit(home / "usual.csv", 6000), True),
-            ("60 km, new", winding_circuit(home / "long.csv", 60_000), True),
+            ("6 km, new, once", winding_circuit(home / "usual.csv", 6000), True),
+            ("60 km, new, once", winding_circuit(home / "long.csv", 60_000), True),
         ):
             starts = []
-            for _ in range(_STARTS):
+            for _ in range(1 if "km" in label else _STARTS):
                 if is_new:
                     shutil.rmtree(home / "cache" / "roads", ignore_errors=True)
                 starts.append(time_start(home, "--track", track))

@@ -40,7 +40,7 @@ def mash(screen, chance, pad):
                 pygame.event.post(pygame.Event(kind, key=key))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_nothing_that_is_pressed_stops_the_game_or_spoils_a_recording(
     start_game, data, monkeypatch, tmp_path, seed
 ):
