@@ -1,7 +1,8 @@
 """Time and memory at ten times the usual size. Run: python -m tests.benchmarks.scale (not Windows)
 
 Each command runs in a new process, on nothing that is cached but the kernels. A job that is next to
-nothing gives the cost of starting, and the last two columns are net of that.
+nothing gives the cost of starting, and the last two columns are net of that. Name jobs
+after the command to run only those; the three that read a recording need `drive`.
 """
 
 import math
@@ -28,7 +29,12 @@ def track(size):
     rows = np.column_stack([radius * np.cos(turn), radius * np.sin(turn), 3 * np.sin(turn)])
     rows[:, 2] += os.getpid() % 1000 + next(_salts) / 100
     np.savetxt("track.csv", rows, "%.3f", ",", header="x,y,z")
-    return "run", "lap", "--track", "track.csv"
+    return "check", "track.csv"
+
+
+def lap(size):
+    """That track. The driver practises until a lap is clean, from 1 to 16 times."""
+    return "run", "lap", "--track", track(size)[1]
 
 
 def drive(size):
@@ -90,7 +96,8 @@ def main():
     print(f"{'':14}{'Start':>16}{'Usual':>16}{'Ten times':>16}{'Time':>8}{'Memory':>8}  Usual is")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for job in (track, drive, verify, export, compare, sweep, measurements):
+        jobs = track, lap, drive, verify, export, compare, sweep, measurements
+        for job in (job for job in jobs if job.__name__ in sys.argv or not sys.argv[1:]):
             costs = [np.min([cost(job(size)) for _ in range(REPEATS)], axis=0) for size in SIZES]
             start, usual, large = costs
             growth = [
