@@ -25,7 +25,7 @@ COMMANDS = {
     "tire": "Evaluate, plot or fit a tire",
     "model": "Run, check, view or rig a multibody model",
     "list": "Show the cars, tracks, tires, models, methods and maneuvers",
-    "check": "Validate settings, car, tire, track, controls and model files",
+    "check": "Validate any file that Racer reads",
     "import": "Turn Racer's files, a centre line or a cone list into our TOML",
     "init": "Copy the settings, a car, a tire or a track out to edit",
 }
@@ -104,6 +104,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `racer list | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:  # such as a name that is too long to look for
+        _say("error", f"{quoted(error.filename)}: {error.strerror}" if error.filename else error)
+        return 2
     finally:
         if arguments is None:  # the process is ending, which frees all without sifting it
             gc.freeze()

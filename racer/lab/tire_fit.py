@@ -12,7 +12,7 @@ from racer.config.errors import InputError, warn
 from racer.config.tire import TireDescription
 from racer.formats.measurements import Layout, read_measurements
 from racer.formats.sources import Sources
-from racer.lab.figures import colour, figure
+from racer.lab.fit_plots import plot_fit
 from racer.physics.tire.parts import TireModel
 from racer.tires.derive import fit_to_own_set, source_samples
 from racer.tires.fitting import Fit, fit
@@ -22,7 +22,6 @@ from racer.tires.samples import FORCES, Numbers, Samples, predicted, traits_in, 
 _USUAL_RADIUS = 0.3  # m
 _USUAL_STIFFNESS = 60  # vertical [N/m] for each N of nominal load
 _PRESSURE_SPREAD = 0.15  # of the median; a rig's own drift stays under this
-_MOST_DOTS = 5000  # of one panel
 
 
 @dataclass(frozen=True)
@@ -58,38 +57,9 @@ class FitReport:
         }
 
     def plot(self, path: Path) -> None:
-        residuals, tire_set = self.residuals(), self.fit.tire_set
-        title = f"{tire_set.tire.name}, fitted as {tire_set.model.name}"
-        with figure(path, title, 4.7 * len(residuals) + 0.6, 7.6) as sheet:
-            grid = sheet.subplots(
-                2, len(residuals), sharex="col", squeeze=False, height_ratios=(2, 1)
-            )
-            for (force, miss), (above, below) in zip(residuals.items(), grid.T, strict=True):
-                rows = np.flatnonzero(np.isfinite(miss))
-                rows = rows[:: len(rows) // _MOST_DOTS + 1]
-                _plot_force(above, below, force, self.samples[rows], miss[rows])
-
-
-def _plot_force(above: Any, below: Any, force: str, samples: Samples, miss: Numbers) -> None:
-    slip = samples.kappa if force == "fx" else np.degrees(samples.alpha)
-    values, pure = getattr(samples, force), samples.pure(force)
-    unit, name = "N m" if force == "mz" else "N", force.title()
-    above.scatter(slip, values, s=16, color="#bbbbbb", linewidths=0, label="Data", rasterized=True)
-    for rows, label, shade in ((~pure, "combined slip", colour(4)), (pure, "pure slip", colour(0))):
-        if rows.any():
-            dots = {"s": 4, "color": shade, "linewidths": 0, "rasterized": True}
-            above.scatter(slip[rows], (values + miss)[rows], label=f"Fit, {label}", **dots)
-            below.scatter(slip[rows], miss[rows], **dots)
-    above.legend(markerscale=2, fontsize=8.5)
-    above.set(
-        title=f"{name}: RMS residual {np.sqrt(np.mean(miss**2)):.3g} {unit}",
-        ylabel=f"{name} [{unit}]",
-    )
-    below.axhline(0, color="#333333", linewidth=0.8)
-    below.set(
-        xlabel="Slip ratio κ" if force == "fx" else "Slip angle α [deg]",
-        ylabel=f"Fit less data [{unit}]",
-    )
+        fitted = self.fit.tire_set
+        title = f"{fitted.tire.name}, fitted as {fitted.model.name}"
+        plot_fit(path, title, self.samples, self.residuals())
 
 
 def fit_tire(tire: TireDescription, model: TireModel) -> FitReport:

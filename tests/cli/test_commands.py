@@ -73,6 +73,7 @@ def test_the_method_comes_from_the_file_then_the_flag_but_not_the_users_folder(r
         ("tire eval sport_205 in.csv", "names the columns: fz"),
         ("tire eval sport_205 p.csv --out a.parquet", "must end in .csv"),
         (f"run in.csv --out {'long' * 99}.csv", "cannot be written"),
+        (f"check {'long' * 99}", "long"),
         ("tire plot sport_205 --out a.gif", "must end in"),
         ("tire plot sport_205 --loads heavy", "--loads"),
         ("tire fit sport_205 --tire-model brush --out a.tir", "holds mf52 or mf61"),

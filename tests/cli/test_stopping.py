@@ -1,9 +1,8 @@
 """Ctrl-C ends each command, and no way of ending leaves a file half written or an input lost."""
 
-import _thread
 import os
+import signal
 import sys
-import threading
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,6 @@ from racer.sim.kernel import KernelCar
 from racer.tires.rig import Rig
 from tests.samples import SAMPLES
 
-# Each would take twenty minutes, so a test hangs if its command does not stop.
 ENDLESS = "day.csv --track flat --tire-model brush --set telemetry.rate=0.01"
 
 
@@ -22,16 +20,19 @@ def files():
 
 
 def press_ctrl_c_within(monkeypatch, owner, name, when=lambda *arguments: True):
-    """Send it from another thread, as a terminal would, once the work is under way."""
-    work, pressed = getattr(owner, name), []
+    work = getattr(owner, name)
 
     def interrupted(*arguments, **more):
-        if not pressed and when(*arguments):
-            pressed.append(threading.Thread(target=_thread.interrupt_main))
-            pressed[0].start()
+        if when(*arguments):
+            signal.raise_signal(signal.SIGINT)
         return work(*arguments, **more)
 
     monkeypatch.setattr(owner, name, interrupted)
+
+
+def in_a_long_stretch(car, controls, steps, *rest):
+    assert steps <= 100_000, "the kernel cannot be interrupted, so it must return often"
+    return steps > 4000
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,7 @@ def test_ctrl_c_in_the_work_leaves_the_old_file(racer, monkeypatch, words, out):
     if words.startswith("tire"):
         press_ctrl_c_within(monkeypatch, Rig, "measure")
     else:
-        press_ctrl_c_within(monkeypatch, KernelCar, "advance", lambda _, __, n, *___: n > 4000)
+        press_ctrl_c_within(monkeypatch, KernelCar, "advance", in_a_long_stretch)
     result = racer(*words.split(), out, status=130)
     assert result.err.endswith("racer: stopped\n") and files() == before
 
