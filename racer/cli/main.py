@@ -76,6 +76,8 @@ def _say(kind: str, message: object) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Before numpy loads. Our matrices are so small that more threads double the time of a fit.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     said: set[str] = set()
 
     def show_once(message: Warning | str, *where: Any, **more: Any) -> None:

@@ -86,7 +86,7 @@ def cost(words):
         "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
     command = [sys.executable, "-c", meter, sys.executable, "-m", "racer", *map(str, words)]
-    settings = {"PYTHONPATH": str(ROOT), "OPENBLAS_NUM_THREADS": "1"}
+    settings = {"PYTHONPATH": str(ROOT)}
     seconds, peak = map(float, subprocess.check_output(command, env=os.environ | settings).split())
     return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
