@@ -17,6 +17,7 @@ from racer.multibody.symbols import (
     select,
     sqrt,
 )
+from racer.physics.impact import contact_push
 
 Channels = dict[str, Scalar]
 
@@ -121,7 +122,7 @@ def twist(scope: Scope, f: forces.Twist) -> Channels:
 
 
 def contact(scope: Scope, f: forces.Contact) -> Channels:
-    """The law of the car's hull, δ^e (k + d δ̇) after Hunt and Crossley, with smoothed friction."""
+    """The normal law of the car's hull, with smoothed friction."""
     one, arm1, two, arm2 = scope.ends(f)
     apart = one.position - two.position + arm1 - arm2
     if f.geometry == "sphere_plane":
@@ -134,8 +135,8 @@ def contact(scope: Scope, f: forces.Contact) -> Channels:
     arm2 = one.position - two.position + arm1
     relative = one.velocity_at(arm1) - two.velocity_at(arm2)
     rate = -(normal @ relative)
-    pressing = power(depth, f.exponent) * maximum(f.stiffness + f.damping * rate, 0.0)
-    pressing = select(less(0.0, depth), pressing, 0.0)
+    push = contact_push.py_func(power(depth, f.exponent), f.stiffness, f.damping, rate)  # type: ignore[attr-defined]
+    pressing = select(less(0.0, depth), maximum(push, 0.0), 0.0)
 
     sliding = relative + normal * rate
     square = sliding @ sliding

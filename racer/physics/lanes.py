@@ -3,6 +3,8 @@
 Arithmetic, comparisons, `abs`, `math.sqrt` and `math.copysign` act lane by lane, and a plain
 number stands for itself in every lane, as in numpy. Each is one vector instruction, and rounds
 as the plain operation does. The functions here take plain numbers too.
+
+Kernels write `x * (1.0 / y)` where y is known long before x, so that the division does not wait.
 """
 
 import math

@@ -100,16 +100,14 @@ def move_body(spec: Record, state: Record, work: Record) -> None:
         mass * (swing[1] - 2.0 * turning[0] * rate),
         work.travel_force - state.strut_force,
     )
-    moment = subtract(work.corner_moment, cross(position, known))
-    moment = add(work.moment, total_vector(moment))
+    moment = add(work.moment, total_vector(subtract(work.corner_moment, cross(position, known))))
     force = add(work.force, total_vector(subtract(work.corner_force, known)))
     momentum = add(body_momentum(spec, turning), total_vector(work.spin_momentum))
     moment = subtract(moment, cross(turning, momentum))
     linear, angular = _accelerations(spec, position, force, moment)
 
     mount = linear[2] + angular[0] * spec.hub_y - angular[1] * spec.hub_x + swing[2]
-    wheel = known[2] * (1.0 / spec.wheel_mass)
-    state.mount_acceleration = mount
+    state.mount_acceleration, wheel = mount, known[2] * (1.0 / mass)
     work.mid_rate = state.travel_rate + 0.5 * h * (wheel - mount)
     state.travel_rate += h * (wheel - mount)
     state.travel += h * state.travel_rate

@@ -20,7 +20,7 @@ from racer.physics.vectors import (
 LEAST_GRIP = 1e-4  # the force laws divide by grip
 
 
-@leaf  # since passing the tables costs more than a plane does
+@leaf  # not a stage, since passing the tables would cost 6 % of a step
 def find_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
     road, (x, y, _) = tables.table[0], work.bottom_in_world
     height, slope_x, slope_y, grip, drag, surface = LEVEL_GROUND
@@ -32,7 +32,7 @@ def find_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> 
             height, slope_x = with_lane(height, i, under[0]), with_lane(slope_x, i, under[1])
             slope_y, grip = with_lane(slope_y, i, under[2]), with_lane(grip, i, under[3])
             drag, surface = with_lane(drag, i, under[4]), with_lane(surface, i, under[5])
-    else:
+    else:  # a plane, which all four wheels can ask at once
         height, slope_x, slope_y = tilted(road, LEVEL_GROUND[:3], x, y)
         grip = road.friction
     work.road_height, work.road_slope_x, work.road_slope_y = height, slope_x, slope_y
@@ -67,11 +67,9 @@ def touch_road(spec: Record, state: Record, work: Record) -> None:
         add(bottom, to_hub), add_scaled(normal, axle, -sin_camber), -radius * per_cos
     )
     work.contact = add_scaled(lowest, normal, deflection)
-    work.heading = scale(cross(axle, normal), per_cos)
-    work.normal = normal
-    work.sin_camber, work.deflection = sin_camber, deflection
+    heading = work.heading = scale(cross(axle, normal), per_cos)
+    work.normal, work.sin_camber, work.deflection = normal, sin_camber, deflection
 
-    heading = work.heading
     carried = add(velocity, cross(turning, work.contact))
     moving = add_scaled(carried, (work.x_slope, work.y_slope, 1.0), state.travel_rate)
     work.forward_speed = dot(moving, heading)
@@ -79,6 +77,7 @@ def touch_road(spec: Record, state: Record, work: Record) -> None:
     work.deflection_rate = -dot(moving, normal)
     yaw_rate = dot(turning, normal) + spec.steered * work.steer_rate
     work.spin = yaw_rate + state.omega * work.sin_camber
+
     push = tire.vertical_stiffness * work.deflection
     # The damper can at most double the spring, so the load starts from zero on landing.
     fz = maximum(0.0, push + minimum(push, tire.vertical_damping * work.deflection_rate))

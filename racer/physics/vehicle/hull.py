@@ -3,6 +3,7 @@
 import math
 
 from racer.physics.compile import Record, leaf, stage
+from racer.physics.impact import contact_push
 from racer.physics.lanes import Lanes
 from racer.physics.layout import BODY_SPHERES
 from racer.physics.maths import TINY
@@ -67,8 +68,8 @@ def _press(spec: Record, state: Record, work: Record, tables: RoadTables) -> Non
         rising = dot(velocity, normal)
         squeeze = depth * math.sqrt(depth)
         elastic = spec.sphere_stiffness * squeeze
-        damping = min(spec.sphere_damping * squeeze, 2.0 * spec.hull_mass * spec.step_rate)
-        push = max(0.0, elastic - damping * rising)
+        damping = min(spec.sphere_damping, 2.0 * spec.hull_mass * spec.step_rate / squeeze)
+        push = max(0.0, contact_push(squeeze, spec.sphere_stiffness, damping, -rising))
         sliding = add_scaled(velocity, normal, -rising)
         friction, state.sphere_hold[k] = _friction(
             spec, state.sphere_hold[k], normal, sliding, spec.sphere_friction * push

@@ -34,14 +34,15 @@ def keep_ledger(spec: Record, state: Record, work: Record) -> None:
     in_strut = state.strut_force - work.spring_force
     ledger.dampers += h * (in_strut * rate - in_tire * dot(moving, normal))
 
-    w = spin
     engine = 0.5 * (work.engine_speed_before + state.engine_speed)
     shaft = total(spec.drive_share * spin)
     ledger.engine += h * (work.engine_torque * engine + total(work.drive_torque_applied * spin))
     ledger.engine_friction -= state.engine_impulse * engine
     ledger.clutch += state.clutch_impulse * (engine - spec.ratio[state.gear + 1] * shaft)
-    across = state.front_lock_impulse * (w[0] - w[1]) + state.rear_lock_impulse * (w[2] - w[3])
-    ledger.differentials += across + state.centre_lock_impulse * (w[0] + w[1] - 0.5 * total(w))
+    front, rear = spin[0] - spin[1], spin[2] - spin[3]
+    across = state.front_lock_impulse * front + state.rear_lock_impulse * rear
+    between_axles = spin[0] + spin[1] - 0.5 * total(spin)
+    ledger.differentials += across + state.centre_lock_impulse * between_axles
     ledger.wind += h * work.wind_power
     ledger.drag += h * (work.wind_power - _power(work, work.air_force, work.air_moment))
     ledger.impacts -= h * _power(work, work.impact_force, work.impact_moment)
