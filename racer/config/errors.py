@@ -3,6 +3,7 @@
 import difflib
 import math
 import numbers
+import sys
 import warnings
 from collections.abc import Iterable
 from typing import Any
@@ -49,7 +50,8 @@ def as_unicode(value: object) -> str:
 
 def number(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> float:
     """Return an argument as a float, if it is a finite number in range."""
-    if not isinstance(value, numbers.Real) or not abs(float(value)) < math.inf:
+    past_floats = isinstance(value, int) and abs(value) > sys.float_info.max
+    if past_floats or not isinstance(value, numbers.Real) or not math.isfinite(value):
         raise InputError(f"{name} must be a finite number, not {quoted(value)}")
     if not least <= float(value) <= most:
         span = f"at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"

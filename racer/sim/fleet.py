@@ -23,7 +23,7 @@ from racer.sim.build import Build, build
 from racer.sim.controls import Controls, ControlTable, control_rows
 from racer.sim.kernel import STEPS_A_CALL, KernelCar, advance_many, as_numbers, new_rows
 from racer.sim.simulation import Reference, Simulation, checked_steps, sources_from
-from racer.telemetry.log import CHANNEL_PLACES, UnknownChannelError
+from racer.telemetry.log import place_of
 
 Task = TypeVar("Task")
 
@@ -70,9 +70,7 @@ class Fleet:
 
     def __getitem__(self, channel: str) -> NDArray[np.float64]:
         """Return a channel of every car, now."""
-        if channel not in CHANNEL_PLACES:
-            raise UnknownChannelError(channel)
-        return as_numbers(self._rows)[:, CHANNEL_PLACES[channel]].copy()
+        return as_numbers(self._rows)[:, place_of(channel)].copy()
 
     @property
     def failed(self) -> NDArray[np.bool_]:

@@ -27,7 +27,7 @@ from racer.sim.placing import Start
 from racer.sim.recorder import Recorder, save_drive
 from racer.sim.shadow import Shadow
 from racer.telemetry.contact_patch import ContactPatch
-from racer.telemetry.log import CHANNEL_PLACES, Log, UnknownChannelError
+from racer.telemetry.log import Log, place_of
 
 LONGEST_RUN = 24 * 3600  # s
 _NO_MARKS, _NO_ROWS = np.zeros(0, np.int64), new_rows(0)
@@ -252,9 +252,7 @@ class Simulation:
         return Log(as_numbers(rows), self._history())
 
     def __getitem__(self, channel: str) -> float:
-        if channel not in CHANNEL_PLACES:
-            raise UnknownChannelError(channel)
-        return float(self._read()[CHANNEL_PLACES[channel]])
+        return float(self._read()[place_of(channel)])
 
     def channels(self) -> dict[str, float]:
         """Return every channel, now."""

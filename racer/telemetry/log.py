@@ -30,6 +30,13 @@ class UnknownChannelError(InputError, KeyError):
         return f"there is no channel {quoted(name)}. {hint(str(name), CHANNEL_NAMES)}".rstrip()
 
 
+def place_of(channel: str) -> int:
+    try:
+        return CHANNEL_PLACES[channel]
+    except (KeyError, TypeError):
+        raise UnknownChannelError(channel) from None
+
+
 class Log(Mapping[str, Numbers]):
     """Maps each channel's name to its values in time order: `log["speed"]`."""
 
@@ -52,9 +59,7 @@ class Log(Mapping[str, Numbers]):
         )
 
     def __getitem__(self, channel: str) -> Numbers:
-        if channel not in CHANNEL_PLACES:
-            raise UnknownChannelError(channel)
-        return self.rows[:, CHANNEL_PLACES[channel]]
+        return self.rows[:, place_of(channel)]
 
     def __iter__(self) -> Iterator[str]:
         return iter(CHANNEL_NAMES)

@@ -139,7 +139,7 @@ class Tire:
 def _checked(**arguments: tuple[ArrayLike, float, float]) -> tuple[Numbers, ...]:
     try:
         arrays = np.broadcast_arrays(*(np.asarray(v, float) for v, _, _ in arguments.values()))
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         names = ", ".join(arguments)
         raise InputError(f"{names} must be numbers, or arrays that broadcast: {error}") from None
     for (name, (_, least, most)), array in zip(arguments.items(), arrays, strict=True):

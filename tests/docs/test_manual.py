@@ -81,5 +81,5 @@ def test_the_examples_are_found():
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = re.findall(r"^python3 .*pytest$", PAGES[0].read_text("utf-8"), re.MULTILINE)
+    (command,) = re.findall(r"^python3 .*pytest -n 2$", PAGES[0].read_text("utf-8"), re.MULTILINE)
     assert command in (ROOT / ".ci/run").read_text("utf-8")
