@@ -22,7 +22,7 @@ from racer.sim import placing
 from racer.sim.build import Build, build
 from racer.sim.controls import Controls, ControlTable, control_rows
 from racer.sim.kernel import STEPS_A_CALL, KernelCar, advance_many, as_numbers, new_rows
-from racer.sim.simulation import Reference, Simulation, checked_steps, sources_from
+from racer.sim.simulation import Reference, Simulation, checked_steps
 from racer.telemetry.log import place_of
 
 Task = TypeVar("Task")
@@ -51,7 +51,7 @@ class Fleet:
         cores = getattr(numba.config, "NUMBA_DEFAULT_NUM_THREADS", 1)
         self._threads = cores if threads is None else int(number("threads", threads, 1, 1024))
         self._pool = ThreadPoolExecutor(self._threads, "fleet")
-        common = sources_from(config, settings, track=track)
+        common = Sources.chosen(track=track, settings=settings, config=config)
         self._setups = _setups(common, cars)
         self.builds = [tables for _, tables in self._setups]
         self.road: Road = self.builds[0].road

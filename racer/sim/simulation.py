@@ -73,9 +73,9 @@ class Simulation:
         settings: Mapping[str, Any] | None = None,
         config: Reference | Sources | None = None,
     ) -> None:
-        named: dict[str, Any] = {"car": car, "track": track, "tire": tire, "tire_model": tire_model}
-        named["friction_circle_method"] = friction_circle_method
-        self.sources = sources_from(config, settings, **named)
+        self.sources = Sources.chosen(
+            car, track, tire, tire_model, friction_circle_method, settings, config
+        )
         self.build = build(self.sources.resolve())
         self._readings: NDArray[np.float64] | None = None
         self._recorder: Recorder | None = None
@@ -381,16 +381,6 @@ class Simulation:
             done += stride
             if done % every == 0 or done == steps:
                 numbers[math.ceil(done / every)] = self._read()
-
-
-def sources_from(
-    config: Reference | Sources | None, settings: Mapping[str, Any] | None, **named: Any
-) -> Sources:
-    """Lay settings over a settings file, and then the arguments that were given."""
-    if not isinstance(config, Sources):
-        config = Sources.read([] if config is None else [config])
-    arguments = {key: value for key, value in named.items() if value is not None}
-    return config.changed(settings or {}).changed(arguments, "arguments")
 
 
 def checked_steps(steps: object, step_rate: float) -> int:
