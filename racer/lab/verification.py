@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError
+from racer.formats.sources import Reference
 from racer.lab.divergence import Divergence, first_divergence, tolerances_for
 from racer.lab.figures import colour, figure
 from racer.sim.playback import Playback, Rebuilder
 from racer.sim.recorder import save_drive
 from racer.sim.recording import Recording
-from racer.sim.simulation import Reference
 from racer.telemetry.log import Log
 
 Numbers = NDArray[np.float64]

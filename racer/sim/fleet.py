@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from racer.config.errors import InputError, number, quoted
-from racer.formats.sources import Sources
+from racer.formats.sources import Reference, Sources
 from racer.physics.channels import WHEELS
 from racer.physics.layout import CAR, WHEEL_CONTROLS
 from racer.physics.models.bristles import RING
@@ -22,7 +22,7 @@ from racer.sim import placing
 from racer.sim.build import Build, build
 from racer.sim.controls import Controls, ControlTable, control_rows
 from racer.sim.kernel import STEPS_A_CALL, KernelCar, advance_many, as_numbers, new_rows
-from racer.sim.simulation import Reference, Simulation, checked_steps
+from racer.sim.simulation import Simulation, checked_steps
 from racer.telemetry.log import place_of
 
 Task = TypeVar("Task")

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from racer.config.errors import InputError
-from racer.formats.sources import Sources
+from racer.formats.sources import Reference, Sources
 from racer.roads.road import Road
 from racer.sim.archive import Header, Note, Unpacker
 from racer.sim.bounds import check_channels
@@ -17,7 +17,7 @@ from racer.sim.build import Build
 from racer.sim.journal import Change, Entry
 from racer.sim.kernel import Steps
 from racer.sim.playback import Playback
-from racer.sim.simulation import LONGEST_RUN, Reference, Simulation
+from racer.sim.simulation import LONGEST_RUN, Simulation
 from racer.telemetry.container import read_container
 from racer.telemetry.log import Log
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from racer.config.errors import InputError, number, quoted
 from racer.config.setup import Setup
 from racer.config.track import Track
-from racer.formats.sources import Sources
+from racer.formats.sources import Reference, Sources
 from racer.physics.channels import CHANNEL_NAMES, WHEELS
 from racer.roads.road import Road
 from racer.sim import placing
@@ -33,7 +33,6 @@ LONGEST_RUN = 24 * 3600  # s
 _NO_MARKS, _NO_ROWS = np.zeros(0, np.int64), new_rows(0)
 _RELEASED = Controls()
 
-Reference = str | os.PathLike[str]  # a bundled name or a path
 Driver = Callable[["Simulation"], Controls]
 
 
@@ -349,11 +348,15 @@ class Simulation:
         began, controls, _ = self._journal[-1]  # type: ignore[misc]
         shadow = self._shadow.attached(_NO_ROWS) if self._shadow else None
         car, elapsed, self._readings = self._car, self._steps - began, None
-        if self._recorder:
-            finite = self._recorder.advance(car, controls, steps, elapsed, marks, rows, shadow)
-        else:
-            finite = car.advance(controls, steps, elapsed, marks, rows, shadow)
-        self._steps += steps
+        try:
+            if self._recorder:
+                finite = self._recorder.advance(car, controls, steps, elapsed, marks, rows, shadow)
+            else:
+                finite = car.advance(controls, steps, elapsed, marks, rows, shadow)
+            self._steps += steps
+        except KeyboardInterrupt:  # which Python raises once the kernel has returned
+            self._steps = car.ticks
+            raise
         if not finite:
             self._steps = car.ticks
             raise NotFiniteError(

@@ -8,6 +8,7 @@ import racer
 from racer import Controls, InputError, Simulation
 from racer.physics.channels import CHANNEL_NAMES
 from racer.sim.journal import Change, Driving
+from racer.sim.kernel import KernelCar
 from tests.support import run_python
 
 TURN = Controls(steer=0.1, throttle=0.4)
@@ -208,3 +209,16 @@ def test_a_saved_log_reads_back_exactly(sim, tmp_path, suffix):
 def test_bad_arguments(sim, call, complaint):
     with pytest.raises(racer.InputError, match=complaint):
         call(sim)
+
+
+def test_after_ctrl_c_the_drive_goes_on_and_still_replays(monkeypatch, tmp_path):
+    def interrupted(*arguments):
+        advance(*arguments)
+        raise KeyboardInterrupt
+
+    sim, advance = racer.Simulation(track="flat"), KernelCar.advance
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(KernelCar, "advance", interrupted)
+        sim.step(racer.Controls(throttle=1), 1500)
+    sim.run(TURN, 1).save(tmp_path / "on.racer")
+    assert racer.verify(tmp_path / "on.racer", exact=True)["t"][-1] == 2.5

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from racer.config.errors import InputError, hint, quoted
-from racer.formats.sources import Sources
+from racer.formats.sources import Reference, Sources
 from racer.lab.comparison.following import same_line
 from racer.lab.comparison.open_loop import same_inputs
 from racer.lab.comparison.result import MODES, Comparison, Side
@@ -20,7 +20,6 @@ from racer.lab.runs import What, changed_values, find_maneuver, usual_settings
 from racer.physics.channels import CHANNEL_NAMES
 from racer.sim.build import Build, build
 from racer.sim.recording import Recording
-from racer.sim.simulation import Reference
 
 # What counts in the line mode, where totals such as a wheel's turns may start from other values.
 _DRIVING_CHANNELS = {"x", "y", "speed", "yaw_rate", "sideslip", "steer", "throttle", "brake"}
