@@ -1,6 +1,7 @@
 """The computer driver's plan for a circuit: a racing line, a speed profile, and practice."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from racer.formats.cache import Arrays, remembered
 from racer.physics.vehicle.driver import PILOT, WAYPOINT
 from racer.sim import paths
 from racer.sim.controls import Plan
-from racer.sim.piloting import Abilities, Pilot, measure_abilities, run_until
+from racer.sim.piloting import Abilities, Pilot, measure_abilities, strides, whole
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -51,8 +52,12 @@ def lap_plan(sim: Simulation, line: paths.Path | None = None) -> Plan:
     return Plan(kept["pilot"].view(PILOT), kept["path"].view(WAYPOINT), kept["table"])
 
 
-def flying_lap(sim: Simulation, plan: Plan, give_up: bool = False) -> Log:
+def flying_lap(sim: Simulation, plan: Plan) -> Log:
     """Drive until one lap is done: from a run-up at speed, or on a stage from rest."""
+    return whole(_lap_in_strides(sim, plan, give_up=False))
+
+
+def _lap_in_strides(sim: Simulation, plan: Plan, give_up: bool) -> Iterator[Log]:
     if sim.road.is_open:
         sim.reset()
     else:
@@ -65,7 +70,20 @@ def flying_lap(sim: Simulation, plan: Plan, give_up: bool = False) -> Log:
         stuck = log["t"][-1] > 5 and log["speed"].max() < 0.3
         return log["lap"][-1] > 1 or stuck or (give_up and abs(log["path_offset"]).max() > 6)
 
-    return run_until(sim, plan, done, 120 + sim.road.length / _SLOWEST)
+    return strides(sim, plan, done, 120 + sim.road.length / _SLOWEST)
+
+
+def _mistakes(lap: Iterator[Log]) -> list[tuple[float, float]]:
+    """Return where the car began to run wide or hit a cone. A long lap's rows are not kept."""
+    places: list[tuple[float, float]] = []
+    was_wrong = False
+    for log in lap:
+        wrong = (abs(log["path_offset"]) > _WIDE) | (abs(log["sideslip"]) > _SIDEWAYS)
+        wrong[1:] |= np.diff(log["cones_hit"]) > 0
+        wrong[0], was_wrong = was_wrong, wrong[-1]  # the first row is the last of the stride before
+        begins = np.append(False, wrong[1:] & ~wrong[:-1]) & (log["t"] > 2)
+        places += zip(log["x"][begins], log["y"][begins], strict=True)
+    return places
 
 
 def _practised(sim: Simulation, given: paths.Path | None) -> Plan:
@@ -78,15 +96,11 @@ def _practised(sim: Simulation, given: paths.Path | None) -> Plan:
     for _ in range(_PRACTICE_LAPS):
         speed, line["effort"] = _speed_profile(sim, line, abilities, courage)
         plan = pilot.plan(line, speed, closed=not sim.road.is_open)
-        log = flying_lap(sim, plan, give_up=True)
-        wrong = (abs(log["path_offset"]) > _WIDE) | (abs(log["sideslip"]) > _SIDEWAYS)
-        wrong |= np.diff(log["cones_hit"], prepend=0) > 0
-        begins = np.flatnonzero(wrong & ~np.roll(wrong, 1) & (log["t"] > 2))
-        if not len(begins):
+        if not (mistakes := _mistakes(_lap_in_strides(sim, plan, give_up=True))):
             break
-        _, places = finder.query(np.column_stack([log["x"], log["y"]])[begins])
+        _, places = finder.query(mistakes)
         eased = np.unique(np.add.outer(places, np.arange(-_EASED_BEFORE, _EASED_AFTER)) % len(line))
-        crashed = log["lap"][-1] < 2
+        crashed = sim["lap"] < 2
         courage[eased] *= _EASING ** (1 + crashed)
         courage *= 0.98 if crashed else 1
     return plan

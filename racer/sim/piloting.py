@@ -1,6 +1,6 @@
 """Plans for the computer driver, and what it can do with a car, measured by driving it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,18 +66,32 @@ class Pilot:
         return Plan(pilot, waypoints, control_table(columns, self._top_gear))
 
 
+def strides(
+    sim: Simulation, plan: Plan, done: Callable[[Log], bool], longest: float, stride: float = 1.0
+) -> Iterator[Log]:
+    """Drive in strides [s] until the last one's log is `done`, for at most `longest` [s]."""
+    yield (log := sim.run(plan, min(stride, longest), RATE))
+    end = sim["t"] + longest - stride
+    while not done(log) and sim["t"] < end - 1e-6:
+        yield (log := sim.run(plan, min(stride, end - sim["t"]), RATE))
+
+
+def whole(parts: Iterable[Log]) -> Log:
+    """Join a drive's strides. If its state runs away, the error gets all of them so far."""
+    logs: list[Log] = []
+    try:
+        logs.extend(parts)
+    except NotFiniteError as error:
+        if logs:
+            error.log = Log.joined([*logs, error.log] if error.log else logs)
+        raise
+    return Log.joined(logs)
+
+
 def run_until(
     sim: Simulation, plan: Plan, done: Callable[[Log], bool], longest: float, stride: float = 1.0
 ) -> Log:
-    """Drive in strides [s] until the last one's log is `done`, for at most `longest` [s]."""
-    logs, end = [sim.run(plan, min(stride, longest), RATE)], sim["t"] + longest - stride
-    try:
-        while not done(logs[-1]) and sim["t"] < end - 1e-6:
-            logs.append(sim.run(plan, min(stride, end - sim["t"]), RATE))
-    except NotFiniteError as error:
-        error.log = Log.joined([*logs, error.log] if error.log else logs)
-        raise
-    return Log.joined(logs)
+    return whole(strides(sim, plan, done, longest, stride))
 
 
 def smoothed(values: NDArray[np.float64], seconds: float) -> NDArray[np.float64]:
