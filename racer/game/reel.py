@@ -13,12 +13,16 @@ from racer.render.overlays.history import INTERVAL, SPAN, History
 from racer.roads.road import Road
 from racer.telemetry.log import Log, Numbers
 
+_LARGEST = 1e12
+
 
 class Reel:
     """Its times [s] are each row's `t` unless others are given."""
 
     def __init__(self, log: Log, times: Numbers | None = None) -> None:
-        self.log = log
+        # A channel that is newer than the file reads 0, and a car that ran away stays drawable.
+        drawable = -_LARGEST <= log.rows.min() <= log.rows.max() <= _LARGEST
+        self.log = log if drawable else Log(np.nan_to_num(log.rows).clip(-_LARGEST, _LARGEST))
         self.times = np.ascontiguousarray(log["t"] if times is None else times)
         self._history, self._history_beat = History(), -1
         self._row = functools.lru_cache(maxsize=4)(self._read)
@@ -42,7 +46,7 @@ class Reel:
         if beat != self._history_beat:
             wanted = INTERVAL * np.arange(max(beat - round(SPAN / INTERVAL), 0), beat + 1)
             rows = np.unique(np.maximum(self.times.searchsorted(wanted + 1e-9) - 1, 0))
-            self._history.replace(np.nan_to_num(self.log.rows[rows]))
+            self._history.replace(self.log.rows[rows])
             self._history_beat = beat
         return self._history
 
@@ -58,7 +62,7 @@ class Reel:
 
     def _follow_cones(self, road: Road) -> list[tuple[float, dict[int, float]]]:
         """Return each change of the count, with the time at which each cone that is down fell."""
-        counts = np.nan_to_num(self.log["cones_hit"])
+        counts = self.log["cones_hit"]
         fallen: list[tuple[float, dict[int, float]]] = [(-math.inf, {})]
         for row in np.flatnonzero(np.diff(counts, prepend=0)).tolist():
             count, now, time = round(counts[row]), self._read(row), float(self.times[row])
@@ -71,8 +75,4 @@ class Reel:
         return fallen
 
     def _read(self, row: int) -> dict[str, float]:
-        """A channel that is newer than the file reads 0."""
-        values = self.log.rows[row]
-        return dict(
-            zip(CHANNEL_NAMES, np.where(np.isfinite(values), values, 0).tolist(), strict=True)
-        )
+        return dict(zip(CHANNEL_NAMES, self.log.rows[row].tolist(), strict=True))

@@ -1,5 +1,8 @@
 """`racer replay`, and the same viewer with several cars."""
 
+import re
+
+import numpy as np
 import pygame
 import pytest
 
@@ -8,6 +11,7 @@ from racer.cli.main import main
 from racer.formats.sources import Sources
 from racer.game import watching
 from racer.game.viewer import VIEWER_ACTIONS
+from racer.physics.channels import CHANNEL_NAMES
 from racer.render.overlays.pages import PAGES
 from racer.sim.recording import Recording
 from tests.game.playing import holding, play_for, tap
@@ -119,6 +123,21 @@ def test_a_cut_recording_plays_up_to_the_cut_and_says_so(path):
     assert "cut short" in viewer.notices.shown[-1]
     play_for(viewer, 4)
     assert 1 < viewer.time < 4
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("value", [1e7, -1e30, np.inf, np.nan])
+def test_the_channels_of_a_car_that_ran_away_are_drawn_on_every_page(path, value):
+    recording = Recording(path)
+    checked = re.compile("t|.*lap_fault|surface_..")  # as the file opens
+    places = [n for n, name in enumerate(CHANNEL_NAMES) if not checked.fullmatch(name)]
+    for turn, some in enumerate((*(places[n::3] for n in range(3)), places)):
+        recording.log.rows[20 + 80 * turn : 100 + 80 * turn : 2, some] = value
+    viewer = watching.open_replay(recording, settings())
+    for _ in range(40):
+        tap(viewer, pygame.K_o)
+        viewer.frame(0.09)
+    assert viewer.time == pytest.approx(3.6)
 
 
 def test_the_command_saves_a_frame_and_refuses_other_files(path, tmp_path, capsys):

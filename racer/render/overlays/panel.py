@@ -21,6 +21,7 @@ from racer.tires.tire import Tire
 MARGIN = 10  # between panels, and to the window's edge
 FIGURES_RATE = 10  # Hz
 Point = tuple[float, float]
+_FAR = 2**30  # pixels; pygame takes no more
 
 
 class Box(NamedTuple):
@@ -122,6 +123,8 @@ class Pen:
         scale = self.scale
         left, top = round(x * scale), round(y * scale)
         area = left, top, round((x + width) * scale) - left, round((y + height) * scale) - top
+        if not -_FAR < min(area) <= max(area) < _FAR:  # the bar of a car that has run away
+            return
         if corner:
             pygame.draw.rect(self.surface, colour, area, border_radius=round(corner * scale))
         else:
