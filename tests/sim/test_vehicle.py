@@ -328,3 +328,12 @@ def test_full_anti_dive_takes_braking_out_of_the_front_springs():
         return sim["travel_fl"]
 
     assert abs(dive(math.degrees(math.atan(HEIGHT / WHEELBASE)))) < 0.1 * dive(0)
+
+
+def test_traction_control_holds_light_wheels_on_a_strong_engine():
+    settings = {"car.transmission.drive": "all", "car.transmission.front_share": 0.5}
+    settings |= {"car.front.wheel_inertia": 0.5, "car.engine.torque": [[800, 1000], [7000, 1000]]}
+    sim = Simulation(track="flat", settings=settings)
+    sim.reset(10)
+    log = sim.run(Controls(throttle=1, gear=2), 1.5)
+    assert log["traction_cut"][50:].min() > 0.2 and log["kappa_fl"][50:].max() < 0.25

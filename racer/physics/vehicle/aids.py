@@ -8,7 +8,7 @@ _ABS_LEAST_SPEED = 1.5  # m/s; below it the wheels may lock, to hold the car
 _ABS_RESPONSE = 0.01  # s to close the gap to the wanted wheel speed
 _TRACTION_LEAST_SPEED = 4.0  # m/s; slip is reckoned against at least this, to allow a launch
 _TRACTION_GAIN = 6.0  # throttle cut per unit of excess slip
-_TRACTION_RESPONSE = 0.03  # s
+_TRACTION_RELEASE = 0.03  # s; a lag in cutting too would let light wheels spin up in bursts
 
 
 @stage
@@ -39,5 +39,5 @@ def control_traction(spec: Record, state: Record, work: Record) -> None:
         slip = where(spec.drive_share > 0.0, slip, 0.0)
         worst = max(0.0, slip[0], slip[1], slip[2], slip[3])
     wanted = clamp(_TRACTION_GAIN * (worst - spec.traction_slip), 0.0, 1.0)
-    lag = (state.traction_cut - wanted) * (1.0 - spec.step / _TRACTION_RESPONSE)
-    state.traction_cut = wanted + (lag if abs(lag) > 1e-9 else 0.0)
+    lag = (state.traction_cut - wanted) * (1.0 - spec.step / _TRACTION_RELEASE)
+    state.traction_cut = wanted + (lag if lag > 1e-9 else 0.0)
