@@ -12,7 +12,7 @@ from racer.cli.options import (
     read_sources,
 )
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
-from racer.formats.text import check_output
+from racer.formats.output import check_output
 from racer.lab.comparison import MODES, Comparison, compare
 from racer.lab.comparison.report import REPORT_SUFFIXES
 from racer.lab.comparison.subjects import is_recording

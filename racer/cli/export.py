@@ -5,7 +5,7 @@ from pathlib import Path
 
 from racer.cli.options import add_json_option
 from racer.cli.printing import plain, print_json
-from racer.formats.text import check_output
+from racer.formats.output import check_output
 from racer.telemetry.exports import EXPORTS, export
 from racer.telemetry.log import Log
 

@@ -9,7 +9,7 @@ import tomlkit
 from racer.cli.printing import as_typed, plain
 from racer.config.errors import InputError, hint, quoted
 from racer.formats.library import CAR, CAR_PARTS, HARDPOINTS, SETTINGS, TIRE, TRACK
-from racer.formats.text import replacing
+from racer.formats.output import replacing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from racer.config.model import Model
 from racer.formats import library
 from racer.formats.library import HARDPOINTS, MODEL
 from racer.formats.models import files_of, with_hardpoints
-from racer.formats.text import check_output
+from racer.formats.output import check_output
 from racer.multibody.mechanism import announce_compiling
 from racer.multibody.multibody import Multibody
 

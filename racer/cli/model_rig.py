@@ -19,7 +19,8 @@ from racer.config.model import Model
 from racer.config.model.corner import find_corner
 from racer.config.schema import describe, meaning_of, type_of
 from racer.formats.models import describe_model
-from racer.formats.text import read_text, replacing
+from racer.formats.output import replacing
+from racer.formats.text import read_text
 from racer.lab.figures import check_figure_path
 from racer.lab.model_plots import plot_rig
 from racer.multibody import geometry

@@ -6,7 +6,7 @@ from pathlib import Path
 from racer.cli.options import add_json_option, add_setup_options, read_sources
 from racer.cli.printing import announce_compiling, print_json, print_table
 from racer.config.errors import InputError
-from racer.formats.text import check_output
+from racer.formats.output import check_output
 from racer.lab.figures import check_figure_path
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import find_maneuver, perform, usual_settings

@@ -7,8 +7,8 @@ from pathlib import Path
 from racer.cli.options import read_sources
 from racer.config.errors import InputError
 from racer.folders import config_folder
+from racer.formats.output import check_output
 from racer.formats.sources import Sources
-from racer.formats.text import check_output
 from racer.game.choices import Choices
 
 _PICTURE_KINDS = (".png", ".jpg", ".jpeg", ".bmp")

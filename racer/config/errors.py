@@ -57,3 +57,8 @@ def number(name: str, value: Any, least: float = -math.inf, most: float = math.i
         span = f"at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
         raise InputError(f"{name} must be {span}, not {float(value):g}")
     return float(value)
+
+
+def reason(error: Exception) -> str:
+    """Return why the system refused, for a message."""
+    return (getattr(error, "strerror", None) or str(error)).lower()

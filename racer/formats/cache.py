@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from racer.config.errors import InputError
 from racer.folders import PACKAGE, cache_folder
-from racer.formats.text import replacing
+from racer.formats.output import replacing
 from racer.physics.compile import SOURCE_DIGEST
 
 Arrays = dict[str, NDArray[Any]]

@@ -14,7 +14,7 @@ from racer.config.document import Document, Key
 from racer.config.errors import InputError
 from racer.config.schema import Section, all_keys, meaning_of, type_of
 from racer.config.tire import TireDescription
-from racer.formats.text import check_output, replacing
+from racer.formats.output import check_output, replacing
 
 _WIDTH = 96  # of a comment's text, and of a list on one line
 

@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.document import Document
-from racer.config.errors import InputError, warn
+from racer.config.errors import InputError, reason, warn
 from racer.config.track import LONGEST_TRACK, RECORDED, Track
 from racer.formats.conversion import Conversion
-from racer.formats.text import reason
 
 Numbers = NDArray[np.float64]
 

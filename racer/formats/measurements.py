@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config import formulas
-from racer.config.errors import InputError, hint, quoted, warn
+from racer.config.errors import InputError, hint, quoted, reason, warn
 from racer.formats.table import Column, read_table, unit_scale
-from racer.formats.text import reason
 
 Numbers = NDArray[np.float64]
 

@@ -8,7 +8,7 @@ import tomlkit
 
 from racer.config.errors import InputError
 from racer.config.tire import TireDescription
-from racer.formats.text import check_output, replacing
+from racer.formats.output import check_output, replacing
 from racer.formats.tir import ROLLING_RADIUS_KEYS
 from racer.physics.tire.parts import Coefficients, TireModel
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from racer.config.errors import InputError
-from racer.formats.text import reason, replacing
+from racer.config.errors import InputError, reason
+from racer.formats.output import replacing
 from racer.game.ghost import Ghost, Lap, best_lap
 from racer.game.places import laps_folder
 from racer.render.overlays.history import INTERVAL

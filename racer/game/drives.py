@@ -8,8 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from racer.config.errors import InputError
-from racer.formats.text import reason
+from racer.config.errors import InputError, reason
 from racer.game.places import file_name, kept_folder, unkept_folder
 from racer.sim.recorder import Recorder
 from racer.sim.simulation import Simulation

@@ -12,8 +12,8 @@ import pygame
 
 from racer.config.errors import InputError
 from racer.config.settings import Settings
+from racer.formats.output import replacing
 from racer.formats.sources import Sources
-from racer.formats.text import replacing
 from racer.game.autopilot import require_circuit
 from racer.game.choices import Choices
 from racer.game.game import Game

@@ -6,8 +6,7 @@ import types
 from collections.abc import Callable
 from pathlib import Path
 
-from racer.config.errors import InputError, hint, quoted
-from racer.formats.text import reason
+from racer.config.errors import InputError, hint, quoted, reason
 from racer.sim.controls import Controls
 from racer.sim.simulation import Simulation
 

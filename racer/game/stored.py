@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from racer.config.errors import InputError, quoted
-from racer.formats.text import read_text, reason, replacing
+from racer.config.errors import InputError, quoted, reason
+from racer.formats.output import replacing
+from racer.formats.text import read_text
 from racer.formats.toml import read_toml
 
 FORMAT = 1  # rises only if a key changes its meaning; new keys need no new format

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from racer.config.car import Car
-from racer.config.errors import InputError
+from racer.config.errors import InputError, reason
+from racer.formats.output import replacing
 from racer.formats.sources import Sources
-from racer.formats.text import reason, replacing
 from racer.game.car_text import tuned_text
 from racer.game.files import car_file, without_changes
 from racer.game.places import file_name, own_folder

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from racer.config.errors import as_unicode
-from racer.formats.text import check_output, replacing
+from racer.formats.output import check_output, replacing
 
 # After Okabe and Ito: distinct to colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import hint, quoted
-from racer.formats.text import replacing
+from racer.formats.output import replacing
 
 Numbers = NDArray[np.float64]
 

@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.config.errors import InputError, warn
-from racer.formats.text import reason, replacing
+from racer.config.errors import InputError, reason, warn
+from racer.formats.output import replacing
 from racer.sim.archive import Header, Packer
 from racer.sim.controls import ControlTable, Plan
 from racer.sim.journal import Change, Driving, Entry

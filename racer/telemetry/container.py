@@ -14,8 +14,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.config.errors import InputError, quoted, warn
-from racer.formats.text import reason
+from racer.config.errors import InputError, quoted, reason, warn
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS
 
 Numbers = NDArray[np.float64]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError
-from racer.formats.text import check_output, replacing
+from racer.formats.output import check_output, replacing
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS
 
 Numbers = NDArray[np.float64]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError, hint, quoted
-from racer.formats.text import check_output
+from racer.formats.output import check_output
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS
 from racer.telemetry.container import read_container
 from racer.telemetry.exports import EXPORTS, export, to_arrow

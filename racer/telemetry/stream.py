@@ -8,9 +8,8 @@ from collections.abc import Mapping
 
 import msgspec
 
-from racer.config.errors import InputError
+from racer.config.errors import InputError, reason
 from racer.config.settings import Telemetry
-from racer.formats.text import reason
 
 # Time [ms], car, flags, gear, player; speed, rpm, turbo, temperature, fuel, oil pressure and oil
 # temperature; the lights that exist, and those that are on; throttle, brake, clutch; two displays;

@@ -10,8 +10,8 @@ from racer.cli.printing import announce_compiling, print_json
 from racer.cli.tire.loading import TIRE_HELP, add_raw_option, load_tire
 from racer.config.errors import warn
 from racer.config.settings import AUTO, find_method
+from racer.formats.output import check_output, replacing
 from racer.formats.table import Column, read_table
-from racer.formats.text import check_output, replacing
 from racer.tires.tire import RIGHT_ANGLE, choose_method
 
 _POINTS = (

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from racer.folders import ASSETS
-from racer.formats.text import check_output, replacing
+from racer.formats.output import check_output, replacing
 from racer.lab.comparison.charts import chart_data
 from racer.lab.comparison.result import MODES, Comparison
 from racer.lab.maneuvers import MANEUVERS

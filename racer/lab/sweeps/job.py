@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 
 from racer.config.document import Document
-from racer.config.errors import InputError, InputWarning, as_unicode
+from racer.config.errors import InputError, InputWarning, as_unicode, reason
 from racer.folders import PACKAGE, cache_folder
 from racer.formats.controls import read_controls
 from racer.formats.crg import identity_of
 from racer.formats.library import Kind
+from racer.formats.output import replacing
 from racer.formats.sources import Sources, names_a_file
-from racer.formats.text import reason, replacing
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import What, find_maneuver, perform
 from racer.lab.sweeps.design import Design, Span

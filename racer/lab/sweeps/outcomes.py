@@ -9,8 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.config.errors import InputError, warn
-from racer.formats.text import reason
+from racer.config.errors import InputError, reason, warn
 
 
 class Outcome(msgspec.Struct, array_like=True):

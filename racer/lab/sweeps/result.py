@@ -12,7 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError, as_unicode, hint, quoted
-from racer.formats.text import check_output, replacing
+from racer.formats.output import check_output, replacing
 from racer.lab.sweeps.design import Axis, Design, Span
 from racer.lab.sweeps.outcomes import Outcomes
 

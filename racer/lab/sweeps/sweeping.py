@@ -10,8 +10,8 @@ import numpy as np
 
 from racer.config.errors import InputError, quoted, warn
 from racer.folders import cache_folder
+from racer.formats.output import check_output
 from racer.formats.sources import SHORT_KEYS, Sources
-from racer.formats.text import check_output
 from racer.lab.runs import What, changed_values, find_maneuver, usual_settings
 from racer.lab.sweeps.dealing import deal
 from racer.lab.sweeps.design import Design
