@@ -1,5 +1,6 @@
 """Many cars on one road, stepped in one call on all cores. They do not meet each other."""
 
+import itertools
 import math
 import sys
 from collections import deque
@@ -29,7 +30,6 @@ Task = TypeVar("Task")
 
 MOST_CARS = 100_000  # about 3 GB
 _LEAST_SHARED = 200  # steps of one car; fewer take less time than waking a thread does
-_SHARES_A_THREAD = 4  # so that one with slow cars, or a busy core, does not hold up the rest
 
 
 class Fleet:
@@ -163,16 +163,16 @@ class Fleet:
         return control_rows(columns, self._top_gears, "as there are cars", _car_error)
 
     def _advance(self, table: ControlTable, steps: int) -> None:
-        even = math.ceil(len(self) / (_SHARES_A_THREAD * self._threads))
-        size = min(max(even, math.ceil(_LEAST_SHARED / steps)), STEPS_A_CALL // steps)
+        # Ever smaller runs of cars, so that there are few calls and yet the threads end together.
+        least, most, ends = math.ceil(_LEAST_SHARED / steps), STEPS_A_CALL // steps, [0]
+        while (left := len(self) - ends[-1]) > 0:
+            ends.append(ends[-1] + min(max(left // (2 * self._threads), least), most, left))
 
-        def advance(first: int) -> None:
-            end = min(first + size, len(self))
-            cars, rings, cones = self._parts(first, end)
-            rows = self._rows[first:end]
-            advance_many(cars, rings, self.road, cones, table[first:end], steps, rows)
+        def advance(run: tuple[int, int]) -> None:
+            (cars, rings, cones), these = self._parts(*run), slice(*run)
+            advance_many(cars, rings, self.road, cones, table[these], steps, self._rows[these])
 
-        self._share(advance, range(0, len(self), size))
+        self._share(advance, itertools.pairwise(ends))
 
     def _share(self, work: Callable[[Task], None], tasks: Iterable[Task]) -> None:
         """Work through the tasks on this thread and the pool's. Ctrl-C drops those not begun."""

@@ -1,6 +1,8 @@
 """What a fleet gains, by the clock on the wall. Run: python -m tests.benchmarks.fleet"""
 
+import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
 import numpy as np
@@ -8,17 +10,26 @@ import numpy as np
 import racer
 from tests.benchmarks.turns import best_microseconds, machine
 
-WORK = 1_000_000  # steps of one car, at least, in each turn
+WORK = 250_000  # steps of one car, at least, in each turn
 
 
 def one_car():
     sim, controls = racer.Simulation(track="flat"), racer.Controls(0.02, 0.3)
 
     def run():
-        sim.step(controls, 200_000)
+        sim.step(controls, WORK // 2)
         return sim.steps
 
     return lambda: sim.reset(25), run
+
+
+def separate_cars():
+    """A car on each core, with nothing shared: the most that this machine gives."""
+    cars, pool = [one_car() for _ in range(os.cpu_count())], ThreadPoolExecutor()
+    return (
+        lambda: [prepare() for prepare, _ in cars],
+        lambda: sum(pool.map(lambda car: car[1](), cars)),
+    )
 
 
 def many_cars(fleet, steps):
@@ -45,7 +56,7 @@ def environments(count):
 
 
 def main():
-    programs = {"One car": one_car()}
+    programs = {"One car": one_car(), "A separate car on each core": separate_cars()}
     for count in (100, 256, 1000, 10_000):
         fleet = racer.Fleet([{}] * count, "flat")
         for steps in (100, 10):
@@ -54,7 +65,7 @@ def main():
         racer.Fleet([{}] * 256, "flat", threads=1), 100
     )
     programs["256 Gymnasium environments"] = environments(256)
-    best = best_microseconds(programs, 12, time.perf_counter)
+    best = best_microseconds(programs, 30, time.perf_counter)
     print(f"{machine()}\n{'':34}{'µs a car and step':>18}{'× the rate of one car':>23}")
     for name, cost in best.items():
         print(f"{name:34}{cost:18.3f}{best['One car'] / cost:23.2f}")
