@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import importlib
 import math
 import os
 import signal
@@ -27,10 +26,9 @@ from racer.render.overlays.progress import progress_layer
 from racer.sim.build import Build
 from racer.sim.simulation import Simulation
 
-_BLAS = "scipy.linalg.cython_blas"
 _FRAME = 0.1  # s; the compiler needs the processor more than the bar does
 # What each stage is called, and the seconds that it typically takes, which only shape the bar.
-_STAGES = (("Compiling the road", 2), ("Compiling the car", 36), ("Compiling the tire rig", 1))
+_STAGES = (("Compiling the road", 2), ("Compiling the car", 22), ("Compiling the tire rig", 1))
 _COMPILE_RIG = "import racer; racer.Tire.load('sport_205').forces(1)"
 _PLANNING = 6  # s, likewise
 _COMPILING_NOTE = "This happens once, and takes under a minute. Later starts are quick."
@@ -43,14 +41,8 @@ def kernels_are_cached() -> bool:
 
 @contextlib.contextmanager
 def in_a_hurry() -> Iterator[None]:
-    """Leave out two needless costs of loading cached kernels."""
+    """Collect no garbage while loading, which makes lasting objects only."""
     gc.disable()
-    # This module of numba's would import all of scipy.linalg to find a BLAS, which no kernel uses.
-    if _BLAS not in sys.modules:
-        sys.modules[_BLAS] = None  # type: ignore[assignment]
-        with contextlib.suppress(ImportError):
-            importlib.import_module("numba.np.arraymath")
-        del sys.modules[_BLAS]
     try:
         yield
     finally:

@@ -3,6 +3,7 @@
 No fastmath and no libm anywhere, so a step gives the same bits on every processor.
 """
 
+import contextlib
 import functools
 import gc
 import hashlib
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 from racer.folders import cache_folder
 
@@ -87,6 +89,18 @@ SOURCE_DIGEST = _source_digest()
 KERNEL_CACHE = cache_folder() / "kernels" / SOURCE_DIGEST
 
 
+class _QuickCache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own first readies the whole compiler, which takes a third of a warm start.
+
+        Kernels that allocate nothing need none of that, and compiling readies it anyway.
+        """
+        try:
+            return self._load_overload(signature, context)
+        except OSError:  # another process is replacing the file
+            return None
+
+
 class Entry:
     """A kernel that Python calls, cached on disk under a hash of all kernel sources.
 
@@ -121,9 +135,8 @@ class Entry:
         They must be those of the first call, down to each array's dtype and contiguity.
         """
         result = self(*arguments)
-        if overloads := getattr(self._compiled, "overloads", None):  # none with the compiler off
-            (overload,) = overloads.values()
-            vars(self)["unchecked"] = overload.entry_point
+        (overload,) = self._compiled.overloads.values()
+        vars(self)["unchecked"] = overload.entry_point
         return result
 
     def is_cached(self) -> bool:
@@ -135,14 +148,13 @@ class Entry:
         return any(KERNEL_CACHE.glob("*/*.nbc"))
 
     def _declare(self) -> Any:
-        options = {"nogil": True, "error_model": "numpy", "_nrt": False}
+        compiled: Any = _jit(self._function, nogil=True, error_model="numpy", _nrt=False)
         config: Any = numba.config
         usual, config.CACHE_DIR = config.CACHE_DIR, str(self._cache)
-        try:
-            # If this folder is unwritable numba picks one of its own, where code goes stale.
+        # If this folder is unwritable numba picks one of its own, where code goes stale.
+        with contextlib.suppress(OSError):
             self._cache.mkdir(parents=True, exist_ok=True)
-            return _jit(self._function, **options, cache=os.access(self._cache, os.W_OK))
-        except OSError:
-            return _jit(self._function, **options)
-        finally:
-            config.CACHE_DIR = usual
+            if os.access(self._cache, os.W_OK):
+                compiled._cache = _QuickCache(self._function)
+        config.CACHE_DIR = usual
+        return compiled

@@ -9,7 +9,7 @@ from tests.support import run_python
 
 def seconds(home, words):
     before = time.perf_counter()
-    result = run_python("-m", "racer", *words.split(), RACER_HOME=home)
+    result = run_python("-m", "racer", *words.split(), RACER_HOME=home, PYTHONDONTWRITEBYTECODE="")
     assert result.returncode == 0, result.stderr
     return time.perf_counter() - before
 

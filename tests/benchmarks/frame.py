@@ -160,6 +160,7 @@ def follow_memory():
 
 def time_start(home, *arguments, **environment):
     """Return the time [s] from starting a process to its first frame, its CPU's, and its MB."""
+    environment["PYTHONDONTWRITEBYTECODE"] = ""  # a warm start has Python's own cache too
     start = time.time()
     result = subprocess.run(
         [sys.executable, "-c", _FIRST_FRAME, *arguments],
