@@ -25,6 +25,8 @@ from numba.extending import (
 
 from racer.physics.lanes import LANES, gathered
 
+FETCHED_PARTS = 10
+_CACHE_LINE = 64  # bytes
 _TUPLES = {(3,): types.UniTuple(types.float64, 3), (3, 4): types.UniTuple(LANES, 3)}
 
 
@@ -163,3 +165,21 @@ def opened(_: Any, record: Any) -> Any:
         return builder.bitcast(values[0], cgutils.voidptr_t)
 
     return Opened(record)(record), generate
+
+
+@intrinsic
+def fetch_ahead(_: Any, record: Any, part: Any) -> Any:
+    """Ask the processor's cache for one of a record's FETCHED_PARTS. It changes no value."""
+    lines = -(-record.size // (_CACHE_LINE * FETCHED_PARTS))
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        start, number = builder.bitcast(values[0], cgutils.voidptr_t), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [start.type, number, number, number])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        first = builder.mul(values[1], cgutils.intp_t(lines * _CACHE_LINE))
+        for line in range(lines):
+            place = builder.gep(start, [builder.add(first, first.type(line * _CACHE_LINE))])
+            builder.call(fetch, [place, number(0), number(2), number(1)])  # read; level 2; data
+        return context.get_dummy_value()
+
+    return types.none(record, types.intp), generate

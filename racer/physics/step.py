@@ -2,7 +2,7 @@
 
 from racer.physics.compile import Array, Entry, Record, leaf, outline, stage
 from racer.physics.readings import read_tires, take_readings
-from racer.physics.records import opened
+from racer.physics.records import FETCHED_PARTS, fetch_ahead, opened
 from racer.physics.road import RoadTables
 from racer.physics.tire.shadow import lend_motion
 from racer.physics.tire.transient import tire_forces
@@ -127,6 +127,8 @@ def advance(
         place, velocity, up = state.position, state.velocity, rotation_of(state.attitude)[2]
         work.failed = _has_failed(state)
         for done in range(steps + 1):
+            if done < FETCHED_PARTS and n + 1 < len(cars):
+                fetch_ahead(cars[n + 1], done)
             if control_count and not work.failed:
                 time = (elapsed + done) / spec.step_rate
                 control_row = read_controls(controls, control_row, last_control, time, work)

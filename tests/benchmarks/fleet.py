@@ -59,13 +59,13 @@ def main():
     programs = {"One car": one_car(), "A separate car on each core": separate_cars()}
     for count in (100, 256, 1000, 10_000):
         fleet = racer.Fleet([{}] * count, "flat")
-        for steps in (100, 10):
+        for steps in (1000, 100, 10) if count <= 1000 else (100, 10):
             programs[f"{count} cars, {steps} steps a call"] = many_cars(fleet, steps)
     programs["256 cars, 100 steps, one thread"] = many_cars(
         racer.Fleet([{}] * 256, "flat", threads=1), 100
     )
     programs["256 Gymnasium environments"] = environments(256)
-    best = best_microseconds(programs, 30, time.perf_counter)
+    best = best_microseconds(programs, 20, time.perf_counter)
     print(f"{machine()}\n{'':34}{'µs a car and step':>18}{'× the rate of one car':>23}")
     for name, cost in best.items():
         print(f"{name:34}{cost:18.3f}{best['One car'] / cost:23.2f}")
