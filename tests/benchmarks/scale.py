@@ -38,8 +38,8 @@ def lap(size):
 
 
 def drive(size):
-    """Three minutes of controls at 100 Hz."""
-    t = np.arange(0, 180 * size, 0.01)
+    """Five minutes of controls at 100 Hz."""
+    t = np.arange(0, 300 * size, 0.01)
     rows = np.column_stack([t, 0.05 * np.sin(t), 0.3 + 0.2 * np.sin(t / 7)])
     np.savetxt("drive.csv", rows, "%.6f", ",", header="t,steer,throttle")
     return "run", "drive.csv", "--track", "flat", "--out", f"{size}.racer"
@@ -86,7 +86,7 @@ def cost(words):
         "print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
     command = [sys.executable, "-c", meter, sys.executable, "-m", "racer", *map(str, words)]
-    settings = {"PYTHONPATH": str(ROOT)}
+    settings = {"PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""}
     seconds, peak = map(float, subprocess.check_output(command, env=os.environ | settings).split())
     return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
@@ -98,8 +98,8 @@ def main():
         os.chdir(folder)
         jobs = track, lap, drive, verify, export, compare, sweep, measurements
         for job in (job for job in jobs if job.__name__ in sys.argv or not sys.argv[1:]):
-            costs = [np.min([cost(job(size)) for _ in range(REPEATS)], axis=0) for size in SIZES]
-            start, usual, large = costs
+            turns = [[cost(job(size)) for size in SIZES] for _ in range(REPEATS)]
+            start, usual, large = costs = np.median(turns, axis=0)
             growth = [
                 f"{(large[n] - start[n]) / more:7.1f}x"
                 if (more := usual[n] - start[n]) > least
