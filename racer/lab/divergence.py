@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.config.errors import InputError, hint, number, quoted
+from racer.config.errors import number
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS, WHEELS
 from racer.telemetry.container import as_stored
+from racer.telemetry.log import UnknownChannelError
 
 Numbers = NDArray[np.float64]
 
@@ -44,9 +45,7 @@ def tolerances_for(chosen: Mapping[str, Any] | None = None) -> Numbers:
     for name, value in (chosen or {}).items():
         names = [name] if name in CHANNEL_NAMES else [f"{name}_{wheel}" for wheel in WHEELS]
         if names[0] not in CHANNEL_NAMES:
-            raise InputError(
-                f"there is no channel {quoted(name)}. {hint(str(name), CHANNEL_NAMES)}"
-            )
+            raise UnknownChannelError(name)
         allowed = value if value == np.inf else number(f"the tolerance of {name}", value, 0)
         values[[CHANNEL_NAMES.index(each) for each in names]] = allowed
     return values

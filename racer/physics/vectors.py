@@ -20,11 +20,6 @@ def store(array: Array, v: Vector) -> None:
 
 
 @leaf
-def of_wheel(v: Vector, i: int) -> Vector:
-    return v[0][i], v[1][i], v[2][i]
-
-
-@leaf
 def total(x: Lanes) -> float:
     """Sum over the wheels, axle by axle, so that left and right round alike."""
     return (x[0] + x[1]) + (x[2] + x[3])

@@ -40,10 +40,10 @@ def advance_many(
     cones: NDArray[np.void],
     controls: ControlTable,
     steps: int,
-    rows: NDArray[np.void] = _NO_ROWS,
+    rows: NDArray[np.void],
 ) -> None:
-    """Step contiguous cars, each on its own row of controls, and then fill in any rows."""
-    marks = np.array([steps], np.int64) if len(rows) else _NO_MARKS
+    """Step contiguous cars, each on its own row of controls, and then fill in a row for each."""
+    marks = np.array([steps], np.int64)
     ground, driving = (road.tables, cones), (_NO_PILOT, _NO_PATH, controls, 0, steps)
     advance.unchecked(cars, rings, *ground, *driving, marks, rows, *_NO_SHADOW, False)
 

@@ -5,7 +5,6 @@ A step's cost includes that of its rows of channels.
 """
 
 import math
-import platform
 import tempfile
 import time
 from pathlib import Path
@@ -14,6 +13,7 @@ from racer import Multibody
 from racer.formats.library import MODEL
 from racer.formats.sources import Sources
 from racer.sim.corners import measure
+from tests.benchmarks.turns import machine
 from tests.multibody.support import chain, write_model
 from tests.support import SHARED_DATA
 
@@ -51,7 +51,7 @@ def report(paths):
 
 
 def main():
-    print(f"{platform.platform()}, Python {platform.python_version()}")
+    print(machine())
     paths = {"pushrod": MODEL.bundled()["pushrod"]} | ({"car_on_crg": CAR} if CAR.exists() else {})
     with tempfile.TemporaryDirectory() as scratch:
         for links in (10, 100, 200):
