@@ -244,7 +244,7 @@ class Game(Screen):
 
     def _remember(self, channels: Channels) -> None:
         self.rewind.remember(self.sim, channels, self.cockpit.driver)
-        self.laps.add(channels, self.sim.build)
+        self.laps.add(channels, self.sim.build, self._person_drives)
 
     def _start_afresh(self) -> None:
         self.cockpit.driver = Driver()

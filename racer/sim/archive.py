@@ -20,6 +20,7 @@ from racer.formats.sources import Sources
 from racer.physics.layout import SPEC
 from racer.physics.registry import METHODS, MODELS
 from racer.physics.road import ROAD, RoadTables
+from racer.physics.tire.parts import TireModel
 from racer.physics.vehicle.cones import CONE
 from racer.physics.vehicle.driver import PILOT, WAYPOINT
 from racer.roads.road import NO_CIRCUIT, Road
@@ -27,13 +28,15 @@ from racer.sim import bounds
 from racer.sim.build import Build
 from racer.sim.controls import COLUMNS, USUAL_WIDTH, Plan
 from racer.sim.journal import Change, Driving, Entry
-from racer.sim.kernel import KernelCar, named_values
+from racer.sim.kernel import KernelCar
 from racer.sim.placing import Start
+from racer.sim.stored_fields import Views, stored_views, usual_values
 from racer.tires.tire import Tire
 
 LARGEST_ROAD = 16 * 2**20  # bytes; a larger one is only named, by its SHA-256
 Step = Annotated[int, msgspec.Meta(ge=0, le=2**40)]
 _ROAD_PARTS = {"table": np.zeros(1, ROAD), **NO_CIRCUIT, "cones": np.zeros(0, CONE)}
+_USUAL_CAR = usual_values("state") | usual_values("work", "work.") | usual_values("patch", "patch.")
 
 
 class Values(msgspec.Struct, array_like=True):
@@ -106,31 +109,38 @@ def _fields(arrays: Mapping[str, NDArray[Any]]) -> Fields:
     }
 
 
-def _fill(views: Mapping[str, NDArray[Any]], fields: Fields) -> None:
-    """Fill what both have. A field that is newer than the file stays zero."""
-    for name in views.keys() & fields.keys():
+def _fill(views: Views, fields: Fields, usual: Mapping[str, float]) -> None:
+    """Fill every view. One that is newer than the file takes its `usual` value."""
+    for name, view in views.items():
+        if name not in fields:
+            if name not in usual:
+                raise ValueError(f"it lacks {name}")
+            view[...] = usual[name]
+            continue
         stored = fields[name]
         values = np.frombuffer(stored.data, f"<{stored.kind}8").reshape(stored.shape)
-        common = tuple(
-            slice(min(a, b)) for a, b in zip(values.shape, views[name].shape, strict=True)
-        )
-        if stored.kind == "f" and views[name].dtype.kind == "i" and not (abs(values) < 2**53).all():
+        common = tuple(slice(min(a, b)) for a, b in zip(values.shape, view.shape, strict=True))
+        if stored.kind == "f" and view.dtype.kind == "i" and not (abs(values) < 2**53).all():
             raise ValueError(f"{name} is not a whole number")
-        views[name][common] = values[common]
+        view[common] = values[common]
 
 
-def _records(array: NDArray[np.void]) -> Records:
-    return Records(array.shape, _fields(named_values(array)))
+def _records(record: str, array: NDArray[Any], **more: NDArray[Any]) -> Records:
+    return Records(array.shape, _fields(stored_views(record, array) | more))
 
 
-def _array(stored: Records, dtype: np.dtype[np.void]) -> NDArray[np.void]:
+def _array(record: str, stored: Records, dtype: np.dtype[Any]) -> NDArray[Any]:
     if np.prod(stored.shape, dtype=object) * 8 > max(
         (len(v.data) for v in stored.fields.values()), default=0
     ):
         raise ValueError("a table is larger than its values")
     array = np.zeros(stored.shape, dtype)
-    _fill(named_values(array), stored.fields)
+    _fill(stored_views(record, array), stored.fields, usual_values(record))
     return array
+
+
+def _coefficients(spec: NDArray[np.void], model: TireModel) -> Views:
+    return {f"tire.set.{name}": spec["tire"]["set"][name] for name in model.defaults}
 
 
 def _name(part: Shared) -> str:
@@ -139,7 +149,7 @@ def _name(part: Shared) -> str:
 
 def _stored_road(road: Road) -> StoredRoad:
     parts = zip(_ROAD_PARTS, (*road.tables, road.cones), strict=True)
-    return StoredRoad({name: _records(part) for name, part in parts})
+    return StoredRoad({name: _records(name, part) for name, part in parts})
 
 
 class Packer:
@@ -161,7 +171,9 @@ class Packer:
         table, plan = entry.controls, None
         if isinstance(table, Plan):
             pilot, path, table = entry.controls
-            plan = self._share(entry.controls, lambda: StoredPlan(_records(pilot), _records(path)))
+            plan = self._share(
+                entry.controls, lambda: StoredPlan(_records("pilot", pilot), _records("path", path))
+            )
         rows, torques = table.astype("<f8").tobytes(), table.shape[1] > USUAL_WIDTH
         self._entries.append(StoredDriving(entry.step, entry.elapsed, rows, plan, torques))
 
@@ -188,9 +200,9 @@ class Packer:
         build = change.build
         road = self._share(build.road, lambda: _stored_road(build.road))
         described = Sources.describing(build.setup), change.sources.value_changes()
-        return StoredSetup(
-            *described, build.tires[0].model, build.method.name, _records(build.spec), road
-        )
+        model = build.tires[0].set.model
+        spec = _records("spec", build.spec, **_coefficients(build.spec, model))
+        return StoredSetup(*described, model.name, build.method.name, spec, road)
 
 
 class Unpacker:
@@ -216,7 +228,7 @@ class Unpacker:
         if stored.plan is None:
             return Driving(stored.step, table, stored.elapsed)
         part = self._shared[stored.plan]
-        plan = Plan(_array(part.pilot, PILOT), _array(part.path, WAYPOINT), table)
+        plan = Plan(_array("pilot", part.pilot, PILOT), _array("path", part.path, WAYPOINT), table)
         bounds.check_plan(plan)
         return Driving(stored.step, plan, stored.elapsed)
 
@@ -225,7 +237,7 @@ class Unpacker:
             self._setups[stored.setup] = self._setup(self._shared[stored.setup])
         sources, build = self._setups[stored.setup]
         car = KernelCar(build.spec, build.road)
-        _fill(car.all_values(), stored.car)
+        _fill(car.all_values(), stored.car, _USUAL_CAR)
         bounds.check_state(car)
         if isinstance(stored.cause, Start):
             bounds.check_start(stored.cause, build.road)
@@ -233,8 +245,10 @@ class Unpacker:
 
     def _setup(self, stored: StoredSetup) -> tuple[Sources, Build]:
         sources = Sources.recorded(Document(stored.descriptions, self._source), stored.changes)
-        setup, spec = sources.resolve_recorded(), _array(stored.spec, SPEC)
+        setup, spec = sources.resolve_recorded(), _array("spec", stored.spec, SPEC)
         model, method = find_model(stored.model), find_method(stored.method)
+        usual = {f"tire.set.{name}": value for name, value in model.defaults.items()}
+        _fill(_coefficients(spec, model), stored.spec.fields, usual)
         table = spec["tire"]
         table["model"], table["method"] = MODELS.index(model), METHODS.index(method)
         bounds.check_spec(spec)
@@ -253,7 +267,7 @@ class Unpacker:
     def _road(self, setup: Setup, name: str) -> Road:
         if parts := self._shared[name].parts:
             *tables, cones = (
-                _array(parts[part], empty.dtype) if part in parts else empty
+                _array(part, parts[part], empty.dtype) if part in parts else empty
                 for part, empty in _ROAD_PARTS.items()
             )
             road = Road.from_tables(setup.track, RoadTables(*tables), cones)

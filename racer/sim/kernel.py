@@ -14,6 +14,7 @@ from racer.physics.step import advance
 from racer.physics.vehicle.driver import PILOT, WAYPOINT
 from racer.roads.road import Road
 from racer.sim.controls import USUAL_WIDTH, ControlTable, Plan
+from racer.sim.stored_fields import Views, stored_views
 
 Steps = NDArray[np.int64]
 
@@ -137,18 +138,20 @@ class KernelCar:
         trial.rings[["ux", "uy"]] = self.rings[["ux", "uy"]]
         self.rings = trial.rings
 
-    def state_values(self) -> dict[str, NDArray[Any]]:
-        """Return views of all that moves, by name."""
+    def state_values(self) -> Views:
+        """Return views of all that moves, by stored name."""
         used = self.spec["tire"]["bristles"].max()
         deflections = {f"bristles.{axis}": self.rings[axis][:, :used] for axis in ("ux", "uy")}
-        return named_values(self.records["state"]) | deflections | {"cones.hit": self.cones["hit"]}
+        hits = {"cones.hit": stored_views("cones", self.cones)["hit"]}
+        return stored_views("state", self.records["state"]) | deflections | hits
 
-    def all_values(self) -> dict[str, NDArray[Any]]:
+    def all_values(self) -> Views:
         """Return views of the state and of the last step's results, which the driver acts on."""
-        results = named_values(self.records["work"], "work.") | named_values(
-            self.records["patch"], "patch."
-        )
-        return self.state_values() | results
+        return self.state_values() | {
+            f"{record}.{name}": view
+            for record in ("work", "patch")
+            for name, view in stored_views(record, self.records[record]).items()
+        }
 
     def state_hash(self, names: Container[str] | None = None) -> str:
         """Hash the state's values by name, so that the hash outlives a change of layout."""

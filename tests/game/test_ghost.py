@@ -138,3 +138,25 @@ def test_a_run_with_a_recovery_says_why_it_is_invalid_and_is_no_best(start_game)
     play_for(game, 0.2)
     assert "recovered" in LAP_FAULTS[round(game.stepper.now["last_lap_fault"])]
     assert game.laps.best is None
+
+
+def test_the_computers_laps_and_the_persons_are_kept_apart(start_game):
+    def finish(game):
+        drive_until(game, lambda: game.sim["lap"] == 2)
+        play_for(game, 0.2)
+        return game.sim["last_lap_time"]
+
+    game = start_game(STRAIGHT_STAGE)
+    holding(game, 6, pygame.K_UP)
+    slow = finish(game)
+    watched = start_game(STRAIGHT_STAGE, computer_drives=True)
+    assert finish(watched) < slow == watched.laps.best.time
+
+    shared = start_game(STRAIGHT_STAGE, computer_drives=True)
+    drive_until(shared, lambda: shared.sim["lap_time"] > 2)
+    tap(shared, pygame.K_c)
+    hold(pygame.K_UP)
+    assert finish(shared) < slow == shared.laps.best.time
+    again = start_game(STRAIGHT_STAGE)
+    again.update(0)
+    assert again.laps.best.time == pytest.approx(slow)
