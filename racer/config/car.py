@@ -231,7 +231,9 @@ class AidTargets(Section, frozen=True):
     abs_rear_share: Annotated[
         float, about("Of that slip, at the rear; less keeps the tail in line", 0.1, 1)
     ] = 0.5
-    traction_slip: Annotated[float, about("Where traction control starts to cut", 0.01, 2)] = 0.08
+    traction_slip: Annotated[
+        float, about("Traction control holds 1.4 times this slip ratio", 0.01, 2)
+    ] = 0.08
 
 
 class Car(File, kw_only=True, frozen=True):

@@ -72,6 +72,7 @@ class Environment(Section, frozen=True):
 class Aids(Section, frozen=True):
     abs: Annotated[bool, about("Anti-lock brakes")] = True
     traction_control: Annotated[bool, about("Cut the throttle when a wheel spins")] = True
+    stability_control: Annotated[bool, about("Brake single wheels to prevent a spin")] = False
     auto_shift: Annotated[bool, about("Change gear when no gear is asked for")] = True
     auto_clutch: Annotated[bool, about("Work the clutch, and match revs in a shift")] = True
 

@@ -16,6 +16,8 @@ from racer.physics.tire.parts import TireModel
 Length = Annotated[float, about("", 0.001, 10)]
 Term = Annotated[float, about("", -100, 100)]
 
+USUAL_ROLLING_RESISTANCE = 0.012
+LEAST_PRESSURE = 5000.0  # Pa; no tire runs on less, and none has this many kPa
 _SIDE_FORCE_SIGN = ("PKY1", "PKY2", "PKY4", "LKY")  # their product has the cornering stiffness's
 _NOT_ISO = (
     "with this sign the side force pushes the way the tire slides, as in the adapted SAE axes. "
@@ -31,6 +33,9 @@ class TireDescription(File, kw_only=True, frozen=True):
     max_load: (
         Annotated[float, about("Greater loads give this one's forces [N]", 10, 1e8)] | None
     ) = None
+    measured_load: (
+        Annotated[float, about("Where its data ends; more gets a warning [N]", 10, 1e8)] | None
+    ) = None
     max_camber_deg: (
         Annotated[float, about("Greater cambers give this one's forces", 0, 20)] | None
     ) = None
@@ -38,14 +43,26 @@ class TireDescription(File, kw_only=True, frozen=True):
         Literal["left", "right"], about("The side that the sets describe; the other is mirrored")
     ] = "left"
     vertical_stiffness: Annotated[float, about("[N/m]", 1e3, 1e8)] = 200_000
+    vertical_scale: Annotated[float, about("Multiplies that, as LCZ does", 0.1, 10)] = 1
+    vertical_rise: Annotated[
+        float, about("Its rise per rise in pressure, both as shares: PFZ1", -1, 2)
+    ] = 0
     vertical_damping: Annotated[float, about("[N s/m]", 0, 1e5)] = 200
     rolling_radius: Annotated[
         tuple[Term, Term, Term], about("BREFF, DREFF and FREFF of the effective rolling radius")
     ] = (8, 0.25, 0.07)
-    rolling_resistance: Annotated[float, about("Torque over load and radius", -1, 1)] = 0.012
+    rolling_resistance: Annotated[float, about("Torque over load and radius", -1, 1)] = (
+        USUAL_ROLLING_RESISTANCE
+    )
     rolling_resistance_rise: Annotated[
         tuple[Term, Term, Term], about("Its rise per N of Fx, per m/s, and per (m/s)⁴")
     ] = (0, 0, 0)
+    rolling_load_power: Annotated[
+        float, about("The rolling torque goes with this power of the load: QSY7", 0.1, 3)
+    ] = 1
+    rolling_pressure_power: Annotated[
+        float, about("And with this power of the pressure: QSY8", -3, 3)
+    ] = 0
     relaxation_length: Annotated[
         tuple[Length, Length], about("Lengthwise and sideways [m], where the set gives none")
     ] = (0.25, 0.5)
@@ -74,6 +91,26 @@ class TireDescription(File, kw_only=True, frozen=True):
     def own_model(self) -> TireModel:
         return MODELS_BY_NAME[self.model]
 
+    @property
+    def inflation(self) -> float:
+        """Return the pressure over the nominal one, which only an mf61 set has."""
+        own = self.table(self.own_model) if self.model != AUTO else {}
+        now, nominal = own.get("INFLPRES", 0), own.get("NOMPRES", 0)
+        return now / nominal if now and nominal else 1.0
+
+    @property
+    def vertical_rate(self) -> float:
+        """Return the vertical stiffness [N/m] as scaled, and at the tire's pressure."""
+        by_pressure = max(1 + self.vertical_rise * (self.inflation - 1), 0.1)
+        return self.vertical_stiffness * self.vertical_scale * by_pressure
+
+    @property
+    def rolling_terms(self) -> tuple[float, ...]:
+        """Return the rolling resistance and its three rises, at the tire's pressure."""
+        by_pressure = self.inflation**self.rolling_pressure_power
+        terms = self.rolling_resistance, *self.rolling_resistance_rise
+        return tuple(by_pressure * term for term in terms)
+
     def faults(self) -> Iterator[tuple[str, str]]:
         for model in MODELS:
             yield from _set_faults(model, self.table(model), self.has_set(model))
@@ -84,7 +121,7 @@ class TireDescription(File, kw_only=True, frozen=True):
             yield "model", f"the tire has no coefficients. Add `tir = FILE`, or one of {tables}"
         elif self.model != AUTO and not self.has_set(self.own_model):
             yield "model", f"there is no [{self.model}] set. Use tire_model to derive one"
-        if self.nominal_load / self.vertical_stiffness > 0.5 * self.radius:
+        if self.nominal_load / (self.vertical_stiffness * self.vertical_scale) > 0.5 * self.radius:
             yield "vertical_stiffness", "is so low that the nominal load would flatten the tire"
 
 

@@ -26,6 +26,7 @@ class Aid(NamedTuple):
 CAR_AIDS = (
     Aid("abs", "ABS", "ABS"),
     Aid("traction_control", "Traction control", "TC"),
+    Aid("stability_control", "Stability control", "ESC"),
     Aid("auto_shift", "Automatic shifting", "Shift"),
     Aid("auto_clutch", "Automatic clutch", "Clutch"),
 )

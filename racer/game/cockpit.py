@@ -51,7 +51,7 @@ class Cockpit:
         game, player, settings = self._game, self._player, self._game.settings.controls
         now, wheel = game.stepper.now, player.devices.wheel if settings.force_feedback else None
         if wheel and driving:
-            player.force.follow(wheel, now, game.sim.setup.car, settings, seconds)
+            player.force.follow(wheel, now, game.sim.build, settings, seconds)
         else:
             player.force.rest(seconds)
         pad = player.devices.in_use if driving else None

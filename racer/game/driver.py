@@ -6,15 +6,20 @@ import math
 from racer.config.car import Steering
 from racer.game.input.controls import Hands, Inputs, Turn
 from racer.game.stepper import control_interval
+from racer.physics.channels import WHEELS
 from racer.sim.controls import Controls
 from racer.sim.simulation import Simulation
 
-_CORNERING = 9.5  # m/s² that a held key asks for
-_SPARE_ANGLE = 0.028  # rad more, which covers understeer
+_CORNERING = 0.9  # share of the tires' grip that a held key asks for
+_SPARE_ANGLE = 0.035  # rad more on asphalt, which covers understeer
+_REAR_LIMIT, _EASING = 0.08, 0.6  # rad of rear slip on asphalt, and the lock given up per rad more
+_LEAD = 0.35, 15.0  # s ahead at which the rear slip is judged, in full from this speed [m/s]
+_COUNTERSTEER = 0.1, 1.5  # rad of rear slip that is a slide, and the lock allowed per rad more
+_ROLLING = 3.0  # m/s
 _STEER_TIME = 0.3, 0.35  # s from straight to the limit at rest, and more at _FAST
 _FAST = 40.0  # m/s
 _QUICK_TIME = 0.1  # s back from the limit, or out to it against a slide
-_SLIDE = 0.07  # rad of sideslip
+_SLIDE = 0.14  # rad of sideslip, which ordinary cornering stays well under
 _PEDAL_TIMES = {"throttle": (0.25, 0.1), "brake": (0.2, 0.08), "clutch": (0.08, 0.5)}  # s down, up
 _STOPPED = 0.5  # m/s
 _PRESSED = 0.15  # of a pedal's travel
@@ -25,12 +30,20 @@ _MATCHED = 0.1  # share by which the revs may be out, for a gear to go in withou
 def steering_limit(sim: Simulation, side: float) -> float:
     """Return the share of full lock that is of use at this speed, to the left (1) or right (-1).
 
-    It is measured from the way the car is moving, so countersteer reaches any slide.
+    It shrinks as the tail begins to step out of the bend, and grows for countersteer in a slide.
     """
     car, speed = sim.setup.car, math.hypot(sim["vx"], sim["vy"])
-    angle = math.atan2(car.body.wheelbase * _CORNERING, speed * speed) + _SPARE_ANGLE
-    slide = max(side * sim["sideslip"], 0.0) if sim["vx"] > 0 else 0.0
-    return min((angle + slide) / math.radians(car.steering.lock_deg), 1.0)
+    grip = max(sum(sim[f"peak_fy_{wheel}"] for wheel in WHEELS) / car.body.mass, 1.0)  # m/s²
+    road = min((sim["grip_fl"] + sim["grip_fr"]) / 2, 1.0)
+    angle = math.atan2(car.body.wheelbase * _CORNERING * grip, speed * speed) + _SPARE_ANGLE * road
+    if sim["vx"] > _ROLLING:
+        to_rear = car.body.wheelbase * car.body.front_share
+        rear = side * math.atan2(sim["vy"] - to_rear * sim["yaw_rate"], sim["vx"])
+        growth = side * (sim["ay"] / speed - sim["yaw_rate"])  # rad/s
+        coming = rear + growth * _LEAD[0] * min(speed / _LEAD[1], 1.0)
+        angle -= _EASING * max(-coming - _REAR_LIMIT * road, 0.0)
+        angle += _COUNTERSTEER[1] * max(rear - _COUNTERSTEER[0], 0.0)
+    return min(max(angle, 0.0) / math.radians(car.steering.lock_deg), 1.0)
 
 
 def wheel_steering(turn: Turn, steering: Steering) -> float:

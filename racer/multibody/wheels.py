@@ -113,7 +113,7 @@ def tire(scope: Scope, name: str, f: TireForce) -> dict[str, Scalar]:
     if isinstance(f.tire, str):
         own = scope.model.tires[name]
         p = PlainTire(
-            kz=own.vertical_stiffness, cz=own.vertical_damping, qsy1=own.rolling_resistance, eps_z=0
+            kz=own.vertical_rate, cz=own.vertical_damping, qsy1=own.rolling_terms[0], eps_z=0
         )
     else:
         p = f.tire

@@ -33,6 +33,7 @@ TIRE = record(
     wheels("load_limit", "sin_camber_limit", "offset_fade"),  # guards, which `raw` turns off
     wheels("squash", "squash_b", "squash_d", "squash_f"),  # the effective rolling radius
     wheels("rolling", "rolling_fx", "rolling_speed", "rolling_speed4"),  # torque over R0 Fz
+    wheels("rolling_power"),  # those four are multiplied by this power of load over nominal load
     [("set", record(*[wheels(*model.defaults) for model in MODELS]))],  # the active model's
 )
 
@@ -106,7 +107,7 @@ SPEC = record(
     [("front_lock", LOCK), ("rear_lock", LOCK), ("centre_lock", LOCK)],
     # Brakes and aids
     wheels("brake_torque", "handbrake_torque"),
-    integers("abs", "traction_control", "auto_shift", "auto_clutch"),
+    integers("abs", "traction_control", "stability_control", "auto_shift", "auto_clutch"),
     wheels("abs_slip"),
     numbers("traction_slip"),
     # Air
@@ -146,7 +147,7 @@ STATE = record(
     integers("node", shape=(4,)),  # each wheel's last segment of the circuit
     [("tread", TREAD), ("lap", LAP), ("ledger", LEDGER), ("driver", DRIVER)],
     integers("gear", "engine_running"),
-    numbers("engine_speed", "shift_timer", "clutch_bite", "traction_cut"),
+    numbers("engine_speed", "shift_timer", "shift_demand", "clutch_bite", "traction_cut"),
     # Last step's friction impulses [N m s], from which the next solve starts.
     numbers("clutch_impulse", "engine_impulse"),
     numbers("front_lock_impulse", "rear_lock_impulse", "centre_lock_impulse"),
@@ -168,7 +169,8 @@ WORK = record(
         "mid_velocity", "mid_turning", "air_force", "air_moment", "impact_force", "impact_moment"
     ),
     wheels("mid_rate"),
-    numbers("engine_speed_before", "wind_power", "hull_energy", "impact"),
+    numbers("engine_speed_before", "wind_power", "hull_energy", "impact", "barrier_push"),
+    numbers("stability_moment", "stability_cut"),
     wheels("bottom_x", "bottom_y", "x_slope", "y_slope", "sin_lean"),
     wheels("motion_ratio", "spring_force"),
     wheel_vectors("bottom_in_world"),

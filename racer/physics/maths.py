@@ -26,6 +26,7 @@ _EXP = (
     0.9999999999999887, 1.0, 0.5000000000233293, 0.16666666666895935,
     0.04166665915136036, 0.008333332516485825, 0.00138966174563393, 0.00019849836826324463,
 )  # fmt: skip
+_ATANH = tuple(1.0 / n for n in range(1, 16, 2))
 _TAN_PI_8 = math.sqrt(2.0) - 1.0
 _TAN_3_PI_8 = math.sqrt(2.0) + 1.0
 _ROUNDER = 1.5 * 2.0**52  # adding and subtracting this rounds to a whole number
@@ -113,6 +114,14 @@ def exp(x: Lanes) -> Lanes:
     power *= power
     power *= power
     return power * power
+
+
+@leaf
+def log(x: Lanes) -> Lanes:
+    """Return the natural logarithm, within 1e-11 from 0.05 to 20, by the series of atanh."""
+    root = math.sqrt(math.sqrt(math.sqrt(x)))
+    z = (root - 1.0) / (root + 1.0)
+    return 16.0 * z * _polynomial(_ATANH, z * z)
 
 
 @leaf

@@ -64,6 +64,7 @@ def _read_driving(spec: Record, state: Record, work: Record, out: Record) -> Non
     out.gear_engaged, out.rpm = state.gear, RPM * state.engine_speed
     out.throttle_applied, out.traction_cut = work.throttle_applied, state.traction_cut
     out.abs_cut = total(work.brake_released) / maximum(work.brake * total(spec.brake_torque), 1.0)
+    out.stability_moment, out.barrier_force = work.stability_moment, work.barrier_push
     out.steer_angle = state.steer_angle
     kingpins = (work.mz[0] + work.mz[1]) - spec.caster_trail * (work.fy[0] + work.fy[1])
     out.steering_torque = kingpins / spec.steering_ratio

@@ -8,9 +8,9 @@ from racer.physics.tire.shadow import lend_motion
 from racer.physics.tire.transient import tire_forces
 from racer.physics.vectors import Vector, add_scaled, dot, rotation_of, subtract, total
 from racer.physics.vehicle.aero import meet_air
-from racer.physics.vehicle.aids import apply_brakes, control_traction
 from racer.physics.vehicle.barriers import meet_barriers
 from racer.physics.vehicle.body import move_body
+from racer.physics.vehicle.brakes import apply_brakes
 from racer.physics.vehicle.cones import knock_cones
 from racer.physics.vehicle.contact import find_road, touch_road
 from racer.physics.vehicle.controls import read_controls
@@ -22,7 +22,9 @@ from racer.physics.vehicle.hull import touch_ground
 from racer.physics.vehicle.laps import time_lap
 from racer.physics.vehicle.ledger import keep_ledger
 from racer.physics.vehicle.linkage import place_wheels
+from racer.physics.vehicle.stability_control import control_stability
 from racer.physics.vehicle.suspension import gather_tire_loads, press_struts
+from racer.physics.vehicle.traction_control import control_traction
 
 _SETTLING_RATE = 8.0  # 1/s at which the treadmill takes motion out of the body
 _RUNAWAY = 1e30  # well short of overflow, so that the channels of a car under it are finite
@@ -48,8 +50,9 @@ def _step(
             on.patch,
             spec.step,
         )
-    shift_gears(spec, state, work)
-    control_traction(spec, state, work)
+    shift_gears(spec, state, work, car.patch)
+    control_stability(spec, state, work, car.patch)
+    control_traction(spec, state, work, car.patch)
     run_engine(spec, state, work)
     apply_brakes(spec, state, work)
     spin_driveline(spec, state, work)
@@ -77,7 +80,7 @@ def _hold_on_treadmill(
     state.position = add_scaled(place, up, rise)
     state.velocity = add_scaled(velocity, up, keep * rising)
     turning = state.angular_velocity
-    turning = (keep * turning[0], keep * turning[1], 0.0)
+    state.angular_velocity = (keep * turning[0], keep * turning[1], 0.0)
 
 
 @leaf

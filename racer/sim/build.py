@@ -92,6 +92,12 @@ def _warn_of_misfit(tire: Tire, load: float, own_radius: float, car: Car) -> Non
             f"{tire.name} is made for a load of {tire.nominal_load:.0f} N, but {car.name} puts "
             f"{load:.0f} N on it. Its curves may not hold there"
         )
+    outer = load * (1 + 2 * car.body.cg_height / car.front.track)  # in a bend at 1 g
+    if outer > (measured := tire.description.measured_load or outer):
+        warn(
+            f"{tire.name} was measured up to {measured:.0f} N (FZMAX), and {car.name} puts about "
+            f"{outer:.0f} N on it in a bend. Its curves are extrapolated there"
+        )
     change = tire.description.radius / own_radius - 1
     if abs(change) > 0.25:
         warn(

@@ -98,6 +98,15 @@ def _stand(car: KernelCar, pose: Pose) -> None:
     state["node"], state["lap"]["node"] = ground["node"], ground["node"][0]
 
 
+def _face(state: Any, nose: Numbers, up: Numbers) -> None:
+    """Turn the car about the road's normal, by the little that it has crept round in settling."""
+    now = to_world(state["attitude"], np.array([1.0, 0.0, 0.0]))
+    half = math.atan2(np.cross(now, nose) @ up, now @ nose) / 2
+    w, v = math.cos(half), math.sin(half) * up
+    own_w, own_v = state["attitude"][0], state["attitude"][1:]
+    state["attitude"] = w * own_w - v @ own_v, *(w * own_v + own_w * v + np.cross(v, own_v))
+
+
 def fitting_gear(spec: Any, spin: float) -> int:
     """Return the gear that the automatic gearbox would take at this wheel spin [rad/s]."""
     if spin < 0:
@@ -112,19 +121,21 @@ def placed(build: Build, start: Start) -> KernelCar:
     car = KernelCar(build.spec, build.road)
     spec, state = car.spec, car.state
     _stand(car, pose)
-    up = to_world(state["attitude"], np.array([0.0, 0.0, 1.0]))  # the road's; the car may tip over
+    nose, _, up = to_world(state["attitude"], np.eye(3))  # the road's; the car may tip over
     state["velocity"] = to_world(state["attitude"], np.array([speed, 0.0, 0.0]))
     state["omega"] = speed / spec["tire"]["radius"]
     state["engine_speed"], state["engine_running"] = spec["idle_speed"], 1
     if not car.advance(_NEUTRAL, round(_SETTLING_TIME * spec["step_rate"]), settling=True):
         raise InputError(f"{build.setup.car.name}: does not settle there. Shorten physics.step")
 
+    _face(state, nose, up)
     spin = float((state["omega"] * spec["drive_share"]).sum()) if speed else 0.0
     gear = fitting_gear(spec, spin) if gear is None else max(-1, min(gear, spec["gears"]))
     geared = spin * spec["ratio"][gear + 1]
     if spec["auto_clutch"] or geared >= spec["idle_speed"]:  # otherwise it would stall
         state["gear"], state["clutch_bite"] = gear, 1
         state["engine_speed"] = max(geared, spec["idle_speed"])
+    state["shift_demand"] = speed != 0  # as the fitting gear is one for hard driving
     state["tick"] = state["distance"] = state["spin_angle"] = state["turns"] = 0
     car.work["gear"] = AUTOMATIC
 

@@ -5,7 +5,6 @@ name now leads. After adding one, list it as NAME=VALUE, with the value for a fi
 """
 
 import functools
-import operator
 from typing import Any
 
 from numpy.typing import NDArray
@@ -37,7 +36,7 @@ _STORED = {
         tire.relaxation_x tire.relaxation_y tire.optimal_kappa tire.optimal_tan_alpha tire.spin_mass
         tire.load_limit tire.sin_camber_limit tire.offset_fade tire.squash tire.squash_b
         tire.squash_d tire.squash_f tire.rolling tire.rolling_fx tire.rolling_speed
-        tire.rolling_speed4
+        tire.rolling_speed4 stability_control=0 tire.rolling_power=0
     """,
     "state": """
         tick turns cones_hit position velocity attitude angular_velocity angular_acceleration travel
@@ -52,6 +51,7 @@ _STORED = {
         driver.offset driver.steer_trim driver.speed_trim driver.pedal_cap gear engine_running
         engine_speed shift_timer clutch_bite traction_cut clutch_impulse engine_impulse
         front_lock_impulse rear_lock_impulse centre_lock_impulse brake_impulse sphere_hold
+        shift_demand=1
     """,
     "work": """
         steer throttle brake clutch handbrake gear drive_torque=0 brake_torque=0
@@ -63,6 +63,7 @@ _STORED = {
         heading contact deflection deflection_rate rolling_radius sin_camber spin forward_speed
         side_speed tread_speed kappa tan_alpha fx fy fz mx mz brake_released rolling_torque
         holding_torque omega_before corner_force corner_moment spin_momentum travel_force
+        barrier_push=0 stability_moment=0 stability_cut=0
     """,
     "patch": """
         load sin_camber grip kappa tan_alpha offsets fz touching direction peak_x peak_y stiffness_x
@@ -113,6 +114,6 @@ def stored_views(record: str, array: NDArray[Any]) -> Views:
     if array.dtype.names is None:
         return {"": array}
     return {
-        name: functools.reduce(operator.getitem, field.split("."), array)
+        name: functools.reduce(lambda record, part: record[part], field.split("."), array)
         for name, field in kernel_names(record).items()
     }

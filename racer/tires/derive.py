@@ -10,7 +10,7 @@ from racer.config.tire import TireDescription, TireFile
 from racer.formats.cache import Arrays, remembered
 from racer.physics.methods import uncombined
 from racer.physics.registry import MODELS_BY_NAME
-from racer.physics.tire.fit_plan import FitStage, Guess
+from racer.physics.tire.fit_plan import FitStage, Guess, LoadSweep
 from racer.physics.tire.parts import TireModel
 from racer.tires.fitting import Fit, fit
 from racer.tires.rig import Rig, TireSet
@@ -89,18 +89,25 @@ def _with_own_relaxation(source: TireSet) -> TireDescription:
     return msgspec.structs.replace(source.tire, relaxation_length=lengths)
 
 
+def _load_sweep(source: TireSet) -> LoadSweep:
+    """Measure what every derived set keeps, from half to one and a half times the rated load."""
+    heaviest = min(1.5 * source.rated_load, source.tire.max_load or np.inf)
+    points = Rig(source, uncombined.METHOD).measure(np.linspace(heaviest / 3, heaviest, 5))
+    return LoadSweep(*(points[name] for name in LoadSweep._fields))
+
+
 def fit_to_own_set(source: TireSet, model: TireModel) -> Fit:
     tire, plan = _with_own_relaxation(source), model.fit_plan(traits_of(source))
+    kept = _load_sweep(source)
     if model.closed_form:
-        starts = {name: float(g.start) for stage in plan for name, g in stage.guesses.items()}
-        return Fit(TireSet.filled(tire, model, starts), ())
+        return Fit(TireSet.filled(tire, model, model.closed_form(kept, tire.nominal_load)), ())
     shared = {}
     if model.family and model.family == source.model.family:
         shared = {n: value for n, value in source.coefficients.items() if n in model.defaults}
         if source.has_native:  # the same weighting functions hold as they are
             plan = [stage for stage in plan if not stage.combined]
         plan = [stage if stage.combined else _starting_at(shared, stage) for stage in plan]
-    return fit(TireSet.filled(tire, model, shared), plan, source_samples(source))
+    return fit(TireSet.filled(tire, model, shared), plan, source_samples(source), kept)
 
 
 def _starting_at(values: dict[str, float], stage: FitStage) -> FitStage:

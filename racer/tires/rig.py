@@ -67,18 +67,18 @@ class TireSet:
             "width": tire.width,
             "nominal_load": tire.nominal_load,
             "half_length": tire.half_length or tire.radius / 4,
-            "vertical_stiffness": tire.vertical_stiffness,
+            "vertical_stiffness": tire.vertical_rate,
             "vertical_damping": tire.vertical_damping,
             "load_limit": 1e12 if raw else min(load_limit, 20 * self.rated_load),
             "sin_camber_limit": 1.0 if raw else math.sin(camber_limit),
             "offset_fade": 1.0 if raw else 1 / (_OFFSET_FADE * tire.nominal_load),
-            "squash": tire.nominal_load / tire.vertical_stiffness,
-            "rolling": tire.rolling_resistance,
+            "squash": tire.nominal_load / tire.vertical_rate,
+            "rolling_power": tire.rolling_load_power - 1,
         }
         for names, numbers in (
             (("relaxation_x", "relaxation_y"), tire.relaxation_length),
             (("squash_b", "squash_d", "squash_f"), tire.rolling_radius),
-            (("rolling_fx", "rolling_speed", "rolling_speed4"), tire.rolling_resistance_rise),
+            (("rolling", "rolling_fx", "rolling_speed", "rolling_speed4"), tire.rolling_terms),
         ):
             values.update(zip(names, numbers, strict=True))
         if method.needs_optimal_slips:

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from racer.config.errors import InputError
+from racer.config.errors import InputError, warn
 from racer.config.settings import AUTO, find_method, find_model
 from racer.config.tire import TireDescription
 from racer.formats.sources import Sources
 from racer.physics.registry import DEFAULT_METHOD, NATIVE
 from racer.physics.tire.parts import Coefficients, SlipMethod
 from racer.tires.derive import Derivation, derive
+from racer.tires.pressures import check_inflation, check_pressure
 from racer.tires.rig import Rig, TireSet
 
 Numbers = NDArray[np.float64]
@@ -63,7 +64,9 @@ class Tire:
         self.derivation: Derivation | None = None  # how the set was made, if the file lacks it
         if coefficients is not None:
             self.set = TireSet.filled(description, chosen, coefficients)
-        elif description.has_set(chosen):
+            return
+        check_inflation(description)
+        if description.has_set(chosen):
             self.set = TireSet.filled(description, chosen, description.table(chosen))
         else:
             self.set, self.derivation = derive(description, chosen)
@@ -127,6 +130,10 @@ class Tire:
             grip=(grip, 1e-4, 100),
             pressure=(pressure, 0, 1e8),
         )
+        nominal = self.set.coefficients.get("NOMPRES", 0)
+        check_pressure("the pressure", inflation, nominal)
+        if inflation.any() and not nominal:
+            warn(f"the pressure has no effect: {self.name} as {self.model} has no NOMPRES")
         rig = Rig(self.set, choose_method(method, self.set, raw=raw), raw)
         tan_alpha = np.sin(angle) / np.maximum(np.cos(angle), 1e-9)
         points = rig.measure(load, slip, tan_alpha, np.sin(camber), road, inflation)

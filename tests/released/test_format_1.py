@@ -26,7 +26,7 @@ from racer.sim.recording import Recording
 
 HERE = Path(__file__).with_name("format_1")
 EXPECTED = json.loads((HERE / "expected.json").read_text("utf-8"))
-LATER_CHANNELS = set()
+LATER_CHANNELS = {"stability_moment", "barrier_force"}
 
 pytestmark = pytest.mark.filterwarnings("ignore::racer.config.errors.InputWarning")
 

@@ -16,6 +16,7 @@ from racer.physics.compile import Array, Record, leaf, stage
 from racer.physics.fields import integers, numbers, record
 from racer.physics.lanes import with_lane
 from racer.physics.maths import clamp, hypot, sign
+from racer.physics.models.elastic import stiffness_shares
 from racer.physics.tire.ellipse import onto_ellipse
 from racer.physics.tire.parts import Coefficients
 from racer.physics.tire.utilisation import tread_slips
@@ -49,7 +50,8 @@ def _lay_out(tire: Record, patch: Record, ring: Record, i: int, h: float) -> int
     a = clamp(patch.half_length[i], 2.0 * p, (0.75 * c.rows[i] - 1.0) * p)
     patch.half_length = with_lane(patch.half_length, i, a)
     per_slip = p / (2.0 * a0 * a0 * columns * (1.0 + c.damping[i]))
-    ring.pitch, ring.kx, ring.ky = p, c.kx[i] * per_slip, c.ky[i] * per_slip
+    along, across = stiffness_shares(tire, patch)
+    ring.pitch, ring.kx, ring.ky = p, c.kx[i] * along[i] * per_slip, c.ky[i] * across[i] * per_slip
     speed = min(abs(patch.tread_speed[i]), _FASTEST_TREAD)
     substeps = max(1, math.ceil(speed * h / p)) if speed > 0.0 else 1
     tau = min(_LONGEST_DAMPING, 0.5 * tire.spin_mass[i] / (h * ring.kx * columns * 2.0 * a / p))
@@ -88,28 +90,31 @@ def _turn_ring(tire: Record, tread: Record, patch: Record, ring: Record, i: int)
 
 
 @leaf
-def _friction(patch: Record, i: int) -> float:
-    return patch.peak_x[i] / max(patch.load[i], 1.0)
+def _friction(patch: Record, i: int) -> tuple[float, float]:
+    """Return μx, and μy over μx."""
+    return patch.peak_x[i] / max(patch.load[i], 1.0), patch.peak_y[i] / patch.peak_x[i]
 
 
 @stage
 def _seed(patch: Record, ring: Record, i: int) -> None:
     """Deflect the bristles as if they had rolled in at the present slips and spin."""
     slips = tread_slips(patch.kappa[i], patch.tan_alpha[i], patch.direction[i])
-    a, way = patch.half_length[i], sign(patch.direction[i])
+    a, way, (mu, aspect) = patch.half_length[i], sign(patch.direction[i]), _friction(patch, i)
     bend = patch.spin[i] * abs(patch.direction[i]) / max(abs(patch.tread_speed[i]), 1.0)
     for n in range(ring.count):
         ahead = way * ring.x[n]
         ux = (slips[0] + bend * ring.y[n]) * (a - ahead)
         uy = (slips[1] - 0.5 * way * bend * (a + ahead)) * (a - ahead)
-        held = _friction(patch, i) * ring.fz[n] / max(hypot(ring.kx * ux, ring.ky * uy), 1e-30)
+        held = mu * ring.fz[n] / max(hypot(ring.kx * ux, ring.ky * uy / aspect), 1e-30)
         ring.ux[n], ring.uy[n] = ux * min(held, 1.0), uy * min(held, 1.0)
 
 
 @stage
 def _drag(patch: Record, ring: Record, i: int) -> None:
     """Let the road drag each bristle for one substep."""
-    kx, ky, c, dt, mu = ring.kx, ring.ky, ring.damper, ring.substep, _friction(patch, i)
+    kx, ky, c, dt = ring.kx, ring.ky, ring.damper, ring.substep
+    mu, aspect = _friction(patch, i)
+    rounding = 1.0 / (aspect * aspect)  # turns the friction ellipse into a circle
     drag_x, drag_y, twist = -dt * patch.sliding_x[i], -dt * patch.sliding_y[i], dt * patch.spin[i]
     for n in range(ring.count):
         on, pull = 1.0 if ring.fz[n] > 0.0 else 0.0, (1.0 + c) * ring.contact[n]
@@ -121,10 +126,11 @@ def _drag(patch: Record, ring: Record, i: int) -> None:
         fx, fy, limit = ring.fx[n], ring.fy[n], mu * ring.fz[n]
         ring.sliding[sliding], ring.sliding_limit[sliding] = n, limit
         ring.sliding_fx[sliding], ring.sliding_fy[sliding] = fx, fy
-        sliding += fx * fx + fy * fy > limit * limit
+        sliding += fx * fx + fy * fy * rounding > limit * limit
     for s in range((sliding + 3) // 4 * 4):
         trial, limit = (ring.sliding_fx[s], ring.sliding_fy[s]), ring.sliding_limit[s]
-        ring.sliding_fx[s], ring.sliding_fy[s] = onto_ellipse(trial, (kx, ky), (limit, limit))
+        held = onto_ellipse(trial, (kx, ky), (limit, limit * aspect))
+        ring.sliding_fx[s], ring.sliding_fy[s] = held
     for s in range(sliding):
         ring.fx[ring.sliding[s]], ring.fy[ring.sliding[s]] = ring.sliding_fx[s], ring.sliding_fy[s]
 

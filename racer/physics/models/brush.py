@@ -1,4 +1,4 @@
-"""The brush model, with parabolic pressure and one friction limit P.
+"""The brush model, with parabolic pressure and a friction limit P in each direction.
 
 Its pure curves are the closed forms, with p = minimum(K |slip| / 3P, 1) and patch half-length a:
 
@@ -27,10 +27,10 @@ def prepare(tire: Record, patch: Record) -> None:
 @stage
 def curves(tire: Record, patch: Record) -> None:
     for k in range(2):
-        kappa, peak = patch.slip[X1 + k], patch.peak_x
-        per_x, per_y = patch.stiffness_x / (3.0 * peak), patch.stiffness_y / (3.0 * peak)
+        kappa, peak = patch.slip[X1 + k], patch.peak_y
+        per_x, per_y = patch.stiffness_x / (3.0 * patch.peak_x), patch.stiffness_y / (3.0 * peak)
         p = clamp(per_x * kappa / tread_ratio(kappa), -1.0, 1.0)
-        patch.value[X1 + k] = peak * p * brush_secant(abs(p))
+        patch.value[X1 + k] = patch.peak_x * p * brush_secant(abs(p))
         p = clamp(per_y * patch.slip[Y1 + k], -1.0, 1.0)
         patch.value[Y1 + k] = -peak * p * brush_secant(abs(p))
         p = clamp(per_y * patch.slip[Z1 + k], -1.0, 1.0)
@@ -49,7 +49,7 @@ MODEL = TireModel(
     prepare=prepare,
     curves=curves,
     fit_plan=elastic.fit_plan,
-    closed_form=True,
+    closed_form=elastic.matching,
     roll=bristles.roll,
     bristles=bristles.count,
     peak_load=elastic.peak_load,

@@ -57,10 +57,10 @@ def fit_plan(
         **near_zero(RVY1=0.05, RVY2=0.03, RVY3=0.5),
     }
     return [
-        FitStage(("fx",), longitudinal | fx),
-        FitStage(("fy",), lateral | fy),
-        FitStage(("fx",), weight_x, combined=True),
-        FitStage(("fy",), weight_y, combined=True),
-        FitStage(("mz",), moments | mz),
+        FitStage(("fx",), longitudinal | fx, odd_in_kappa=("PEX4", "PVX1", "PVX2")),
+        FitStage(("fy",), lateral | fy, odd_in_alpha=("PEY3", "PVY1", "PVY2")),
+        FitStage(("fx",), weight_x, combined=True, odd_in_alpha=("RHX1",)),
+        FitStage(("fy",), weight_y, True, ("RBY3",), ("RHY1", "RHY2")),
+        FitStage(("mz",), moments | mz, odd_in_alpha=("QEZ4",)),
         FitStage(("mz",), near_zero(SSZ1=0.03, SSZ2=0.05, SSZ3=0.5, SSZ4=0.3), combined=True),
     ]

@@ -72,9 +72,13 @@ def curves(tire: Record, patch: Record) -> None:
 
 
 def fit_plan(
-    tire: Traits, fx: dict[str, float], fy: dict[str, float], mz: dict[str, float]
+    tire: Traits,
+    fx: dict[str, float],
+    fy: dict[str, float],
+    mz: dict[str, float],
+    odd: tuple[str, ...],
 ) -> list[FitStage]:
-    """Return the stages for what both layouts share, with one layout's own spreads added."""
+    """Return the stages that both layouts share, with one layout's own spreads and odd terms."""
     f = tire.load / 1000
     slip_stiffness = tire.stiffness_x / 100 / f
     cornering = tire.stiffness_y / DEGREES / 0.8  # sin(2 atan(1/2)) is 0.8
@@ -108,4 +112,8 @@ def fit_plan(
         "c10": Guess(0, 0.02, -0.04, 0.04),
         **near_zero(c5=0.2 / f, c7=1 / f**2, c8=2 / f, **mz),
     }
-    return [FitStage(("fx",), longitudinal), FitStage(("fy",), lateral), FitStage(("mz",), moments)]
+    return [
+        FitStage(("fx",), longitudinal, odd_in_kappa=odd),
+        FitStage(("fy",), lateral, odd_in_alpha=odd),
+        FitStage(("mz",), moments, odd_in_alpha=odd),
+    ]

@@ -43,7 +43,8 @@ def fit_plan(tire: Traits) -> list[FitStage]:
         "a13": 20 * f,
     }
     moments = {"c11": 0.1, "c12": 0.3 / f, "c13": 0.3, "c14": 2 * arm / f, "c15": 3 * arm}
-    return pacejka.fit_plan(tire, {}, lateral, moments | {"c16": 5 * arm, "c17": 3 * arm * f})
+    moments |= {"c16": 5 * arm, "c17": 3 * arm * f}
+    return pacejka.fit_plan(tire, {}, lateral, moments, ("a12", "a13", "c16", "c17"))
 
 
 _NAMES = [

@@ -41,7 +41,8 @@ def fit_plan(tire: Traits) -> list[FitStage]:
     lateral |= {"a14": 10, "a15": 0.0005, "a16": 0.1, "a17": 0.3}
     moments = {"c11": 0.3 / f, "c12": 0.3, "c13": 0.1, "c14": 5 * arm, "c15": 3 * arm * f}
     moments |= {"c16": 2 * arm / f, "c17": 3 * arm, "c18": 0.001, "c19": 0.1, "c20": 0.3}
-    return pacejka.fit_plan(tire, {"b11": 30, "b12": 20 * f, "b13": 0.3}, lateral, moments)
+    odd = "b11", "b12", "b13", "a11", "a12", "a17", "c14", "c15", "c20"
+    return pacejka.fit_plan(tire, {"b11": 30, "b12": 20 * f, "b13": 0.3}, lateral, moments, odd)
 
 
 _NAMES = [f"{axis}{n}" for axis, count in (("a", 18), ("b", 14), ("c", 21)) for n in range(count)]

@@ -22,21 +22,19 @@ def prepare(tire: Record, patch: Record) -> None:
 @stage
 def curves(tire: Record, patch: Record) -> None:
     for k in range(2):
-        kappa, peak = patch.slip[X1 + k], patch.peak_x
+        kappa = patch.slip[X1 + k]
         fx = patch.stiffness_x * kappa / tread_ratio(kappa)
         fy = -patch.stiffness_y * patch.slip[Y1 + k]
-        patch.value[X1 + k], patch.value[Y1 + k] = (
-            clamp(fx, -peak, peak),
-            clamp(fy, -peak, peak),
-        )
+        patch.value[X1 + k] = clamp(fx, -patch.peak_x, patch.peak_x)
+        patch.value[Y1 + k] = clamp(fy, -patch.peak_y, patch.peak_y)
         patch.value[Z1 + k] = 0.0
 
 
 @leaf
 def _steady(patch: Record, slips: Pair) -> Pair:
     """Return the force at which `roll` comes to rest."""
-    kx, ky, peak = patch.stiffness_x, patch.stiffness_y, patch.peak_x
-    return shrink((kx * slips[0], ky * slips[1]), (kx, ky), (peak, peak))
+    kx, ky = patch.stiffness_x, patch.stiffness_y
+    return shrink((kx * slips[0], ky * slips[1]), (kx, ky), (patch.peak_x, patch.peak_y))
 
 
 @stage
@@ -62,7 +60,7 @@ def roll(tire: Record, tread: Record, rings: Array, patch: Record, h: float) -> 
     gain = ex / (1.0 + rolled / lx), ey / (1.0 + rolled / ly)
     dx, dy = -h * patch.sliding_x, -h * patch.sliding_y
     trial = gain[0] * (ux + dx) - bx, gain[1] * (uy + dy) - by
-    fx, fy = shrink(trial, gain, (patch.peak_x, patch.peak_x))
+    fx, fy = shrink(trial, gain, (patch.peak_x, patch.peak_y))
     ux, uy = on * (fx + bx) / ex, on * (fy + by) / ey
     tread.deflection_x, tread.deflection_y = ux, uy
     patch.fx, patch.fy, patch.mz = on * fx, on * fy, 0.0
@@ -80,7 +78,7 @@ MODEL = TireModel(
     prepare=prepare,
     curves=curves,
     fit_plan=elastic.fit_plan,
-    closed_form=True,
+    closed_form=elastic.matching,
     combine=combine,
     roll=roll,
     peak_load=elastic.peak_load,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from racer.physics.compile import Record, stage
 from racer.physics.fields import Fields
-from racer.physics.tire.fit_plan import FitStage, Traits
+from racer.physics.tire.fit_plan import FitStage, LoadSweep, Traits
 
 Kernel = Callable[[Record, Record], None]
 Coefficients = Mapping[str, float]
@@ -31,7 +31,8 @@ class TireModel:
     curves: Kernel  # patch.slip to patch.value
     fit_plan: Callable[[Traits], Sequence[FitStage]]
     family: str = ""  # models of one family mean the same by the same names
-    closed_form: bool = False  # the plan's starting values are already the derived set
+    # Its set for another model's tire, given its nominal load [N]. Without this, one is fitted.
+    closed_form: Callable[[LoadSweep, float], Coefficients] | None = None
     scratch: Fields = field(default_factory=list)  # its own fields of `patch`
     divisors: tuple[str, ...] = ()  # coefficients that may be missing, but not zero
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)

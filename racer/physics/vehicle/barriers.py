@@ -61,6 +61,7 @@ def _press(
         work.impact_force = add(work.impact_force, force)
         work.impact_moment = add(work.impact_moment, moment)
         work.impact += push
+        work.barrier_push += push
 
 
 @stage

@@ -2,10 +2,16 @@
 
 from racer.physics.compile import Record, leaf, stage
 from racer.physics.maths import clamp
-from racer.physics.vehicle.gearbox import shaft_speed
+from racer.physics.vectors import total
 
 _GOVERNOR_BAND = 30.0  # rad/s of error for full throttle, when idling or matching revs
 _LIMITER_BAND = 10.0  # rad/s below the limit, over which the fuel is cut
+
+
+@leaf
+def shaft_speed(spec: Record, state: Record) -> float:
+    """Return the driven wheels' mean spin [rad/s]."""
+    return total(spec.drive_share * state.omega)
 
 
 @leaf
@@ -40,7 +46,7 @@ def run_engine(spec: Record, state: Record, work: Record) -> None:
     friction = engine_friction(spec, speed)
     burn = full_torque(spec, speed) + friction
     throttle = work.throttle * (1.0 - state.traction_cut)
-    if spec.auto_clutch and state.shift_timer > 0.0 and state.gear != 0:
+    if spec.auto_clutch and state.clutch_bite == 0.0 and state.gear != 0:  # match the revs
         wanted = shaft_speed(spec, state) * spec.ratio[state.gear + 1]
         throttle = (wanted - speed) / _GOVERNOR_BAND
     idling = 0.0 if spec.electric else friction / burn + (spec.idle_speed - speed) / _GOVERNOR_BAND

@@ -87,7 +87,7 @@ def _press(spec: Record, state: Record, work: Record, tables: RoadTables) -> Non
 
 @leaf
 def touch_ground(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
-    work.hull_energy = work.impact = 0.0
+    work.hull_energy = work.impact = work.barrier_push = 0.0
     work.impact_force = (0.0, 0.0, 0.0)
     work.impact_moment = (0.0, 0.0, 0.0)
     clearance = _clearance(spec, work)

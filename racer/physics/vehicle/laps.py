@@ -10,6 +10,7 @@ from racer.physics.lanes import any_lane
 from racer.physics.maths import nearest_whole
 from racer.physics.road.line import along_segment, locate
 from racer.physics.road.tables import SECTORS, RoadTables
+from racer.physics.vectors import rotation_of
 
 # Why a lap is invalid, by the value of the `lap_fault` channel.
 LAP_FAULTS = (
@@ -18,8 +19,10 @@ LAP_FAULTS = (
     "the car was recovered",
     "part of the track was cut",
     "it was driven backwards",
+    "the car rolled over",
 )
-NO_FAULT, OFF_TRACK, RECOVERED, SHORTCUT, BACKWARDS = range(len(LAP_FAULTS))
+NO_FAULT, OFF_TRACK, RECOVERED, SHORTCUT, BACKWARDS, ROLLED = range(len(LAP_FAULTS))
+LEAST_UPRIGHT = 0.35  # cosine of the body's tilt, under which it has rolled over
 _LONGEST_STRIDE = 5.0  # m along the centre line in a step; more is a jump to another leg
 _ROCKING = 25.0  # m back over the line, within which a lap still stands
 
@@ -61,6 +64,8 @@ def time_lap(spec: Record, state: Record, work: Record, tables: RoadTables) -> N
         fault = SHORTCUT
     if not any_lane(surface != off):
         fault = OFF_TRACK
+    if rotation_of(state.attitude)[2][2] < LEAST_UPRIGHT:
+        fault = ROLLED
     lap.fault = lap.fault if lap.fault else fault
 
     past_line = lap.progress - road.sector_end[lap.sector]

@@ -26,9 +26,9 @@ class SetupCard(StillPanel):
             pen.text(summary[key], 68, y, style.SMALL if key == "tire" else 15, room=WIDTH - 80)
         x = 12.0
         for name, on in readout.aids.items():
-            width = pen.measure(name, 12) + 12
+            width = pen.measure(name, 12) + 10
             pen.fill(style.GRIPPING if on else style.WELL, x, 85, width, 17, corner=4)
-            pen.text(name, x + 6, 93.5, 12, style.BACKING[:3] if on else style.MUTED)
+            pen.text(name, x + 5, 93.5, 12, style.BACKING[:3] if on else style.MUTED)
             if not on:
                 pen.fill(style.MUTED, x + 4, 93, width - 8, 1)
-            x += width + 5
+            x += width + 3
