@@ -9,18 +9,19 @@ from numpy.typing import NDArray
 
 from racer.config import formulas
 from racer.config.errors import InputError, hint, quoted, reason, warn
+from racer.config.tire import LEAST_PRESSURE
 from racer.formats.table import Column, read_table, unit_scale
 
 Numbers = NDArray[np.float64]
 
 QUANTITIES = {
     "fz": "N", "kappa": "1", "alpha": "rad", "gamma": "rad", "pressure": "Pa", "speed": "m/s",
-    "fx": "N", "fy": "N", "mz": "N m",
+    "fx": "N", "fy": "N", "mz": "N m", "loaded_radius": "m",
 }  # fmt: skip
 # The usual rig layout: its own names and units, in SAE axes.
 _RIG_COLUMNS = {
     "kappa": ("SL", None), "alpha": ("SA", "deg"), "gamma": ("IA", "deg"),
-    "pressure": ("P", "kPa"), "speed": ("V", "km/h"),
+    "pressure": ("P", "kPa"), "speed": ("V", "km/h"), "loaded_radius": ("RL", "cm"),
 }  # fmt: skip
 # What changes sign on the way to ISO. Pacejka's book uses the adapted SAE axes.
 AXES = {"iso": (), "sae": ("fz", "alpha", "fy", "mz"), "adapted_sae": ("fy", "mz")}
@@ -29,6 +30,7 @@ _GAPS = dict.fromkeys(
     ("", "nan", "n/a", "#n/a", "na", "inf", "-inf"), np.nan
 )  # a logger's dropouts
 _FORCES = {"fx", "fy", "mz"}
+_MAY_HAVE_GAPS = {*_FORCES, "loaded_radius"}
 _LEAST_SPEED = 1.0  # m/s; slower rows are not steady rolling
 _LEAST_LOAD = 0.02  # of the greatest; lighter rows are the tire being lowered
 _GREATEST_ANGLE = 1.5  # rad
@@ -131,7 +133,9 @@ def _complete(path: Path, found: Mapping[str, Numbers]) -> NDArray[np.bool_]:
     known = {name: np.isfinite(column) for name, column in found.items()}
     if gaps := [f"{name} in {(~rows).sum()}" for name, rows in known.items() if not rows.all()]:
         warn(f"{path}: what is not a number is left out: {', '.join(gaps)} of the rows")
-    return np.logical_and.reduce([rows for name, rows in known.items() if name not in _FORCES])
+    return np.logical_and.reduce(
+        [rows for name, rows in known.items() if name not in _MAY_HAVE_GAPS]
+    )
 
 
 def _passing(
@@ -174,6 +178,10 @@ def _usable(path: Path, found: dict[str, Numbers], axes: str) -> dict[str, Numbe
             raise InputError(f"{path}: {name} reaches {most:g} rad. Give --unit {name}=deg")
     if "kappa" in found and (most := np.quantile(abs(found["kappa"][keep]), 0.9)) > _GREATEST_SLIP:
         raise InputError(f"{path}: kappa reaches {most:g}. For percent, give --unit kappa=%")
+    if 0 < (most := found.get("pressure", 0 * load)[keep].max()) < LEAST_PRESSURE:
+        raise InputError(
+            f"{path}: the pressure reaches only {most:g} Pa. Give --unit pressure=kPa, bar or psi"
+        )
     rows = {name: column[keep] for name, column in found.items()}
     for slip, force, sign in (("kappa", "fx", 1), ("alpha", "fy", -1)):
         if slip not in rows or force not in rows:

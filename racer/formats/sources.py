@@ -182,14 +182,17 @@ class Sources:
         track = self._with_changes("track", self._file(TRACK, self.settings, ("race", "track")))
         car = describe(car_file, Car)
         own = [self._file(TIRE, car_file, (axle, "tire")) for axle in AXLES]
-        fitted = (
-            [self._file(TIRE, self.settings, ("race", "tire"))] * 2 if settings.race.tire else own
-        )
-        front, rear = map(self.changed_tire, fitted)
+        fitted = own
+        if settings.race.tire == "recorded front":  # each axle's, with its own changes made
+            fitted = [self.files.get((TIRE, f"recorded {axle}"), own[0]) for axle in AXLES]
+        elif settings.race.tire:
+            fitted = [self._file(TIRE, self.settings, ("race", "tire"))] * 2
+        front, rear = map(self.changed_tire, fitted, AXLES)
         own_radii = describe_tire(own[0]).radius, describe_tire(own[1]).radius
         corners = self._corner(car, car_file, "front"), self._corner(car, car_file, "rear")
         setup = Setup(settings, car, front, rear, describe_track(track), own_radii, corners)
-        self.warn_of_idle_changes(front, setup.tire_model)
+        for axle, tire in zip(AXLES, (front, rear), strict=True):
+            self.warn_of_idle_changes(tire, setup.tire_model, axle)
         return setup
 
     def loaded(self, read: dict[tuple[Kind, str], Document]) -> "Sources":
@@ -219,13 +222,14 @@ class Sources:
         """Return a tire by itself, with the changes whose keys start with `tire.`."""
         return self.changed_tire(library.load(TIRE, os.fspath(reference)))
 
-    def warn_of_idle_changes(self, tire: TireDescription, model: TireModel) -> None:
+    def warn_of_idle_changes(self, tire: TireDescription, model: TireModel, axle: str = "") -> None:
         if not tire.has_set(model):
             return  # it is derived, from the changed set
-        for key in self.changes:
-            owners = [m for m in MODELS if key[1] in m.defaults or key[1] == m.name]
-            if key[0] == "tire" and owners and model not in owners:
-                warn(f"{dotted(key)} has no effect: {tire.name} is on its own {model.name} set")
+        for key, _, _ in self._tire_changes(axle):
+            owners = [m for m in MODELS if key[0] in m.defaults or key[0] == m.name]
+            if owners and model not in owners:
+                name = dotted(("tire", *key))
+                warn(f"{name} has no effect: {tire.name} is on its own {model.name} set")
 
     def _file(
         self,
@@ -271,12 +275,33 @@ class Sources:
     def _with_changes(self, prefix: str, document: Document) -> Document:
         for key, (value, origin) in self.changes.items():
             if key[0] == prefix:
-                for inner in _tire_keys(document, key[1:]) if prefix == "tire" else [key[1:]]:
-                    document = document.with_value(inner, value, origin)
+                document = document.with_value(key[1:], value, origin)
         return document
 
-    def changed_tire(self, document: Document) -> TireDescription:
-        return describe_tire(self._with_changes("tire", document))
+    def _tire_changes(self, axle: str) -> list[tuple[Key, Any, str]]:
+        """Return the changes for all tires, and after them those for this axle's alone."""
+        shared: list[tuple[Key, Any, str]] = []
+        own: list[tuple[Key, Any, str]] = []
+        for (prefix, *key), (value, origin) in self.changes.items():
+            if prefix != "tire":
+                continue
+            if key[0] not in AXLES:
+                shared.append((tuple(key), value, origin))
+            elif not axle:
+                raise InputError(f"{origin}: a tire by itself has no axle. Leave out `.{key[0]}`")
+            elif not (key[1:] or isinstance(value, Mapping)):
+                advice = f"For another tire on that axle, set car.{key[0]}.tire"
+                raise InputError(f"{origin}: tire.{key[0]} needs a key, such as LMUY. {advice}")
+            elif key[0] == axle:
+                table = {tuple(key[1:]): value} if key[1:] else {(k,): value[k] for k in value}
+                own += [(inner, item, origin) for inner, item in table.items()]
+        return shared + own
+
+    def changed_tire(self, document: Document, axle: str = "") -> TireDescription:
+        for key, value, origin in self._tire_changes(axle):
+            for inner in _tire_keys(document, key):
+                document = document.with_value(inner, value, origin)
+        return describe_tire(document)
 
 
 def _key(name: str, origin: str) -> Key:

@@ -8,17 +8,25 @@ from typing import Any, NamedTuple
 
 from racer.config.document import Document, Key
 from racer.config.errors import InputError, quoted, warn
+from racer.config.tire import USUAL_ROLLING_RESISTANCE
 from racer.formats.text import DECIMAL, read_text
+from racer.formats.tir_unused import dropped_keys, groups_not_modelled
 from racer.physics.registry import MODELS_BY_NAME
+from racer.physics.tire.parts import TireModel
 
 # Keys that describe the whole tire, whatever the model, and our names for them.
 TIRE_KEYS = {
     "UNLOADED_RADIUS": "radius",
     "WIDTH": "width",
     "FNOMIN": "nominal_load",
-    "FZMAX": "max_load",
+    "FZMAX": "measured_load",
     "VERTICAL_STIFFNESS": "vertical_stiffness",
     "VERTICAL_DAMPING": "vertical_damping",
+    "LCZ": "vertical_scale",
+    "PFZ1": "vertical_rise",
+    "QSY1": "rolling_resistance",
+    "QSY7": "rolling_load_power",
+    "QSY8": "rolling_pressure_power",
 }
 MODELS_BY_FITTYP: dict[float, str] = {
     5: "mf52",
@@ -29,6 +37,14 @@ MODELS_BY_FITTYP: dict[float, str] = {
     62: "mf61",
 }
 ROLLING_RADIUS_KEYS = ("BREFF", "DREFF", "FREFF")
+_OTHER_KEYS = (
+    "FITTYP", "USE_MODE", "LONGVL", "LENGTH", "LMY", "QSY2", "QSY3", "QSY4", "IP", "IP_NOM",
+    "INFLPRES", "NOMPRES", *ROLLING_RADIUS_KEYS,
+)  # fmt: skip
+_USE_MODES = {  # by the last digit; 4 is combined slip
+    0: "Fz alone", 1: "Fx and My alone", 2: "Fy, Mx and Mz alone", 3: "uncombined slip",
+    5: "turn slip",
+}  # fmt: skip
 
 _UNITS = {
     "LENGTH": {
@@ -81,6 +97,10 @@ class _TirFile:
 
     def blanks(self, keys: list[str]) -> list[str]:
         return [key for key in keys if self._entries.get(key) and not self.word(key)]
+
+    def unused(self, model: TireModel) -> dict[str, str]:
+        used = {*model.defaults, *TIRE_KEYS, *_OTHER_KEYS}
+        return {key: self.word(key) for key in self._entries if key not in used}
 
     def word(self, key: str) -> str:
         return next((entry.text for entry in self._entries.get(key, ()) if entry.text), "")
@@ -140,10 +160,14 @@ def _model_name(file: _TirFile) -> str:
 
 
 def _rolling_resistance(file: _TirFile, nominal_load: float) -> dict[str, Any]:
-    scale = file.number("LMY")
-    base, per_force, per_speed, per_speed4 = (
-        (file.number(f"QSY{n}") or 0.0) * (1.0 if scale is None else scale) for n in (1, 2, 3, 4)
-    )
+    scale, terms = file.number("LMY"), [file.number(f"QSY{n}") or 0.0 for n in (1, 2, 3, 4)]
+    if scale != 0 and not any(terms):
+        terms[0] = USUAL_ROLLING_RESISTANCE
+        warn(
+            f"{file.path}: has no rolling resistance, so QSY1 is taken as a typical {terms[0]}. "
+            "Give QSY1, or LMY = 0 for none"
+        )
+    base, per_force, per_speed, per_speed4 = (t * (1.0 if scale is None else scale) for t in terms)
     speed = abs(file.number("LONGVL") or 0.0)
     if (per_speed or per_speed4) and not 0.01 < speed < 1000:
         raise InputError(f"{file.place('LONGVL')}: QSY3 and QSY4 need the reference speed LONGVL")
@@ -152,6 +176,34 @@ def _rolling_resistance(file: _TirFile, nominal_load: float) -> dict[str, Any]:
         "rolling_resistance": base,
         "rolling_resistance_rise": [per_force / nominal_load, *rise],
     }
+
+
+def _side(file: _TirFile) -> str:
+    """A negative USE_MODE mirrors the tire."""
+    mirrored = (file.number("USE_MODE") or 0) < 0
+    return "right" if (file.word("TYRESIDE").upper() == "RIGHT") != mirrored else "left"
+
+
+def _warn_of_unused(file: _TirFile, model: TireModel) -> None:
+    absent = [key for key in (*model.defaults, *TIRE_KEYS) if not file.word(key)]
+    if dropped := dropped_keys(file.unused(model), absent):
+        warn(f"{file.path}: {model.name} has no use for {', '.join(dropped[:30])}")
+    mode = file.number("USE_MODE")
+    if mode is not None and (asked := _USE_MODES.get(int(abs(mode)) % 10)):
+        warn(
+            f"{file.place('USE_MODE')}: USE_MODE {mode:g} asks for {asked}, which is not obeyed. "
+            "Every force is worked out, and --method says how slips combine"
+        )
+    for now, nominal in (("IP", "IP_NOM"), ("INFLPRES", "NOMPRES")):
+        pressure = file.number(now)
+        if now not in model.defaults and pressure and pressure != file.number(nominal):
+            warn(f"{file.path}: {now} is not {nominal}, but has no effect on {model.name}")
+
+
+def not_modelled(path: Path) -> list[str]:
+    """Return the parts of the standard that a file describes, and that Racer leaves out."""
+    file = _TirFile(path)
+    return groups_not_modelled(file.unused(MODELS_BY_NAME[_model_name(file)]))
 
 
 def read_tir(path: Path) -> Document:
@@ -164,9 +216,7 @@ def read_tir(path: Path) -> Document:
         warn(f"{path}: taken as missing, since they have no value: {', '.join(blanks)}")
     if file.number("QDZ1") is None:
         warn(f"{path}: has no QDZ1, so the tire has no aligning moment. Is the file cut short?")
-
-    if model.name == "mf52" and len({file.number("IP"), file.number("IP_NOM")} - {None}) > 1:
-        warn(f"{path}: IP is not IP_NOM, but mf52 has no pressure terms. It runs at IP_NOM")
+    _warn_of_unused(file, model)
 
     values: dict[str, Any] = {"name": path.stem, "model": model.name}
     origins: dict[Key, str] = {}
@@ -174,7 +224,7 @@ def read_tir(path: Path) -> Document:
         # Writers put 0 where they did not measure, but 0 is a true damping.
         if (value := file.number(key)) or (value == 0 and key == "VERTICAL_DAMPING"):
             values[ours], origins[ours,] = value, f"{file.place(key)} ({key})"
-    values["side"] = "right" if file.word("TYRESIDE").upper() == "RIGHT" else "left"
+    values["side"] = _side(file)
     values["rolling_radius"] = [file.number(key) or 0.0 for key in ROLLING_RADIUS_KEYS]
     values |= _rolling_resistance(file, values["nominal_load"])
     given = {key: file.number(key) for key in model.defaults}

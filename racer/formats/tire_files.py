@@ -1,20 +1,24 @@
 """Writing a tire with one set of coefficients, as our TOML or as a .tir file."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
+import msgspec
 import tomlkit
 
-from racer.config.errors import InputError
+from racer.config.errors import InputError, warn
 from racer.config.tire import TireDescription
 from racer.formats.output import check_output, replacing
-from racer.formats.tir import ROLLING_RADIUS_KEYS
+from racer.formats.overwriting import signed
+from racer.formats.tir import ROLLING_RADIUS_KEYS, TIRE_KEYS
 from racer.physics.tire.parts import Coefficients, TireModel
+
+Remarks = Mapping[str, str]  # by a coefficient's name or one of the tire's keys
 
 _FITTYP = {"mf52": 6, "mf61": 61}
 _REFERENCE_SPEED = 16.7  # m/s, LONGVL
-_UNDETERMINED = "not determined by the data"
 _SECTIONS = {  # the first pattern that matches a coefficient's name gives its section
     "OPERATING_CONDITIONS": r".*PRES",
     "STRUCTURAL": r".*_STIFFNESS|PCF..",
@@ -40,42 +44,63 @@ def write_tire(
     tire: TireDescription,
     model: TireModel,
     coefficients: Coefficients,
-    undetermined: Container[str] = (),
+    remarks: Remarks,
 ) -> None:
     check_tire_path(path, model)
-    layout = _as_tir if path.suffix.lower() == ".tir" else _as_toml
+    if not coefficients.get("NOMPRES"):
+        tire = _at_its_pressure(tire)
+    if path.suffix.lower() == ".tir":
+        if tire.max_load:
+            warn(f"{path}: a .tir file has no key for max_load, so that cap is left out")
+        text = signed(_as_tir(tire, model, coefficients, remarks), "tire fit", "$")
+    else:
+        text = signed(_as_toml(tire, model, coefficients, remarks), "tire fit")
     with replacing(path) as draft:
-        draft.write_text(layout(tire, model, coefficients, undetermined), "utf-8")
+        draft.write_text(text, "utf-8")
+
+
+def _at_its_pressure(tire: TireDescription) -> TireDescription:
+    """Return the tire for a set that has no pressure, with the rates that its pressure gave."""
+    resistance, *rise = tire.rolling_terms
+    return msgspec.structs.replace(
+        tire,
+        vertical_stiffness=tire.vertical_rate / tire.vertical_scale,
+        vertical_rise=0.0,
+        rolling_resistance=resistance,
+        rolling_resistance_rise=tuple(rise),
+        rolling_pressure_power=0.0,
+    )
 
 
 def _as_toml(
-    tire: TireDescription,
-    model: TireModel,
-    coefficients: Coefficients,
-    undetermined: Container[str],
+    tire: TireDescription, model: TireModel, coefficients: Coefficients, remarks: Remarks
 ) -> str:
+    def item(name: str, value: Any) -> Any:
+        plain = tomlkit.item(value)
+        return plain.comment(remarks[name]) if name in remarks else plain
+
     document = tomlkit.document()
     for key in TireDescription.__struct_fields__:
         value = model.name if key == "model" else getattr(tire, key)
         if key != "parameters" and value not in (None, ""):
-            document[key] = value
-    table = tomlkit.table()
-    for name, value in coefficients.items():
-        if value != model.defaults[name] or name in undetermined:
-            table[name] = value
-            if name in undetermined:
-                table[name].comment(_UNDETERMINED)
-    document[model.name] = table
+            document[key] = item(key, value)
+    document[model.name] = {
+        name: item(name, value)
+        for name, value in coefficients.items()
+        if value != model.defaults[name] or name in remarks
+    }
     return tomlkit.dumps(document)
 
 
 def _as_tir(
-    tire: TireDescription,
-    model: TireModel,
-    coefficients: Coefficients,
-    undetermined: Container[str],
+    tire: TireDescription, model: TireModel, coefficients: Coefficients, remarks: Remarks
 ) -> str:
+    def own(*keys: str) -> dict[str, float | str]:
+        values = {key: getattr(tire, TIRE_KEYS[key]) for key in keys}
+        return {key: value for key, value in values.items() if value is not None}
+
     per_force, per_speed, per_speed4 = tire.rolling_resistance_rise
+    by_pressure = model.name == "mf61"
     sections: dict[str, dict[str, float | str]] = {
         "MDI_HEADER": {"FILE_TYPE": "tir", "FILE_VERSION": 3, "FILE_FORMAT": "ASCII"},
         "UNITS": {
@@ -93,33 +118,36 @@ def _as_tir(
             "LONGVL": _REFERENCE_SPEED,
             "TYRESIDE": tire.side.upper(),
         },
-        "DIMENSION": {"UNLOADED_RADIUS": tire.radius, "WIDTH": tire.width},
-        "VERTICAL": {
-            "FNOMIN": tire.nominal_load,
-            "VERTICAL_STIFFNESS": tire.vertical_stiffness,
-            "VERTICAL_DAMPING": tire.vertical_damping,
-            **dict(zip(ROLLING_RADIUS_KEYS, tire.rolling_radius, strict=True)),
-        },
-        "VERTICAL_FORCE_RANGE": {"FZMAX": tire.max_load} if tire.max_load else {},
+        "DIMENSION": own("UNLOADED_RADIUS", "WIDTH"),
+        "VERTICAL": own("FNOMIN", "VERTICAL_STIFFNESS", "VERTICAL_DAMPING", *["PFZ1"] * by_pressure)
+        | dict(zip(ROLLING_RADIUS_KEYS, tire.rolling_radius, strict=True)),
+        "VERTICAL_FORCE_RANGE": own("FZMAX"),
     }
-    rolling = {
-        "QSY1": tire.rolling_resistance,
+    others = {
+        "LMY": float(any(tire.rolling_terms)),
         "QSY2": per_force * tire.nominal_load,
         "QSY3": per_speed * _REFERENCE_SPEED,
         "QSY4": per_speed4 * _REFERENCE_SPEED**4,
     }
-    for name, value in {**coefficients, **rolling}.items():
+    for name, value in {
+        **coefficients,
+        **own("LCZ", "QSY1"),
+        **others,
+        **own("QSY7", "QSY8"),
+    }.items():
         section = next(title for title, names in _SECTIONS.items() if re.fullmatch(names, name))
         if value or section not in ("OPERATING_CONDITIONS", "STRUCTURAL"):
             sections.setdefault(section, {})[name] = value
-    return "".join(_section(title, keys, undetermined) for title, keys in sections.items() if keys)
+    ours = TIRE_KEYS | dict.fromkeys(ROLLING_RADIUS_KEYS, "rolling_radius")
+    remarks = {**remarks, **{key: remarks[name] for key, name in ours.items() if name in remarks}}
+    return "".join(_section(title, keys, remarks) for title, keys in sections.items() if keys)
 
 
-def _section(title: str, values: Mapping[str, float | str], undetermined: Container[str]) -> str:
+def _section(title: str, values: Mapping[str, float | str], remarks: Remarks) -> str:
     lines = [f"[{title}]"]
     for name, value in values.items():
         text = f"'{value}'" if isinstance(value, str) else f"{value:.10g}"
         lines.append(
-            f"{name:24} = {text:18}{f'$ {_UNDETERMINED}' * (name in undetermined)}".rstrip()
+            f"{name:24} = {text:18}{f'$ {remarks[name]}' if name in remarks else ''}".rstrip()
         )
     return "\n".join(lines) + "\n$\n"

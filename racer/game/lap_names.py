@@ -5,12 +5,13 @@ at its default, so a setup that does not use it keeps its name.
 """
 
 import hashlib
+import itertools
 from typing import Any
 
 import msgspec
-from msgspec.structs import fields
+from msgspec.structs import fields, replace
 
-from racer.config.tire import TireDescription
+from racer.config.tire import USUAL_ROLLING_RESISTANCE, TireDescription
 from racer.sim.build import Build
 
 _AXLE = """
@@ -107,4 +108,16 @@ def lap_names(build: Build) -> list[str]:
 
 
 def _readings(tire: TireDescription) -> list[TireDescription]:
-    return [tire]
+    """Return the tire, and then each way in which version 0.1 may have read it from a .tir file.
+
+    That took FZMAX as a cap, no QSY1 as no resistance, and passed over the sign of USE_MODE.
+    """
+    earlier = replace(tire, **_later_keys("tire", tire))
+    caps = tire.max_load or tire.measured_load, tire.measured_load or tire.max_load
+    resistance = tire.rolling_resistance
+    resistances = resistance, 0.0 if resistance == USUAL_ROLLING_RESISTANCE else resistance
+    sides = tire.side, "left" if tire.side == "right" else "right"
+    return [tire] + [
+        replace(earlier, max_load=cap, rolling_resistance=rolling, side=side)
+        for cap, rolling, side in itertools.product(caps, resistances, sides)
+    ]

@@ -9,14 +9,14 @@ from racer.config.settings import Settings
 from racer.config.tire import TireFile
 from racer.config.track import Track
 from racer.formats import library
-from racer.formats.circuits import CIRCUIT_SUFFIXES, TABLE_SUFFIXES, TELLING_COLUMNS
+from racer.formats.circuits import CIRCUIT_SUFFIXES, TABLE_SUFFIXES
 from racer.formats.controls import read_controls
 from racer.formats.ini import convert_ini
+from racer.formats.kinds import table_kind
 from racer.formats.measurements import MEASUREMENT_SUFFIXES, Layout, read_measurements
 from racer.formats.models import read_model, with_hardpoints
-from racer.formats.models.tables import holds_hardpoints
 from racer.formats.sources import Sources
-from racer.formats.table import Column, columns_in
+from racer.formats.tir import not_modelled
 from racer.formats.toml import read_toml
 from racer.physics.layout import MOST_GEARS
 from racer.roads.road import Road
@@ -59,17 +59,6 @@ def _kind(path: Path, depth: int = 0) -> library.Kind:
     return max(matches, key=matches.__getitem__)
 
 
-def _table_kind(path: Path) -> str:
-    """Tell tables apart by their columns. An exported drive has x and y too, but also a time."""
-    others = Column("t", "s", False, ("time",)), Column("fz", "N", False)
-    named = columns_in(path, [*TELLING_COLUMNS, *others])
-    if holds_hardpoints(path):
-        return "hardpoints"
-    if "fz" in named:
-        return "measurements"
-    return "track" if named - {"t"} and ("t" not in named or "longitude" in named) else "controls"
-
-
 def _check_model(path: Path) -> None:
     """Read a model and the files that it names. `racer model check` also runs it."""
     from racer.multibody import checking, findings
@@ -93,7 +82,7 @@ def check_file(path: Path) -> str:
     if path.suffix.lower() in library.MODEL_SUFFIXES:
         _check_model(path)
         return "model"
-    table = _table_kind(path) if path.suffix.lower() in TABLE_SUFFIXES else None
+    table = table_kind(path) if path.suffix.lower() in TABLE_SUFFIXES else None
     if table == "hardpoints":
         with_hardpoints(library.load(library.MODEL, "pushrod"), path)
         return "table of hardpoints for `pushrod`"
@@ -107,6 +96,8 @@ def check_file(path: Path) -> str:
     kind = _kind(path)
     if kind is library.TIRE:
         Tire.load(path.absolute())
+        if path.suffix.lower() == ".tir" and (parts := not_modelled(path)):
+            warn(f"{path}: Racer does not model these, which the file gives: {'; '.join(parts)}")
     elif kind is library.SETTINGS:
         build(Sources.read([path.absolute()]).resolve())
     else:

@@ -12,15 +12,21 @@ from racer.config.errors import InputError, warn
 from racer.config.tire import TireDescription
 from racer.formats.measurements import Layout, read_measurements
 from racer.formats.sources import Sources
+from racer.formats.tir import TIRE_KEYS
 from racer.lab.fit_plots import plot_fit
 from racer.physics.tire.parts import TireModel
 from racer.tires.derive import fit_to_own_set, source_samples
 from racer.tires.fitting import Fit, fit
 from racer.tires.rig import TireSet
+from racer.tires.rig_data import vertical_spring, warm_up_rows
 from racer.tires.samples import FORCES, Numbers, Samples, predicted, traits_in, traits_of
 
 _USUAL_RADIUS = 0.3  # m
 _USUAL_STIFFNESS = 60  # vertical [N/m] for each N of nominal load
+_NOT_IN_FORCES = (
+    "radius", "width", "vertical_stiffness", "vertical_damping", "rolling_radius",
+    "rolling_resistance", "relaxation_length",
+)  # fmt: skip
 _PRESSURE_SPREAD = 0.15  # of the median; a rig's own drift stays under this
 
 
@@ -28,6 +34,7 @@ _PRESSURE_SPREAD = 0.15  # of the median; a rig's own drift stays under this
 class FitReport:
     fit: Fit
     samples: Samples
+    assumed: tuple[str, ...] = ()  # the tire's keys that are neither measured nor given
 
     def residuals(self) -> dict[str, Numbers]:
         """Return the fit less the samples, for each force that was swept; NaN where unmeasured."""
@@ -72,21 +79,27 @@ def fit_measurements(
     paths: Sequence[Path], layout: Layout, model: TireModel, name: str, sources: Sources
 ) -> FitReport:
     """Fit a model to test data. `sources` may set what the data cannot tell, such as the radius."""
-    samples = Samples.joined([_samples(path, layout) for path in paths])
+    runs = [_read_run(path, layout) for path in paths]
+    samples = Samples.joined([run for run, _ in runs])
     load = float(f"{np.median(samples.fz):.3g}")
     if load < 10:
         raise InputError(f"{paths[0]}: the usual load is {load:g} N. Give --unit fz=kN")
-    if not {("tire", "radius"), ("tire", "UNLOADED_RADIUS")} & sources.changes.keys():
+    stated = {TIRE_KEYS.get(str(key[1]), key[1]): v for key, (v, _) in sources.changes.items()}
+    loaded_radius = np.concatenate([radii for _, radii in runs])
+    measured = _measured_size(samples, loaded_radius, stated.get("radius"))
+    assumed = tuple(key for key in _NOT_IN_FORCES if key not in stated | measured)
+    if "radius" in assumed:
         warn(f"the radius is taken as {_USUAL_RADIUS} m. Give the true one: --set tire.radius=0.26")
     blank = {
         "name": name,
         "radius": _USUAL_RADIUS,
         "nominal_load": load,
+        "measured_load": max(float(f"{samples.fz.max():.3g}"), load),
         "vertical_stiffness": max(_USUAL_STIFFNESS * load, 1e3),
         # Stand-ins, for the schema's sake.
         model.name: {name: -10.0 if name == "PKY1" else 10.0 for name in model.required},
     }
-    tire = sources.changed_tire(Document(blank, name))
+    tire = sources.changed_tire(Document(blank | measured, name))
     pressures = samples.pressure[samples.pressure > 0]
     given = {}
     if len(pressures) and "NOMPRES" in model.defaults:
@@ -99,13 +112,37 @@ def fit_measurements(
     result = fit(TireSet.filled(tire, model, given), plan, samples)
     if len(result.undetermined) == sum(len(stage.guesses) for stage in plan):
         raise InputError(f"{paths[0]}: too few rows have any slip for a fit")
-    return FitReport(result, samples)
+    return FitReport(result, samples, assumed)
 
 
-def _samples(path: Path, layout: Layout) -> Samples:
+def _measured_size(samples: Samples, loaded_radius: Numbers, stated: object) -> dict[str, float]:
+    """Return the radius and the vertical stiffness, if the loaded radius gives them."""
+    if not np.isfinite(loaded_radius).any():
+        return {}
+    spring = vertical_spring(samples, loaded_radius)
+    least, most = (0.8 * stated, 1.25 * stated) if isinstance(stated, float | int) else (0.15, 1.5)
+    if spring is None:
+        warn("the loaded radius is not used: it does not fall over a range of loads")
+    elif not least < spring.radius < most:
+        warn(
+            f"the loaded radius is not used: it makes the tire's radius {spring.radius:.3g} m. "
+            "Give its unit, as in --unit loaded_radius=in"
+        )
+    else:
+        return {
+            "radius": round(spring.radius, 4),
+            "vertical_stiffness": round(spring.stiffness, -2),
+        }
+    return {}
+
+
+def _read_run(path: Path, layout: Layout) -> tuple[Samples, Numbers]:
+    """Return a file's rows after any warm-up, and their loaded radii [m] or NaN."""
     found = read_measurements(path, layout)
     zeros = np.zeros(len(found["fz"]))
-    blank = dict.fromkeys(Samples.__dataclass_fields__, zeros) | dict.fromkeys(
-        FORCES, zeros + np.nan
-    )
-    return Samples(**blank | found)
+    loaded_radius = found.pop("loaded_radius", zeros + np.nan)
+    blank = dict.fromkeys(Samples.__dataclass_fields__, zeros)
+    samples = Samples(**blank | dict.fromkeys(FORCES, zeros + np.nan) | found)
+    if cold := warm_up_rows(samples):
+        warn(f"{path}: the first {cold:,} rows are left out as a warm-up. Later sweeps differ")
+    return samples[np.arange(cold, len(samples))], loaded_radius[cold:]

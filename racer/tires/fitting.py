@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.physics.methods import uncombined
-from racer.physics.tire.fit_plan import FitStage
+from racer.physics.tire.fit_plan import FitStage, LoadSweep
 from racer.tires.rig import Rig, TireSet
 from racer.tires.samples import Numbers, Samples, combined_rig
 
@@ -21,6 +21,8 @@ _FEWEST_ROWS = 8
 _LEAST_NOISE = 0.003  # of the peak: no model is trusted to follow a tire more closely
 _INDEPENDENT_ROWS = 400  # errors of form are shared by neighbours, so more rows add no certainty
 _UNDETERMINED = 0.5  # of its spread: a coefficient this uncertain was not determined
+_ONE_SIDED = 0.25  # of the reach of a slip on one side, under which the other side is unmeasured
+_KEPT_WITHIN = {"peak": 0.0005, "stiffness": 0.0015}  # shares
 _RESTARTS = 3  # for Mz, whose formulas have many local minima
 
 
@@ -30,8 +32,13 @@ class Fit:
     undetermined: tuple[str, ...]
 
 
-def fit(start: TireSet, plan: Sequence[FitStage], samples: Samples) -> Fit:
-    """Return `start` with the plan's coefficients fitted, stage by stage."""
+def fit(
+    start: TireSet, plan: Sequence[FitStage], samples: Samples, keep: LoadSweep | None = None
+) -> Fit:
+    """Return `start` with the plan's coefficients fitted, stage by stage.
+
+    The peaks and stiffnesses of `keep` come before the shape of the curves.
+    """
     values, undetermined = dict(start.coefficients), set()
     for stage in plan:
         # A weighting function that no sample supports stays at zero, and method 8 stands in.
@@ -41,7 +48,8 @@ def fit(start: TireSet, plan: Sequence[FitStage], samples: Samples) -> Fit:
     for stage, pure in _workable(plan, samples):
         tire_set, rows = replace(start, coefficients=values), _rows(stage, samples, pure)
         rig = Rig(tire_set, uncombined.METHOD) if pure else combined_rig(tire_set)
-        found, known = _solve(stage, rig, _thinned(samples[rows]), pure)
+        chosen = _thinned(samples[rows])
+        found, known = _solve(_within_reach(stage, chosen), rig, chosen, pure, keep)
         values, undetermined = values | found, undetermined - known
     return Fit(replace(start, coefficients=values), tuple(n for n in values if n in undetermined))
 
@@ -67,8 +75,33 @@ def _workable(plan: Sequence[FitStage], samples: Samples) -> list[tuple[FitStage
         elif _rows(stage, samples, pure=False).sum() >= _FEWEST_ROWS:
             # With no pure slip, a pure curve is found together with its weighting function.
             earlier = borrowed.setdefault(stage.forces, stage)
-            stages.append((stage._replace(guesses={**earlier.guesses, **stage.guesses}), False))
+            both = stage._replace(
+                guesses={**earlier.guesses, **stage.guesses},
+                odd_in_alpha=earlier.odd_in_alpha + stage.odd_in_alpha,
+                odd_in_kappa=earlier.odd_in_kappa + stage.odd_in_kappa,
+            )
+            stages.append((both, False))
     return stages
+
+
+def _within_reach(stage: FitStage, samples: Samples) -> FitStage:
+    """Hold the odd terms at zero where slip goes one way only: the other side is then a mirror."""
+    held: list[str] = []
+    for slip, odd in ((samples.alpha, stage.odd_in_alpha), (samples.kappa, stage.odd_in_kappa)):
+        low, high = np.quantile(slip, (0.01, 0.99))
+        held += odd if min(-low, high) < _ONE_SIDED * max(-low, high) else ()
+    return stage._replace(guesses={n: g for n, g in stage.guesses.items() if n not in held})
+
+
+def _kept_misfit(rig: Rig, keep: LoadSweep, forces: Sequence[str]) -> list[Numbers]:
+    """Return the errors of the peaks and stiffnesses that these forces have, over their sizes."""
+    points = rig.measure(keep.load)
+    return [
+        (points[f"{name}_{force[1]}"] / getattr(keep, f"{name}_{force[1]}") - 1) / tolerance
+        for force in forces
+        if force != "mz"
+        for name, tolerance in _KEPT_WITHIN.items()
+    ]
 
 
 def _thinned(samples: Samples) -> Samples:
@@ -78,7 +111,7 @@ def _thinned(samples: Samples) -> Samples:
 
 
 def _solve(
-    stage: FitStage, rig: Rig, samples: Samples, pure: bool
+    stage: FitStage, rig: Rig, samples: Samples, pure: bool, keep: LoadSweep | None
 ) -> tuple[dict[str, float], set[str]]:
     """Return a stage's values, and the names of those that the samples determine."""
     from scipy.optimize import least_squares  # a warm start cannot afford to import it
@@ -102,7 +135,9 @@ def _solve(
 
     def search(steps: Numbers, noise: float) -> tuple[Numbers, Numbers, float]:
         def residuals(trial: Numbers) -> Numbers:
-            return np.concatenate([misfit(trial) / (noise * repetition), trial])
+            errors = misfit(trial) / (noise * repetition)
+            kept = _kept_misfit(rig, keep, stage.forces) if keep and pure else []
+            return np.concatenate([errors, *kept, trial])
 
         low, high = (least - start) / spread, (most - start) / spread
         inside = np.clip(steps, low + 1e-6, high - 1e-6)

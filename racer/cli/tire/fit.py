@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
-from racer.cli.options import assignments
+from racer.cli.options import add_force_option, assignments
 from racer.cli.printing import plain, print_json, print_table
 from racer.config.errors import InputError, quoted
 from racer.config.settings import find_model
 from racer.formats.measurements import AXES, Layout
+from racer.formats.overwriting import refuse_unless_signed
 from racer.formats.sources import Sources
 from racer.formats.tire_files import check_tire_path, write_tire
 from racer.lab.figures import check_figure_path
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ):
         parser.add_argument(flag, metavar=metavar, action="append", default=[], help=meaning)
     parser.add_argument("--axes", choices=AXES, help="sae where there is a column SA, or else iso")
+    add_force_option(parser)
 
 
 def _pairs(texts: list[str]) -> dict[str, str]:
@@ -50,6 +52,8 @@ def execute(arguments: argparse.Namespace) -> None:
     model, paths = find_model(arguments.tire_model), list(map(Path, arguments.sources))
     if arguments.out:
         check_tire_path(arguments.out, model, *paths)
+        if not arguments.force:
+            refuse_unless_signed(arguments.out, "tire fit")
     if arguments.plot:
         check_figure_path(arguments.plot)
     sources = Sources.read().changed(assignments(arguments.set), "--set")
@@ -67,18 +71,24 @@ def execute(arguments: argparse.Namespace) -> None:
 
     fitted, undetermined = report.fit.tire_set, report.fit.undetermined
     if arguments.out:
-        write_tire(arguments.out, fitted.tire, model, fitted.coefficients, undetermined)
+        remarks = dict.fromkeys(undetermined, "not determined by the data")
+        remarks |= dict.fromkeys(report.assumed, "assumed, not measured")
+        write_tire(arguments.out, fitted.tire, model, fitted.coefficients, remarks)
     if arguments.plot:
         report.plot(arguments.plot)
     statistics, traits = report.statistics(), report.traits()
     if arguments.json:
         found = {"coefficients": fitted.coefficients, "undetermined": undetermined}
+        found["assumed"] = {key: getattr(fitted.tire, key) for key in report.assumed}
         print_json({"tire_model": model.name, "residuals": statistics, "traits": traits} | found)
         return
     headings = ("Force", "Slip", "Rows", "RMS [N, N m]", "% of peak", "Worst")
     print_table(f"Residuals of {model.name}", headings, ([*row.values()] for row in statistics))
     rows = ((name, value, _TRAIT_UNITS.get(name, "")) for name, value in traits.items())
     print_table("At the nominal load", ("", "", ""), rows)
+    if report.assumed:
+        assumed = ((key, getattr(fitted.tire, key)) for key in report.assumed)
+        print_table("Assumed, not measured. Give yours with --set tire.KEY=", ("", ""), assumed)
     if undetermined:
         print("The data cannot determine these, so typical values guide them:\n ", *undetermined)
     print(plain(f"Wrote {arguments.out}") if arguments.out else "Give --out FILE to keep the tire.")
