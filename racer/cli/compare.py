@@ -59,8 +59,9 @@ def _as_json(result: Comparison) -> dict[str, Any]:
         "differences": {key: {"a": a, "b": b} for key, a, b in result.differences},
         "a": result.a.metrics,
         "b": result.b.metrics,
+        "invalid": {"a": result.a.invalid, "b": result.b.invalid} if result.invalid else None,
         "first_divergence": found._asdict() if found else None,
-        "notes": result.notes,
+        "notes": [*result.remarks, *result.notes],
     } | ({"disagreement": result.disagreement} if result.disagreement else {})
 
 
@@ -74,7 +75,7 @@ def _print(result: Comparison) -> None:
     )
     if result.disagreement:
         print_table("Where the force laws disagree", ("", "", ""), result.disagreement_rows)
-    for line in (result.verdict, *result.notes):
+    for line in (*result.remarks, result.verdict, *result.notes):
         print(plain(line))
 
 
@@ -100,4 +101,4 @@ def execute(arguments: argparse.Namespace) -> int:
         drives = [(f"{name}: {side.label}", side.log, side.build) for name, side in sides.items()]
         sources, choices = read_with_choices(arguments, shown_only=True)
         watch(drives, sources.resolve().settings, choices=choices)
-    return 0
+    return int(result.a.verdict.failed or result.b.verdict.failed)

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,10 @@ from racer.config.settings import Settings
 from racer.formats.controls import read_controls
 from racer.formats.sources import Sources, plain_value
 from racer.lab.maneuvers import MANEUVERS, parts
-from racer.lab.maneuvers.parts import Maneuver, Metrics
+from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics
+from racer.lab.mishaps import CRASHES
 from racer.lab.run_plots import plot_run
+from racer.lab.validity import Verdict, judge
 from racer.physics.channels import WHEELS
 from racer.physics.layout import MOST_GEARS
 from racer.sim.build import Build
@@ -28,12 +30,11 @@ from racer.telemetry.log import Log
 What = str | os.PathLike[str] | Mapping[str, Any]  # a maneuver, a controls CSV, or its columns
 
 
-@dataclass(frozen=True)
-class Run:
+@dataclass(frozen=True, kw_only=True)
+class Run(Verdict):
     maneuver: Maneuver
     build: Build
     log: Log
-    metrics: Metrics
     changes: Mapping[str, Any]  # by dotted key: what is not as the files and defaults have it
 
     @property
@@ -42,7 +43,7 @@ class Run:
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the maneuver's charts into a .png, .svg or .pdf file."""
-        plot_run(Path(path), self.maneuver, self.setup, self.log, self.build.road, self.metrics)
+        plot_run(Path(path), self.maneuver, self.setup, self.log, self.build.road, self)
 
 
 def changed_values(sources: Sources) -> dict[str, Any]:
@@ -70,12 +71,28 @@ def general_metrics(log: Log, build: Build) -> Metrics:
         "distance": float(log["distance"][-1]),
         "top_speed": float(log["speed"].max()),
         "final_speed": float(log["speed"][-1]),
-        "max_lateral_g": float(abs(log["ay"]).max() / parts.G),
+        "max_lateral_g": parts.peak_lateral_g(log),
         "max_psi": float(np.max([log[f"psi_{wheel}"] for wheel in WHEELS])),
     }
 
 
-GENERAL_CHARTS = parts.MAP, parts.SPEED, parts.ACCELERATIONS, parts.STEERING, parts.PSI
+def free_drive(
+    name: str,
+    drive: Callable[..., Attempt],
+    measure: Callable[[Log, Build], Metrics] = general_metrics,
+) -> Maneuver:
+    """Return a maneuver with no test to miss. A slide may be meant, so only a crash spoils it."""
+    return Maneuver(
+        name,
+        "",
+        drive,
+        measure,
+        {"speed": 0.0, "duration": None},
+        (parts.MAP, parts.SPEED, parts.ACCELERATIONS, parts.STEERING, parts.PSI),
+        mishaps=CRASHES,
+        facts=("duration", "distance", "top_speed", "final_speed", "best_lap_time"),
+        on_circuit=True,
+    )
 
 
 def find_maneuver(what: What) -> Maneuver:
@@ -96,15 +113,13 @@ def find_maneuver(what: What) -> Maneuver:
     else:
         raise InputError(f"there is no maneuver {quoted(what)}. {hint(str(what), MANEUVERS)}")
 
-    def play(sim: Simulation, speed: float, duration: float | None) -> tuple[Log, Metrics]:
+    def play(sim: Simulation, speed: float, duration: float | None) -> Attempt:
         if place:
             control_table(columns, len(sim.setup.car.transmission.gears), *place)
         sim.reset(speed)
-        log = sim.run(columns, duration)
-        return log, general_metrics(log, sim.build)
+        return Attempt(sim.run(columns, duration))
 
-    options = {"speed": 0.0, "duration": None}
-    return Maneuver(name, "", play, general_metrics, options, GENERAL_CHARTS, on_circuit=True)
+    return free_drive(name, play)
 
 
 def usual_settings(maneuver: Maneuver) -> dict[str, str]:
@@ -127,8 +142,9 @@ def perform(
     if (duration or 0) > LONGEST_RUN:
         raise InputError(f"a run may last at most 24 hours, not {duration:g} s")
     changes = changed_values(sim.sources)  # before the maneuver lays out its cones
-    log, metrics = maneuver.drive(sim, **options)
-    return Run(maneuver, sim.build, log, metrics, changes)
+    attempt = maneuver.drive(sim, **options)
+    verdict = vars(judge(maneuver, attempt, sim.build))
+    return Run(**verdict, maneuver=maneuver, build=sim.build, log=attempt.log, changes=changes)
 
 
 def run(what: What, speed: float | None = None, duration: float | None = None, **setup: Any) -> Run:

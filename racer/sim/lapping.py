@@ -12,7 +12,7 @@ from racer.physics.vehicle.driver import PILOT, WAYPOINT
 from racer.sim import paths
 from racer.sim.controls import Plan
 from racer.sim.piloting import Abilities, Pilot, measure_abilities, strides, whole
-from racer.sim.simulation import Simulation
+from racer.sim.simulation import Interrupted, Simulation
 from racer.telemetry.log import Log
 
 Numbers = NDArray[np.float64]
@@ -40,7 +40,10 @@ def lap_plan(sim: Simulation, line: paths.Path | None = None) -> Plan:
         )
 
     def practise() -> Arrays:
-        return dict(_practised(sim.twin(), line)._asdict())
+        try:
+            return dict(_practised(sim.twin(), line)._asdict())
+        except Interrupted:  # a practice lap is no part of the run
+            raise KeyboardInterrupt from None
 
     setup = sim.setup
     settings = setup.settings

@@ -13,7 +13,7 @@ from racer.sim import paths
 from racer.sim.build import STANDARD_GRAVITY, Build
 from racer.sim.chassis import corner_masses
 from racer.sim.controls import Plan, control_table
-from racer.sim.simulation import NotFiniteError, Simulation
+from racer.sim.simulation import Interrupted, NotFiniteError, Simulation
 from racer.telemetry.log import Log
 
 RATE = 100.0  # rows a second, wherever a result is read from a log
@@ -77,11 +77,11 @@ def strides(
 
 
 def whole(parts: Iterable[Log]) -> Log:
-    """Join a drive's strides. If its state runs away, the error gets all of them so far."""
+    """Join a drive's strides. If it is cut short, the error gets all of them so far."""
     logs: list[Log] = []
     try:
         logs.extend(parts)
-    except NotFiniteError as error:
+    except (NotFiniteError, Interrupted) as error:
         if logs:
             error.log = Log.joined([*logs, error.log] if error.log else logs)
         raise
@@ -133,11 +133,15 @@ def rows_on_circle(log: Log) -> int:
     return max(1, int(astray.argmax()))
 
 
-def steady_grip(log: Log, rows: int) -> tuple[float, float]:
-    """Return the most lateral acceleration [m/s²] that was held for a second, and its speed."""
+def toward_centre(log: Log) -> NDArray[np.float64]:
+    """Return the level acceleration to the left of the car's course [m/s²]."""
     level = log["ay"] * np.cos(log["roll"]) - log["az"] * np.sin(log["roll"])
-    toward_centre = level * np.cos(log["sideslip"]) - log["ax"] * np.sin(log["sideslip"])
-    held = smoothed(toward_centre[:rows], 1.0)
+    return level * np.cos(log["sideslip"]) - log["ax"] * np.sin(log["sideslip"])
+
+
+def _grip_held(log: Log, rows: int) -> tuple[float, float]:
+    """Return the most lateral acceleration [m/s²] that was held for a second, and its speed."""
+    held = smoothed(toward_centre(log)[:rows], 1.0)
     return float(held.max()), float(smoothed(log["speed"][:rows], 1.0)[held.argmax()])
 
 
@@ -163,11 +167,11 @@ def measure_abilities(sim: Simulation) -> Abilities:
     rows = slice(min(50, len(stop["t"]) // 2), None)  # once the pedal is down
     by_air, braking = np.polyfit(stop["speed"][rows] ** 2, -stop["ax"][rows], 1)
 
-    cornering, slow = steady_grip(*circle_faster(flat, 0.6 * SKIDPAD_RADIUS, 0.5))
+    cornering, slow = _grip_held(*circle_faster(flat, 0.6 * SKIDPAD_RADIUS, 0.5))
     cornering, gain = max(cornering, 0.1), 0.0
     if fast > 1.3 * slow:
         wide = fast**2 / cornering
-        at_speed, speed = steady_grip(*circle_faster(flat, wide, 0.5, 0.6 * fast))
+        at_speed, speed = _grip_held(*circle_faster(flat, wide, 0.5, 0.6 * fast))
         gain = (at_speed - cornering) / max(speed**2 - slow**2, 0.5 * slow**2)
     return Abilities(
         (cornering - gain * slow**2, gain),

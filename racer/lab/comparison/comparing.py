@@ -84,7 +84,7 @@ def compare(
         answer = same_line(drive, for_b, sources.changed(b), speed, duration)
     else:
         answer = same_slips(drive, for_b)
-    log, metrics = answer.a or (drive.log, drive.metrics)
+    log, verdict = answer.a or (drive.log, drive.verdict)
     notes = answer.notes
     if len(drive.setups) > 1:
         notes.append(
@@ -95,7 +95,7 @@ def compare(
     ignored = {*CHANNEL_NAMES} - _DRIVING_CHANNELS if mode == "line" else {"path_offset"}
     limits = tolerances_for(dict.fromkeys(ignored, math.inf))
     divergence = first_divergence(log.rows[1:], answer.log.rows[1:], limits)
-    sides = Side(a, tables[0], log, metrics), Side(b, tables[1], answer.log, answer.metrics)
+    sides = Side(a, tables[0], log, verdict), Side(b, tables[1], answer.log, answer.verdict)
     shared = changed_values(sources)
     return Comparison(name, mode, *sides, divergence, notes, answer.disagreement, shared)
 

@@ -8,8 +8,9 @@ from racer.config.errors import InputError
 from racer.formats.sources import Sources
 from racer.lab.comparison.subjects import Answer, Changes, Drive, driven, rows_at
 from racer.lab.maneuvers.lap import LAP
-from racer.lab.maneuvers.parts import Numbers
+from racer.lab.maneuvers.parts import Attempt, Numbers
 from racer.lab.runs import perform
+from racer.lab.validity import judge
 from racer.sim import paths
 from racer.sim.build import Build
 from racer.sim.controls import Plan
@@ -39,14 +40,14 @@ def same_line(
         sim, (*_, last) = Simulation(config=sources), drive.entries
         assert isinstance(last, Driving) and isinstance(last.controls, Plan)
         log = flying_lap(sim, lap_plan(sim, last.controls.path))
-        return Answer(log, LAP.measure(log, sim.build), [_OWN_PACE])
+        return Answer(log, judge(LAP, Attempt(log), sim.build), [_OWN_PACE])
     if drive.maneuver and drive.maneuver.summary:
         try:
             run = perform(drive.maneuver, Simulation(config=sources), speed, duration)
         except InputError as error:
             raise InputError(f"b: {error}") from None
         note = "B does the maneuver afresh, with the steering and pedals that it needs for it."
-        return Answer(run.log, run.metrics, [note])
+        return Answer(run.log, run, [note])
     if not drive.setups[0].build.road.is_open and (lap := _best_lap(drive)):
         return _lapped(drive, b, lap)
     return _followed(drive, b)
@@ -85,7 +86,8 @@ def _lapped(drive: Drive, b: Changes, lap: slice) -> Answer:
         "drivers differ as well as the setups.",
         _OWN_PACE,
     ]
-    return Answer(log, LAP.measure(log, sim.build), notes, (a, LAP.measure(a, change.build)))
+    own = a, judge(LAP, Attempt(a), change.build)
+    return Answer(log, judge(LAP, Attempt(log), sim.build), notes, own)
 
 
 def _path_of(log: Log, closed: bool) -> tuple[paths.Path, Numbers]:
@@ -154,4 +156,4 @@ def _followed(drive: Drive, b: Changes) -> Answer:
             f"B cannot hold A's path at A's speed: it is {_LOST:g} m off by "
             f"{log['t'][lost.argmax()]:.2f} s."
         )
-    return Answer(log, drive.measure(log, tables), notes)
+    return Answer(log, drive.judge(log, tables), notes)

@@ -1,6 +1,7 @@
 """The `inputs` mode: B gets the controls that A got, step for step."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def same_inputs(drive: Drive, b: Changes, duration: float | None) -> Answer:
     strays, offsets = _beside(drive.log, log)
     if any(isinstance(e, Driving) and isinstance(e.controls, Plan) for e in drive.entries):
         log["path_offset"][:] = offsets
-    metrics = dict.fromkeys(drive.metrics) | drive.measure(log, tables)
+    verdict, names = drive.judge(log, tables), drive.verdict.metrics
     astray = strays[: len(steps)] > ON_CIRCLE
     if astray.any():
         notes.append(
@@ -40,13 +41,15 @@ def same_inputs(drive: Drive, b: Changes, duration: float | None) -> Answer:
             f"{log['t'][astray.argmax()]:.2f} s. From then on the two are not in the same place."
         )
     withheld = [*maneuver.on_path] if maneuver and astray.any() else []
-    withheld += [name for name in drive.metrics if name not in drive.measure(drive.log, tables)]
+    withheld += [name for name in names if name not in verdict.metrics]
     if withheld:
         notes.append(
             f"B has no {', '.join(withheld)}: that takes a driver who answers to the car. "
             "Use the line mode."
         )
-    return Answer(log, metrics | dict.fromkeys(withheld), notes)
+    metrics = dict.fromkeys(names) | verdict.metrics | dict.fromkeys(withheld)
+    failed = verdict.failed and not (maneuver and maneuver.main in withheld)
+    return Answer(log, replace(verdict, metrics=metrics, failed=failed), notes)
 
 
 def without_plans(drive: Drive) -> list[Entry]:

@@ -10,6 +10,7 @@ from racer.lab.divergence import Divergence
 from racer.lab.maneuvers.parts import Metrics
 from racer.lab.runs import listed
 from racer.lab.units import unit_of
+from racer.lab.validity import Verdict
 from racer.sim.build import Build
 from racer.telemetry.log import Log
 
@@ -25,7 +26,15 @@ class Side:
     changes: dict[str, Any]  # as they were given
     build: Build  # at the start
     log: Log
-    metrics: Metrics
+    verdict: Verdict
+
+    @property
+    def metrics(self) -> Metrics:
+        return self.verdict.metrics
+
+    @property
+    def invalid(self) -> str | None:
+        return self.verdict.invalid
 
     @property
     def setup(self) -> dict[str, str]:
@@ -75,6 +84,17 @@ class Comparison:
             percent = 100 * change / abs(a) if a and change is not None else None
             rows.append(MetricRow(name, unit_of(name), a, b, change, percent))
         return rows
+
+    @property
+    def invalid(self) -> str | None:
+        sides = ("A", self.a), ("B", self.b)
+        return "; ".join(f"{name}: {side.invalid}" for name, side in sides if side.invalid) or None
+
+    @property
+    def remarks(self) -> list[str]:
+        """Return what there is to say of each side's own run."""
+        sides = ("A", self.a), ("B", self.b)
+        return [f"{name}. {remark}" for name, side in sides for remark in side.verdict.remarks]
 
     @property
     def disagreement_rows(self) -> list[tuple[str, str, Any]]:

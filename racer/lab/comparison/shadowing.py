@@ -6,6 +6,7 @@ import numpy as np
 
 from racer.lab.comparison.subjects import Answer, Changes, Drive
 from racer.lab.maneuvers.parts import Metrics, Numbers
+from racer.lab.validity import Verdict
 from racer.physics.channels import WHEELS
 from racer.sim.playback import Playback, Rebuilder
 from racer.sim.shadow import with_shadow_tires
@@ -20,7 +21,9 @@ def same_slips(drive: Drive, b: Changes) -> Answer:
         "B's tires push nothing, so B moves exactly as A does and has only the tires' metrics. "
         "A change to anything but the tires, their model or the method has next to no effect."
     )
-    return Answer(log, _tire_metrics(log), [note], (a, _tire_metrics(a)), _disagreement(a, log))
+    told = drive.verdict.notes + ((drive.verdict.invalid,) if drive.verdict.invalid else ())
+    own = a, Verdict(_tire_metrics(a), notes=told)
+    return Answer(log, Verdict(_tire_metrics(log)), [note], own, _disagreement(a, log))
 
 
 def _wheels(log: Log, name: str) -> Numbers:

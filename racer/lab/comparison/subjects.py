@@ -11,8 +11,9 @@ import numpy as np
 from racer.config.errors import warn
 from racer.formats.sources import Sources
 from racer.lab.divergence import first_divergence, tolerances_for
-from racer.lab.maneuvers.parts import Maneuver, Metrics, Numbers
-from racer.lab.runs import What, general_metrics, perform
+from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics, Numbers
+from racer.lab.runs import What, free_drive, general_metrics, perform
+from racer.lab.validity import Verdict, judge
 from racer.sim.build import Build
 from racer.sim.journal import Change, Entry
 from racer.sim.kernel import Steps
@@ -31,7 +32,7 @@ class Drive:
     entries: Sequence[Entry]  # their sources have neither A's changes nor B's
     changes: Rebuilder | None  # what makes the entries A's, if they are not already
     log: Log
-    metrics: Metrics
+    verdict: Verdict
     maneuver: Maneuver | None  # None for a recording
 
     @property
@@ -46,8 +47,9 @@ class Drive:
     def row_steps(self) -> Steps:
         return np.round(self.log["t"] * self.step_rate).astype(np.int64)
 
-    def measure(self, log: Log, tables: Build) -> Metrics:
-        return (self.maneuver.measure if self.maneuver else recording_metrics)(log, tables)
+    def judge(self, log: Log, tables: Build) -> Verdict:
+        """Judge another car's drive of the same thing."""
+        return judge(self.maneuver or _RECORDING, Attempt(log), tables)
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,9 @@ class Answer:
     """What a mode makes of B."""
 
     log: Log
-    metrics: Metrics
+    verdict: Verdict
     notes: list[str] = field(default_factory=list)  # on how to read the result
-    a: tuple[Log, Metrics] | None = None  # in place of A's own, if the mode has another view of A
+    a: tuple[Log, Verdict] | None = None  # in place of A's own, if the mode has another view of A
     disagreement: dict[str, Any] = field(default_factory=dict)
 
 
@@ -85,6 +87,9 @@ def recording_metrics(log: Log, tables: Build) -> Metrics:
     return metrics | ({"best_lap_time": best} if tables.road.length else {})
 
 
+_RECORDING = free_drive("recording", Attempt, recording_metrics)
+
+
 def performed(
     maneuver: Maneuver, common: Sources, a: Changes, speed: float | None, duration: float | None
 ) -> Drive:
@@ -94,7 +99,7 @@ def performed(
     if sim.setup.track.cones != cones:  # the maneuver laid out its own
         common = common.changed({"track.cones": sim.setup.track.cones})
     entries = [e._replace(sources=common) if isinstance(e, Change) else e for e in sim.journal]
-    return Drive(entries, None, run.log, run.metrics, maneuver)
+    return Drive(entries, None, run.log, run, maneuver)
 
 
 def replayed(recording: Recording, a: Changes) -> Drive:
@@ -107,4 +112,4 @@ def replayed(recording: Recording, a: Changes) -> Drive:
         found := first_divergence(recording.log.rows[1:], log.rows[1:], tolerances_for(), True)
     ):
         warn(f"{recording.path}: A is not the recorded drive on today's physics: {found}")
-    return Drive(recording.entries, changes, log, recording_metrics(log, tables), None)
+    return Drive(recording.entries, changes, log, judge(_RECORDING, Attempt(log), tables), None)

@@ -1,6 +1,6 @@
 """The proving ground: standard maneuvers, each with its metrics and its plots."""
 
-from racer.lab.maneuvers import cornering, lane_change, lap, steering, straight_line
+from racer.lab.maneuvers import brake_in_turn, lane_change, lap, skidpad, steering, straight_line
 
 MANEUVERS = {
     maneuver.name: maneuver
@@ -8,11 +8,11 @@ MANEUVERS = {
         straight_line.ACCELERATION,
         straight_line.BRAKING,
         straight_line.COASTDOWN,
-        cornering.SKIDPAD,
+        skidpad.SKIDPAD,
         steering.STEP_STEER,
         steering.SINE_SWEEP,
         lane_change.LANE_CHANGE,
-        cornering.BRAKE_IN_TURN,
+        brake_in_turn.BRAKE_IN_TURN,
         lap.LAP,
     )
 }

@@ -12,11 +12,16 @@ from racer.lab.maneuvers.parts import (
     MAP,
     PSI,
     SPEED,
+    SPEED_TOLERANCE,
     STEERING,
+    Attempt,
+    Fault,
     Maneuver,
     Metrics,
     Numbers,
+    peak_lateral_g,
 )
+from racer.lab.mishaps import CONE, EVERY_MISHAP, first_mishap
 from racer.physics.readings import RPM
 from racer.physics.vehicle.cones import CONE_RADIUS
 from racer.roads.road import Pose
@@ -32,6 +37,7 @@ _MARGIN = 0.07  # m that the aim keeps from the cones
 _TRIES = 12
 _LEARNING, _LEARNING_LEAD = 0.45, 0.18  # share of the error; s by which the aim moves earlier
 _FIRST_SPEED, _STRIDE, _BISECTIONS = 12.0, 1.5, 7  # m/s
+_MISHAPS = [mishap for mishap in EVERY_MISHAP if mishap is not CONE]
 
 
 def cone_places(width: float) -> Numbers:
@@ -102,6 +108,19 @@ class _Course:
         ahead, left = paths.placed(turned, log["x"] - self.start.x, log["y"] - self.start.y)
         return ahead, left, log["yaw"] - self.start.yaw
 
+    def faults(self, log: Log) -> list[Fault]:
+        """Return what is wrong with a run, that the count of cones would not show."""
+        wanted, entry = log["speed"][0], np.interp(_RUN_UP, log["distance"], log["speed"])
+        if abs(entry - wanted) > SPEED_TOLERANCE * wanted:
+            return [Fault(f"the car came to the cones at {entry:.3g} m/s, and not {wanted:.3g}")]
+        if self.clearance(log) < -_MARGIN and not log["cones_hit"][-1]:
+            return [Fault("the car did not go through all three lanes")]
+        return []
+
+    def score(self, log: Log) -> float:
+        spoiled = first_mishap(log, self.sim.build, _MISHAPS) or self.faults(log)
+        return -np.inf if spoiled else self.clearance(log)
+
     def clearance(self, log: Log) -> float:
         ahead, left, yaw = self._in_course(log)
         dx, dy = self.cones[:, :1] - ahead, self.cones[:, 1:2] - left
@@ -122,7 +141,7 @@ class _Course:
         aim, tries = self.ideal, []
         for _ in range(_TRIES):
             log = self.drive(speed, aim)
-            tries.append(_Try(self.clearance(log), aim))
+            tries.append(_Try(self.score(log), aim))
             ahead, left, _ = self._in_course(log)
             reached = np.interp(
                 self.ahead + _LEARNING_LEAD * speed, np.maximum.accumulate(ahead), left
@@ -133,8 +152,8 @@ class _Course:
         return max(tries, key=lambda attempt: attempt.clearance)
 
 
-def _change_lanes(sim: Simulation, speed: float | None) -> tuple[Log, Metrics]:
-    course, fastest = _Course(sim), None
+def _change_lanes(sim: Simulation, speed: float | None) -> Attempt:
+    course, fastest, faults = _Course(sim), None, []
     if speed is None:
         # Downward for a car that cannot do the first speed, as on ice; otherwise upward.
         low = high = _FIRST_SPEED
@@ -153,17 +172,19 @@ def _change_lanes(sim: Simulation, speed: float | None) -> tuple[Log, Metrics]:
             else:
                 high = middle
         speed = low
+        if not fastest:
+            faults.append(Fault(f"no run was clean, down to {low:g} m/s", ["max_entry_speed"]))
     else:
         best = course.practise(max(speed, 2))
     log = course.drive(max(speed, 2), best.aim)
-    return log, {"max_entry_speed": fastest, **_measure_lane_change(log, sim.build)}
+    return Attempt(log, {"max_entry_speed": fastest}, faults + course.faults(log))
 
 
 def _measure_lane_change(log: Log, build: Build) -> Metrics:
     return {
         "entry_speed": round(float(log["speed"][0]), 4),
         "cones_hit": int(log["cones_hit"][-1]),
-        "max_lateral_g": float(abs(log["ay"]).max() / 9.81),
+        "max_lateral_g": peak_lateral_g(log),
     }
 
 
@@ -174,5 +195,7 @@ LANE_CHANGE = Maneuver(
     _measure_lane_change,
     {"speed": None},
     (MAP, STEERING, ACCELERATIONS, SPEED, PSI),
+    main="max_entry_speed",
+    mishaps=_MISHAPS,
     on_path=("cones_hit",),
 )

@@ -1,7 +1,24 @@
 """One flying lap by the computer driver."""
 
-from racer.lab.maneuvers.parts import MAP, Chart, G, Maneuver, Metrics, by_wheel, trace
+from collections.abc import Iterator
+
+import numpy as np
+
+from racer.lab.maneuvers.parts import (
+    MAP,
+    Attempt,
+    Chart,
+    Fault,
+    G,
+    Maneuver,
+    Metrics,
+    by_wheel,
+    peak_lateral_g,
+    trace,
+)
+from racer.lab.mishaps import LOSS_OF_CONTROL, Mishap
 from racer.physics.road import SECTORS
+from racer.physics.vehicle import laps
 from racer.sim.build import Build
 from racer.sim.lapping import flying_lap, lap_plan
 from racer.sim.simulation import Simulation
@@ -10,22 +27,36 @@ from racer.telemetry.log import Log
 _SECTOR_TIMES = [f"sector_{n + 1}_time" for n in range(SECTORS)]
 
 
-def _lap(sim: Simulation) -> tuple[Log, Metrics]:
-    log = flying_lap(sim, lap_plan(sim))
-    return log, _measure_lap(log, sim.build)
+def _lap(sim: Simulation) -> Attempt:
+    return Attempt(flying_lap(sim, lap_plan(sim)))
 
 
 def _measure_lap(log: Log, build: Build) -> Metrics:
     end = {name: float(values[-1]) for name, values in log.items()}
-    finished, timed = end["lap"] > 1, log["lap"] == 1
+    finished, timed = end["lap"] > 1, Log(log.rows[log["lap"] == 1])
+    cones = timed["cones_hit"] - log["cones_hit"][log["lap"] < 1].max(initial=0)
     return {
         "lap_time": end["last_lap_time"] if finished else None,
         "lap_valid": finished and not end["last_lap_fault"],
         **{sector: end[sector] or None for sector in _SECTOR_TIMES},
-        "top_speed": float(log["speed"][timed].max(initial=0)),
-        "max_lateral_g": float(abs(log["ay"][timed]).max(initial=0) / G),
-        "cones_hit": int(end["cones_hit"]),
+        "top_speed": float(timed["speed"].max(initial=0)),
+        "max_lateral_g": peak_lateral_g(timed),
+        "cones_hit": int(cones.max(initial=0)),
     }
+
+
+def _lap_faults(log: Log, build: Build) -> Iterator[Fault]:
+    if log["lap"][-1] < 2:
+        spoils = "lap_time", "top_speed", "max_lateral_g"
+        yield Fault(f"the car had not finished the lap after {log['t'][-1]:.0f} s", spoils)
+
+
+def _timer_fault(code: int, what: str) -> Mishap:
+    return Mishap(what, lambda log, build: (log["lap_fault"] == code) & (log["lap"] == 1))
+
+
+def _rows_to_finish(log: Log) -> int:
+    return int(np.append(log["lap"] > 1, True).argmax())
 
 
 LAP = Maneuver(
@@ -43,6 +74,17 @@ LAP = Maneuver(
         ),
         by_wheel("ψ: the whole patch slides from 1", "ψ", "psi", x="distance"),
     ),
+    main="lap_time",
+    faults=_lap_faults,
+    mishaps=(
+        *LOSS_OF_CONTROL,
+        _timer_fault(laps.OFF_TRACK, "left the track"),
+        _timer_fault(laps.SHORTCUT, "cut part of the track"),
+        _timer_fault(laps.BACKWARDS, "went the wrong way"),
+    ),
+    facts=("cones_hit",),
+    milestones=_SECTOR_TIMES,
+    rows_that_count=_rows_to_finish,
     on_circuit=True,
     on_path=("lap_time", *_SECTOR_TIMES),
 )

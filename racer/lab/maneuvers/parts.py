@@ -1,20 +1,25 @@
 """What a maneuver provides, and what several of them share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.lab.mishaps import EVERY_MISHAP, Mishap
 from racer.physics.channels import WHEELS
 from racer.sim.build import Build
+from racer.sim.placing import fitting_gear
 from racer.telemetry.log import Log
 
 Numbers = NDArray[np.float64]
 Metrics = dict[str, float | bool | None]  # SI unless the name says otherwise; None if not reached
 Curves = Mapping[str, tuple[Numbers, Numbers]]  # x and y, by label
 G = 9.81  # m/s², wherever a result is given in g
+_LEVEL = 0.001  # of slope
+SPEED_TOLERANCE = 0.03  # share of a test's speed
 
 
 class Chart(NamedTuple):
@@ -25,23 +30,76 @@ class Chart(NamedTuple):
     is_map: bool = False  # drawn to scale, with the track's edges and cones
 
 
+class Fault(NamedTuple):
+    """A way in which a run was not the test that it stands for."""
+
+    reason: str
+    spoils: Sequence[str] | None = None  # these metrics, or else all
+    by_design: bool = False  # its options asked for no more, so the run is not invalid
+
+
+class Attempt(NamedTuple):
+    """A maneuver as it was driven, with what only its driving can tell."""
+
+    log: Log
+    metrics: Mapping[str, float | None] = MappingProxyType({})
+    faults: Sequence[Fault] = ()
+
+
 @dataclass(frozen=True)
 class Maneuver:
     name: str
     summary: str
     # Takes the simulation and its options. The simulation's journal is left as that of the log.
-    drive: Callable[..., tuple[Log, Metrics]]
+    drive: Callable[..., Attempt]
     measure: Callable[[Log, Build], Metrics]  # those of the metrics that follow from the log alone
     options: Mapping[str, Any]  # which of `speed` and `duration` it takes, with their defaults
     charts: Sequence[Chart]
+    main: str | None = None  # the metric without which a run has failed
+    faults: Callable[[Log, Build], Iterable[Fault]] = lambda log, build: ()
+    mishaps: Sequence[Mishap] = EVERY_MISHAP  # each spoils all metrics but those below
+    facts: Sequence[str] = ()  # metrics that are true of any log
+    milestones: Sequence[str] = ()  # metrics that stand if they were reached before the mishap
+    rows_that_count: Callable[[Log], int] = lambda log: len(log.rows)
     on_circuit: bool = False
     # For one that ends with its controls held: says from the last seconds of a log if it is over.
     is_over: Callable[[Log], bool] | None = None
     on_path: Sequence[str] = ()  # metrics that mean something only while the car holds its path
 
 
+def speed_faults(log: Log) -> Iterator[Fault]:
+    """Yield a fault unless the car kept the speed that it began with."""
+    wanted = log["speed"][0]
+    worst = log["speed"][abs(log["speed"] - wanted).argmax()]
+    if abs(worst - wanted) > SPEED_TOLERANCE * wanted:
+        yield Fault(f"the car did not hold {wanted:.3g} m/s, but went to {worst:.3g} m/s")
+
+
+def tilt_faults(log: Log, build: Build, spoils: Sequence[str]) -> Iterator[Fault]:
+    """Roll is against the horizon, and a slope pulls on the car, so gradients need a level road."""
+    ground = build.road.survey(log["x"], log["y"])
+    if (slope := np.hypot(ground["slope_x"], ground["slope_y"]).max()) > _LEVEL:
+        yield Fault(f"the road is not level, but slopes by up to {slope:.1%}", spoils)
+
+
+def steady_gear(build: Build, speed: float) -> int:
+    """Return the gear to hold at a speed [m/s], since a shift would upset the car."""
+    spec = build.spec[0]
+    return fitting_gear(spec, 1.05 * speed / spec["tire"]["radius"][2])
+
+
+def peak_lateral_g(log: Log) -> float:
+    """Return the most that the tires gave. A body that touches the ground jolts far harder."""
+    clear = log["impact_force"] == 0
+    return float(abs(log["ay"][clear]).max(initial=0) / G)
+
+
 def stopped(log: Log) -> bool:
     return bool(log["speed"].min() < 0.1)
+
+
+def rows_to_stop(log: Log) -> int:
+    return int(np.append(log["speed"] < 0.1, True).argmax()) + 1
 
 
 def first_reach(rising: Numbers, level: float, values: Numbers) -> float | None:

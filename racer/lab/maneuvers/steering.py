@@ -1,26 +1,32 @@
 """Open-loop steering at a held speed, after ISO 7401: a step, and a sweep of frequency."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from racer.config.errors import InputError, number
+from racer.config.errors import number
 from racer.lab.maneuvers.parts import (
     DEGREES,
     STEERING,
     YAW_RATE,
+    Attempt,
     Chart,
     Curves,
+    Fault,
     G,
     Maneuver,
     Metrics,
     Numbers,
     first_reach,
+    speed_faults,
+    steady_gear,
+    tilt_faults,
     trace,
 )
 from racer.sim import paths
 from racer.sim.build import Build
-from racer.sim.piloting import RATE, Pilot
+from racer.sim.piloting import RATE, Pilot, smoothed
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -28,21 +34,24 @@ _STEP_ACCELERATION, _SWEEP_ACCELERATION = 4.0, 2.0  # m/s², in the steady state
 _START, _RISE = 1.0, 0.1  # s: when the step begins, and how long it takes
 _LOWEST, _HIGHEST = 0.1, 3.0  # Hz
 _BAND = 0.05  # of the frequency
+_SETTLED = 0.03  # swing of the yaw rate, as a share of its steady or its greatest value
 _TAIL = 3.0  # s after a sweep, for the response to die away
 
 
 def _steered(sim: Simulation, pilot: Pilot, speed: float, t: Numbers, steer: Numbers) -> Log:
-    sim.reset(speed)
-    plan = pilot.plan(paths.straight(sim.road.start), speed, {"t": t, "steer": steer})
+    sim.reset(speed, gear=(gear := steady_gear(sim.build, speed)))
+    plan = pilot.plan(paths.straight(sim.road.start), speed, {"t": t, "steer": steer, "gear": gear})
     return sim.run(plan, t[-1], RATE)
 
 
 def _steady(values: Numbers) -> float:
-    return float(values[-round(RATE / 2) :].mean())
+    return values[-round(RATE / 2) :].mean()
 
 
-def _step_to(sim: Simulation, pilot: Pilot, speed: float, lateral: float, duration: float) -> Log:
-    """Find the step that gives a steady lateral acceleration, and return its log."""
+def _step_to(
+    sim: Simulation, pilot: Pilot, speed: float, lateral: float, duration: float
+) -> Attempt:
+    """Find the step that gives a steady lateral acceleration."""
     number("speed", speed, 3)
     t = np.array([0, _START, _START + _RISE, _START + number("duration", duration, 2)])
     steer = (
@@ -52,14 +61,24 @@ def _step_to(sim: Simulation, pilot: Pilot, speed: float, lateral: float, durati
         log = _steered(sim, pilot, speed, t, min(steer, 1) * np.array([0, 0, 1, 1]))
         shortfall = lateral / max(_steady(log["vx"] * log["yaw_rate"]), 1e-3)
         if abs(shortfall - 1) < 1e-3 and abs(log["sideslip"]).max() < 0.5:
-            return log
+            return Attempt(log)
         steer *= np.clip(shortfall, 0.5, 2) if abs(log["sideslip"]).max() < 0.5 else 0.6
-    raise InputError(f"the car cannot hold {lateral:g} m/s² at {speed:g} m/s. Try another speed")
+    fault = Fault(f"the car cannot hold {lateral:g} m/s² at {speed:.3g} m/s. Try another speed")
+    return Attempt(log, faults=[*speed_faults(log)] or [fault])
 
 
-def _step(sim: Simulation, speed: float, duration: float) -> tuple[Log, Metrics]:
-    log = _step_to(sim, Pilot(sim.build), speed, _STEP_ACCELERATION, duration)
-    return log, _measure_step(log, sim.build)
+def _step(sim: Simulation, speed: float, duration: float) -> Attempt:
+    return _step_to(sim, Pilot(sim.build), speed, _STEP_ACCELERATION, duration)
+
+
+def _step_faults(log: Log, build: Build) -> Iterator[Fault]:
+    yield from speed_faults(log)
+    yield from tilt_faults(log, build, ["roll_gradient_deg_per_g"])
+    if abs(np.interp(_START, log["t"], log["yaw_rate"])) > _SETTLED * _steady(log["yaw_rate"]):
+        yield Fault("the car was not running straight before the step")
+    last = smoothed(log["yaw_rate"][-round(1.25 * RATE) :], 0.25)
+    if not np.ptp(last) < _SETTLED * _steady(log["yaw_rate"]):
+        yield Fault(f"the yaw rate had not settled {log['t'][-1] - _START:g} s after the step")
 
 
 def _measure_step(log: Log, build: Build) -> Metrics:
@@ -85,15 +104,25 @@ def _response(log: Log, channel: str) -> tuple[Numbers, np.ndarray]:
     return frequencies, (bands @ (response * steering.conj())) / (bands @ abs(steering) ** 2)
 
 
-def _sweep(sim: Simulation, speed: float, duration: float) -> tuple[Log, Metrics]:
-    pilot = Pilot(sim.build)
-    amplitude = _step_to(sim, pilot, speed, _SWEEP_ACCELERATION, 4)["steer"][-1]
-    t = np.arange(0, number("duration", duration, 10, 600) + _TAIL, 0.002)
+def _sweep(sim: Simulation, speed: float, duration: float) -> Attempt:
+    t, pilot = np.arange(0, number("duration", duration, 10, 600) + _TAIL, 0.002), Pilot(sim.build)
+    step = _step_to(sim, pilot, speed, _SWEEP_ACCELERATION, 4)
+    if step.faults:
+        return step
     growth = math.log(_HIGHEST / _LOWEST) / duration
     phase = math.tau * _LOWEST * np.expm1(growth * t) / growth
     last_zero = math.pi * math.ceil(np.interp(duration, t, phase) / math.pi + 2)
-    log = _steered(sim, pilot, speed, t, amplitude * np.sin(np.minimum(phase, last_zero)))
-    return log, _measure_sweep(log, sim.build)
+    steer = step.log["steer"][-1] * np.sin(np.minimum(phase, last_zero))
+    return Attempt(_steered(sim, pilot, speed, t, steer))
+
+
+def _sweep_faults(log: Log, build: Build) -> Iterator[Fault]:
+    yield from speed_faults(log)
+    if abs(_steady(log["yaw_rate"])) > 3 * _SETTLED * abs(log["yaw_rate"]).max():
+        yield Fault("the yaw rate did not die away after the sweep")
+    elif _measure_sweep(log, build)["yaw_bandwidth_hz"] is None:
+        reason = f"the bandwidth is above {_HIGHEST:g} Hz, where the sweep ends"
+        yield Fault(reason, ["yaw_bandwidth_hz"], by_design=True)
 
 
 def _measure_sweep(log: Log, build: Build) -> Metrics:
@@ -128,6 +157,8 @@ STEP_STEER = Maneuver(
         trace("Lateral acceleration", "m/s²", "ay"),
         trace("Roll and sideslip", "deg", "roll", "sideslip", scale=DEGREES),
     ),
+    main="yaw_gain",
+    faults=_step_faults,
 )
 SINE_SWEEP = Maneuver(
     "sine_sweep",
@@ -141,4 +172,6 @@ SINE_SWEEP = Maneuver(
         STEERING,
         YAW_RATE,
     ),
+    main="yaw_bandwidth_hz",
+    faults=_sweep_faults,
 )

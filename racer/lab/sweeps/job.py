@@ -111,16 +111,16 @@ class Job:
             with _CATCHING, warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", InputWarning)
                 sim = Simulation(config=self._sources_of(values))
-            metrics = perform(find_maneuver(self.what), sim, **options).metrics
+            result = perform(find_maneuver(self.what), sim, **options)
             if not math.isfinite(sim["speed"]):
                 return Outcome(run, {}, "the physics stopped being finite")
         except InputError as error:
             return Outcome(run, {}, as_unicode(error))
         except Exception as error:  # our own fault, or lack of memory: the other runs go on
             return Outcome(run, {}, f"{type(error).__name__}: {error}")
-        plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in metrics.items()}
         doubts = [as_unicode(doubt.message) for doubt in caught if doubt.category is InputWarning]
-        return Outcome(run, plain, None, doubts)
+        doubts += [f"run {run}: {note}" for note in result.notes]
+        return Outcome(run, result.metrics, result.invalid, doubts)
 
     def _sources_of(self, values: Mapping[str, Any]) -> Sources:
         base = self.sources[repr(tuple(values[key] for key in self.file_keys))]

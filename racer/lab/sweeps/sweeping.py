@@ -10,7 +10,7 @@ import numpy as np
 
 from racer.config.errors import InputError, quoted, warn
 from racer.folders import cache_folder
-from racer.formats.output import check_output
+from racer.formats.output import check_output, for_unfinished
 from racer.formats.sources import SHORT_KEYS, Sources
 from racer.lab.runs import What, changed_values, find_maneuver, usual_settings
 from racer.lab.sweeps.dealing import deal
@@ -75,6 +75,7 @@ class Sweeper:
         files = [reference for _, reference in self._job.files]
         self._inputs = [*map(Path, files), *([] if isinstance(what, Mapping) else [Path(what)])]
         self.outcomes = Outcomes(design.runs)
+        self.unfinished: Path | None = None  # the table of an interrupted sweep
         self._warned: set[str] = set()
 
     def run(
@@ -105,7 +106,8 @@ class Sweeper:
                         advance(len(batch), len(outcomes.errors))
         except (KeyboardInterrupt, InputError):
             if out and outcomes.done.any():
-                self._result(resumed).save(out)
+                self.unfinished = for_unfinished(out)
+                self._result(resumed).save(self.unfinished)
             raise
         result = self._result(resumed)
         if out:
