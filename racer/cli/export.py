@@ -3,9 +3,10 @@
 import argparse
 from pathlib import Path
 
-from racer.cli.options import add_json_option
+from racer.cli.options import add_force_option, add_json_option
 from racer.cli.printing import plain, print_json
 from racer.formats.output import check_output
+from racer.formats.overwriting import refuse_input_table
 from racer.telemetry.exports import EXPORTS, export
 from racer.telemetry.log import Log
 
@@ -15,11 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="FILE", type=Path, required=True, help=".csv, .parquet or .mf4"
     )
+    add_force_option(parser)
     add_json_option(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
     check_output(arguments.out, arguments.file, endings=EXPORTS)
+    if not arguments.force:
+        refuse_input_table(arguments.out)
     log = Log.load(arguments.file)
     export(arguments.out, log.rows)
     if arguments.json:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from racer.cli.options import add_json_option
+from racer.cli.options import add_force_option, add_json_option
 from racer.cli.printing import as_typed, plain, print_json
 from racer.config.errors import InputError, warn
 from racer.config.schema import describe
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="FILE.toml", type=Path, help="unless given, nothing is written"
     )
-    parser.add_argument("--force", action="store_true", help="replace files that are there")
+    add_force_option(parser)
     parser.add_argument("--scale", type=float, help="enlarge a track, such as a model's by 10")
     add_json_option(parser)
 

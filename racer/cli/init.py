@@ -6,6 +6,7 @@ from typing import Any
 
 import tomlkit
 
+from racer.cli.options import add_force_option
 from racer.cli.printing import as_typed, plain
 from racer.config.errors import InputError, hint, quoted
 from racer.formats.library import CAR, CAR_PARTS, HARDPOINTS, SETTINGS, TIRE, TRACK
@@ -17,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "name", nargs="?", default="settings", help="a bundled car, tire or track, or `settings`"
     )
     parser.add_argument("--out", metavar="FILE", type=Path, help="NAME.toml unless given")
+    add_force_option(parser)
 
 
 def _with_corners(target: Path, text: str) -> dict[Path, str]:
@@ -45,8 +47,8 @@ def execute(arguments: argparse.Namespace) -> int:
     if kind is CAR:
         texts = _with_corners(target, texts[target])
     for path in texts:
-        if path.exists():
-            raise InputError(f"{path}: is already there. Move it, or give another name with --out")
+        if path.exists() and not arguments.force:
+            raise InputError(f"{path}: is already there. Give --out another name, or add --force")
     for path, text in texts.items():
         with replacing(path) as draft:
             draft.write_text(text, "utf-8", newline="")

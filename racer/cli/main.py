@@ -1,6 +1,7 @@
 """The `racer` command. Exit status: 0 done, 1 a check failed, 2 bad input."""
 
 import argparse
+import errno
 import gc
 import io
 import os
@@ -75,6 +76,34 @@ def _say(kind: str, message: object) -> None:
     print(f"racer: {kind}: {text}", file=sys.stderr)
 
 
+class _Outliving(io.RawIOBase):
+    """Output that goes nowhere once its reader has left, so that the work and its status stand."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        try:
+            return os.write(self._descriptor, data)
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows's
+                raise
+            return len(data)
+
+
+def _outlive_a_closed_pipe() -> None:
+    """As in `racer verify *.racer | head`."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream and not stream.isatty():
+            raw = io.BufferedWriter(_Outliving(stream.fileno()))
+            piped = io.TextIOWrapper(raw, stream.encoding, stream.errors, line_buffering=True)
+            setattr(sys, name, piped)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     # Before numpy loads. Our matrices are so small that more threads double the time of a fit.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -85,6 +114,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             said.add(str(message))
             _say("warning", message)
 
+    if arguments is None:
+        _outlive_a_closed_pipe()
     if isinstance(sys.stdout, io.TextIOWrapper):  # ψ must not stop an ASCII terminal
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -103,9 +134,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("racer: stopped", file=sys.stderr)
         return 130
-    except BrokenPipeError:  # as in `racer list | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:  # such as a name that is too long to look for
         _say("error", f"{quoted(error.filename)}: {error.strerror}" if error.filename else error)
         return 2

@@ -1,6 +1,7 @@
 """racer model"""
 
 import argparse
+import contextlib
 import sys
 from dataclasses import asdict
 from functools import partial
@@ -18,11 +19,13 @@ from racer.cli.model_options import (
     read_with_changes,
     start_model,
 )
-from racer.cli.options import add_json_option
+from racer.cli.options import add_force_option, add_json_option
 from racer.cli.printing import plain, print_json, print_table
 from racer.cli.window_options import add_window_options
 from racer.config.errors import InputError, warn
 from racer.formats.models import describe_model
+from racer.formats.output import for_unfinished, replacing
+from racer.formats.overwriting import refuse_input_table, refuse_other_table
 from racer.lab.figures import check_figure_path
 from racer.lab.model_plots import plot_run, usual_panels
 from racer.multibody import findings
@@ -31,6 +34,10 @@ from racer.multibody.multibody import Stopped
 from racer.multibody.results import Results, csv_writer, missing_channel
 
 _PLOTTED_ROWS = 50_000
+
+
+class _UnfinishedError(Exception):
+    """Leaves the output of an earlier, whole run as it is."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     run.add_argument("--duration", type=float, help="[s], in place of solver.end_time")
     run.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
     run.add_argument("--channel", action="append", default=[], help="to plot; may be repeated")
+    add_force_option(run)
     add_json_option(run)
     add_json_option(action("check", "List findings, and run the model's own checks", _check))
     add_window_options(action("view", "Watch a model move, with sliders", model_view.execute))
@@ -75,16 +83,24 @@ def _run(arguments: argparse.Namespace) -> int:
     plotted = ["t", *{name for names in panels.values() for name in names} - {"t"}]
     places = [started.channels.index(name) for name in plotted]
     stride = 1 + started.steps_in(arguments.duration) // model.solver.steps_a_row // _PLOTTED_ROWS
+    if not (arguments.force or arguments.out):
+        refuse_other_table(out, started.channels)
+    elif not arguments.force:
+        refuse_input_table(out)
 
     count, kept, stop = 0, [np.zeros((0, len(places)))], None
-    with csv_writer(out, started.channels) as write:
-        try:
-            for rows in started.stream(arguments.duration):
-                write(rows)
-                kept.append(rows[-count % stride :: stride, places])
-                count += len(rows)
-        except (Stopped, KeyboardInterrupt) as error:
-            stop = error
+    with contextlib.suppress(_UnfinishedError), replacing(out) as draft:
+        with csv_writer(draft, started.channels) as write:
+            try:
+                for rows in started.stream(arguments.duration):
+                    write(rows)
+                    kept.append(rows[-count % stride :: stride, places])
+                    count += len(rows)
+            except (Stopped, KeyboardInterrupt) as error:
+                stop = error
+        if stop:
+            draft.replace(out := for_unfinished(out))
+            raise _UnfinishedError
     if isinstance(stop, KeyboardInterrupt):
         print(plain(f"racer: interrupted. The rows so far are in {out}"), file=sys.stderr)
         raise stop

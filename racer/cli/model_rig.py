@@ -10,7 +10,7 @@ import tomlkit
 from msgspec import inspect
 
 from racer.cli.model_options import check_out, inputs_of, read_with_changes
-from racer.cli.options import add_json_option
+from racer.cli.options import add_force_option, add_json_option
 from racer.cli.printing import print_json, print_table
 from racer.config.car import CornerParts, Linkage
 from racer.config.document import Document
@@ -20,7 +20,7 @@ from racer.config.model.corner import find_corner
 from racer.config.schema import describe, meaning_of, type_of
 from racer.formats.models import describe_model
 from racer.formats.output import replacing
-from racer.formats.text import read_text
+from racer.formats.overwriting import refuse_input_table, refuse_unless_signed, signed
 from racer.lab.figures import check_figure_path
 from racer.lab.model_plots import plot_rig
 from racer.multibody import geometry
@@ -31,7 +31,6 @@ from racer.multibody.rig import Rig
 
 _USUAL_TRAVEL = 0.05  # m
 _USUAL_LOCK = math.radians(28)
-_HEADING = "From `racer model rig`"
 _POINTS = 10  # to each side of rest
 _PRINTED = 2  # likewise
 
@@ -52,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--axle", choices=("front", "rear"), default="front", help="of that .toml")
     parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
+    add_force_option(parser)
     add_json_option(parser)
 
 
@@ -59,7 +59,10 @@ def execute(arguments: argparse.Namespace) -> int:
     model = describe_model(*read_with_changes(arguments))
     if arguments.out:
         check_out(arguments.out, (".toml", ".csv"), inputs_of(model, arguments))
-        _spare_a_car(arguments.out)
+    if arguments.out and not arguments.force:
+        refuse_input_table(arguments.out, "travel")
+        if arguments.out.suffix.lower() == ".toml":
+            refuse_unless_signed(arguments.out, "model rig")
     if arguments.plot:
         check_figure_path(arguments.plot)
     reach, stroke, wheelbase = (
@@ -100,11 +103,6 @@ def execute(arguments: argparse.Namespace) -> int:
     if asked:
         raise InputError(f"{model.label}: {'; and '.join(asked)}. The curves end before that")
     return 0
-
-
-def _spare_a_car(path: Path) -> None:
-    if path.suffix.lower() == ".toml" and path.exists() and _HEADING not in read_text(path)[:30]:
-        raise InputError(f"{path}: is already there, and would be lost. Write the tables elsewhere")
 
 
 def _given(*values: float | None) -> float | None:
@@ -177,7 +175,7 @@ def _write(path: Path, name: str, axle: str, travel: Curves, steering: Curves) -
     tables = {key: travel[key] for key in Linkage.__struct_fields__ if key in travel}
     linkage = {key: (values.round(7) + 0.0).tolist() for key, values in tables.items()}
     car = tomlkit.document()
-    car.add(tomlkit.comment(f"{_HEADING} on {name}: values to copy into a car file."))
+    car.add(tomlkit.comment(f"Measured on {name}: values to copy into a car file."))
     car[axle] = {"linkage": linkage}
     if axle == "front" and steering:
         figures: dict[str, float] = {
@@ -187,4 +185,4 @@ def _write(path: Path, name: str, axle: str, travel: Curves, steering: Curves) -
             figures["ackermann"] = geometry.usual_ackermann(steering)
         car["steering"] = {key: round(float(value), 5) + 0.0 for key, value in figures.items()}
     with replacing(path) as draft:
-        draft.write_text(tomlkit.dumps(car), "utf-8")
+        draft.write_text(signed(tomlkit.dumps(car), "model rig"), "utf-8")

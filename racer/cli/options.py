@@ -46,6 +46,12 @@ def add_json_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object, and no more")
 
 
+def add_force_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that this command did not write"
+    )
+
+
 def assignments(texts: Iterable[str]) -> dict[str, Any]:
     return dict(map(parse_assignment, texts))
 

@@ -1,17 +1,19 @@
 """racer run"""
 
 import argparse
+import sys
 from pathlib import Path
 
-from racer.cli.options import add_json_option, add_setup_options, read_sources
-from racer.cli.printing import announce_compiling, print_json, print_table
+from racer.cli.options import add_force_option, add_json_option, add_setup_options, read_sources
+from racer.cli.printing import announce_compiling, plain, print_json, print_table
 from racer.config.errors import InputError
-from racer.formats.output import check_output
+from racer.formats.output import check_output, for_unfinished
+from racer.formats.overwriting import refuse_input_table
 from racer.lab.figures import check_figure_path
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import find_maneuver, perform, usual_settings
 from racer.lab.units import unit_of
-from racer.sim.simulation import NotFiniteError, Simulation
+from racer.sim.simulation import Interrupted, NotFiniteError, Simulation
 from racer.telemetry.log import LOG_SUFFIXES
 
 
@@ -21,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--duration", type=float, help="[s]; a maneuver may end sooner")
     parser.add_argument("--out", metavar="FILE", type=Path, help=".racer, .csv, .parquet or .mf4")
     parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
+    add_force_option(parser)
     add_json_option(parser)
     add_setup_options(parser)
 
@@ -32,24 +35,34 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.out:
         inputs = [arguments.what, *(reference for _, reference in sources.files)]
         check_output(arguments.out, *map(Path, inputs), endings=LOG_SUFFIXES)
+        if not arguments.force:
+            refuse_input_table(arguments.out)
     if arguments.plot:
         check_figure_path(arguments.plot)
     announce_compiling()
     try:
         result = perform(maneuver, Simulation(config=sources), arguments.speed, arguments.duration)
-    except NotFiniteError as error:
+    except (NotFiniteError, Interrupted) as error:
         if not (arguments.out and error.log):
             raise
-        error.log.save(arguments.out)
-        raise InputError(f"{error}. The drive up to there is in {arguments.out}") from None
+        error.log.save(kept := for_unfinished(arguments.out))
+        if isinstance(error, NotFiniteError):
+            raise InputError(f"{error}. The drive up to there is in {kept}") from None
+        print(
+            plain(f"racer: note: the first {error.log['t'][-1]:g} s are in {kept}"), file=sys.stderr
+        )
+        raise
     if arguments.out:
         result.log.save(arguments.out)
     if arguments.plot:
         result.plot(arguments.plot)
     if arguments.json:
-        print_json({"what": maneuver.name, "setup": result.setup, "metrics": result.metrics})
+        judged = {"metrics": result.metrics, "invalid": result.invalid, "notes": result.notes}
+        print_json({"what": maneuver.name, "setup": result.setup, **judged})
     else:
         print_table("Setup", ("", ""), result.setup.items())
         rows = ((name, value, unit_of(name)) for name, value in result.metrics.items())
         print_table(maneuver.name, ("", "", ""), rows)
-    return 0
+        for remark in result.remarks:
+            print(plain(remark))
+    return int(result.failed)

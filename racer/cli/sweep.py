@@ -4,9 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from racer.cli.options import add_json_option, add_setup_options, read_sources
+from racer.cli.options import add_force_option, add_json_option, add_setup_options, read_sources
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
 from racer.config.errors import InputError, quoted
+from racer.formats.overwriting import refuse_input_table
 from racer.lab.figures import check_figure_path
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import find_maneuver, usual_settings
@@ -40,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--jobs", type=int, metavar="N", help="local processes; one for each core")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="of Dask, in place of local cores")
+    add_force_option(parser)
     add_json_option(parser)
     add_setup_options(parser)
 
@@ -63,6 +65,8 @@ def execute(arguments: argparse.Namespace) -> int:
     sources = read_sources(arguments, under_flags=usual_settings(find_maneuver(arguments.what)))
     if arguments.plot:
         check_figure_path(arguments.plot)
+    if arguments.out and not arguments.force:
+        refuse_input_table(arguments.out, '"run"')
     sweeper = Sweeper(arguments.what, design, sources, arguments.speed, arguments.duration)
     if not arguments.scheduler:
         announce_compiling()
@@ -71,7 +75,8 @@ def execute(arguments: argparse.Namespace) -> int:
     except (KeyboardInterrupt, InputError):
         if done := sweeper.outcomes.done.sum():
             kept = f"{done:,} of {design.runs:,} runs are kept. The same command goes on from there"
-            print(f"racer: note: {kept}.", file=sys.stderr)
+            where = f" Their table is {sweeper.unfinished}." if sweeper.unfinished else ""
+            print(plain(f"racer: note: {kept}.{where}"), file=sys.stderr)
         raise
     if arguments.json:
         _print_json(result, arguments.out)

@@ -28,6 +28,11 @@ def check_output(path: Path, *inputs: Path, endings: Collection[str] = ()) -> No
         raise _unwritable(path, error) from None
 
 
+def for_unfinished(path: Path) -> Path:
+    """Return where to keep the results of interrupted work, which must not replace whole ones."""
+    return path.with_name(f"{path.stem}.unfinished{path.suffix}") if path.exists() else path
+
+
 def _unwritable(path: Path, error: OSError) -> InputError:
     advice = ". Is it open in another program?" * isinstance(error, PermissionError)
     return InputError(f"{path}: cannot be written: {reason(error)}{advice}")

@@ -23,14 +23,22 @@ def _claim(descriptor: int) -> None:
 
 
 def prune(megabytes: float) -> None:
-    """Delete the oldest unkept drives past a total size, but none that a game is writing."""
+    """Delete the oldest unkept drives past a total size.
+
+    The newest always stays, as does one that a game is writing. A drive that is past the size by
+    itself pushes out no other: as the newest it does not count, and later it is the first to go.
+    """
     found = []
     with contextlib.suppress(OSError):
         for path in unkept_folder().glob("*.racer"):
             with contextlib.suppress(OSError):  # another game may be pruning too
                 found.append((path.stat().st_mtime, path.stat().st_size, path))
-    excess = sum(size for _, size, _ in found) - 1e6 * megabytes
-    for _, size, path in sorted(found):
+    found.sort()
+    newest = found.pop()[1] if found else 0
+    excess = (
+        sum(size for _, size, _ in found) + newest * (newest <= 1e6 * megabytes) - 1e6 * megabytes
+    )
+    for _, size, path in sorted(found, key=lambda drive: drive[1] <= 1e6 * megabytes):
         if excess <= 0:
             break
         with contextlib.suppress(OSError):

@@ -32,6 +32,8 @@ def save_drive(path: Path, entries: Sequence[Entry], rows: Numbers) -> None:
     """Write rows of channels with the journal that leads to them, whole or not at all."""
     playback, packer, packed = Playback(entries), Packer(), 0
     steps = np.round(rows[:, 0] * playback.car.spec["step_rate"]).astype(int)
+    if (np.diff(steps) < 0).any():
+        raise InputError(f"{path}: this log's time goes back, so it can only be exported")
     with replacing(path) as draft, draft.open("wb") as file:
         writer = _writer(file, playback.car)
         for first in range(0, len(rows), _SAVED_BATCH_ROWS):

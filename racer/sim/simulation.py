@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,11 @@ from racer.sim import placing
 from racer.sim.build import Build, build
 from racer.sim.contact import read_patch
 from racer.sim.controls import Controls, Plan, control_table, controls_in
+from racer.sim.history import History
 from racer.sim.journal import Change, Driving, Entry
 from racer.sim.kernel import STEPS_A_CALL, KernelCar, Steps, as_numbers, new_rows
 from racer.sim.placing import Start
-from racer.sim.recorder import Recorder, save_drive
+from racer.sim.recorder import Recorder
 from racer.sim.shadow import Shadow
 from racer.telemetry.contact_patch import ContactPatch
 from racer.telemetry.log import Log, place_of
@@ -38,6 +40,12 @@ Driver = Callable[["Simulation"], Controls]
 
 class NotFiniteError(InputError):
     """The car's state ran away. From `run`, `log` has the rows before that, and can be saved."""
+
+    log: Log | None = None
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C in `run`. `log` has the rows before that, and can be saved."""
 
     log: Log | None = None
 
@@ -233,22 +241,23 @@ class Simulation:
             "rate", self.setup.settings.telemetry.rate if rate is None else rate
         )
         rows = _room_for(math.ceil(steps / every) + 1)
-        start = self._steps
+        history, self._rows_written = History(self._journal, self._step_rate), 0
         try:
             if callable(source):
                 interval = self._steps_between("control_rate", control_rate)
-                self._follow(source, interval, steps, rows, every)
+                self._follow(source, interval, steps, rows, every, history)
             else:
                 if isinstance(controls, Mapping):
                     self._note(Driving(self._steps, source))
                 else:
                     self._begin(source)
                 self._play(steps, rows, every)
-        except NotFiniteError as error:
-            if kept := math.ceil((self._steps - start) / every):
-                error.log = Log(as_numbers(rows)[:kept], self._history())
-            raise
-        return Log(as_numbers(rows), self._history())
+        except (NotFiniteError, KeyboardInterrupt) as error:
+            stop = error if isinstance(error, NotFiniteError) else Interrupted()
+            if kept := self._rows_written:
+                stop.log = Log(as_numbers(rows)[:kept], self._saver(history))
+            raise stop from None
+        return Log(as_numbers(rows), self._saver(history))
 
     def __getitem__(self, channel: str) -> float:
         return float(self._read()[place_of(channel)])
@@ -313,12 +322,11 @@ class Simulation:
             self._journal = []  # a new list, since snapshots share the old one
         self._journal.append(entry)
 
-    def _history(self) -> Callable[[Path, NDArray[np.float64]], None] | None:
+    def _saver(self, history: History) -> Callable[[Path, NDArray[np.float64]], None] | None:
         """Return what saves rows as a recording, if the journal goes back to step 0."""
-        journal, length = self._journal, len(self._journal)
-        if not isinstance(journal[0], Change) or journal[0].step:
-            return None
-        return lambda path, rows: save_drive(path, journal[:length], rows)
+        journal = self._journal
+        whole = history.is_whole and isinstance(journal[0], Change) and not journal[0].step
+        return partial(history.save, journal, len(journal)) if whole else None
 
     def _read(self) -> NDArray[np.float64]:
         if self._readings is None:
@@ -365,25 +373,48 @@ class Simulation:
             )
 
     def _play(self, steps: int, rows: NDArray[np.void], every: int) -> None:
-        marks, written = np.minimum(np.arange(len(rows)) * every, steps), 0
-        for done in range(0, max(steps, 1), STEPS_A_CALL):
-            stride = min(STEPS_A_CALL, steps - done)
-            due = slice(written, written := int(marks.searchsorted(done + stride, "right")))
-            self._advance(stride, marks[due] - done, rows[due])
+        marks, written, start = np.minimum(np.arange(len(rows)) * every, steps), 0, self._steps
+        try:
+            for done in range(0, max(steps, 1), STEPS_A_CALL):
+                stride = min(STEPS_A_CALL, steps - done)
+                due = slice(written, written := int(marks.searchsorted(done + stride, "right")))
+                self._advance(stride, marks[due] - done, rows[due])
+        finally:
+            self._rows_written = math.ceil((self._steps - start) / every)
 
     def _follow(
-        self, driver: Driver, interval: int, steps: int, rows: NDArray[np.void], every: int
+        self,
+        driver: Driver,
+        interval: int,
+        steps: int,
+        rows: NDArray[np.void],
+        every: int,
+        history: History,
     ) -> None:
         numbers, done = as_numbers(rows), 0
-        numbers[0] = self._read()
+        numbers[0], self._rows_written = self._read(), 1
         while done < steps:
             if done % interval == 0:
-                self._begin(driver(self))
+                self._begin(self._ask(driver, history))
             stride = min(interval - done % interval, every - done % every, steps - done)
             self._advance(stride)
             done += stride
             if done % every == 0 or done == steps:
-                numbers[math.ceil(done / every)] = self._read()
+                numbers[self._rows_written] = self._read()
+                self._rows_written += 1
+
+    def _ask(self, driver: Driver, history: History) -> Controls:
+        """Call a controller, and note where it has reset or restored the simulation."""
+        left, length, step = self._journal, len(self._journal), self._steps
+        controls = driver(self)
+        journal = self._journal
+        # One that only looks ahead comes back to where it was.
+        back = (self._steps, len(journal)) == (step, length) and journal[-1] is left[length - 1]
+        if journal is not left and not back and not self._recorder:
+            cause: Any = journal[0].cause if len(journal) == 1 else "jump"  # type: ignore[union-attr]
+            to = Change(self._steps, self.sources, self.build, self._car.copy(), cause)
+            history.jump(left[:length], step, to, journal, self._rows_written)
+        return controls
 
 
 def checked_steps(steps: object, step_rate: float) -> int:
