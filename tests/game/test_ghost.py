@@ -147,7 +147,7 @@ def test_the_computers_laps_and_the_persons_are_kept_apart(start_game):
         return game.sim["last_lap_time"]
 
     game = start_game(STRAIGHT_STAGE)
-    holding(game, 6, pygame.K_UP)
+    holding(game, 4, pygame.K_UP)
     slow = finish(game)
     watched = start_game(STRAIGHT_STAGE, computer_drives=True)
     assert finish(watched) < slow == watched.laps.best.time

@@ -18,4 +18,11 @@ def library() -> Any:
     sdl = ctypes.CDLL(str(beside) if sys.platform == "win32" else pygame.base.__file__)
     for function in (sdl.SDL_JoystickFromInstanceID, sdl.SDL_HapticOpenFromJoystick):
         function.restype = ctypes.c_void_p
+    sdl.SDL_GetError.restype = ctypes.c_char_p
     return sdl
+
+
+def last_error() -> str:
+    """Return SDL's own words in brackets, for the end of a message."""
+    text = (library().SDL_GetError() or b"").decode(errors="replace")
+    return f" ({text})" if text else ""
