@@ -5,6 +5,7 @@ import math
 import pytest
 
 import racer
+from tests.lab import commonroad
 from tests.support import write_toml
 
 PUBLISHED = [
@@ -92,10 +93,8 @@ def commonroad_vehicle_2(folder):
 
 def test_commonroads_multi_body_model(tmp_path):
     metrics = racer.run("step_steer", speed=25, car=commonroad_vehicle_2(tmp_path)).metrics
-    assert metrics["yaw_gain"] == pytest.approx(9.885, rel=0.03)
-    assert metrics["yaw_response_time"] == pytest.approx(0.299, rel=0.15)
-    assert metrics["lateral_response_time"] == pytest.approx(0.463, rel=0.15)
-    assert metrics["roll_gradient_deg_per_g"] == pytest.approx(8.95, rel=0.15)
+    for name, theirs in commonroad.step_steer(25).items():
+        assert metrics[name] == pytest.approx(theirs, rel=0.03 if name == "yaw_gain" else 0.15), name
 
 
 def understeering_car(folder):

@@ -21,6 +21,7 @@ from racer.physics.layout import WHEEL_CONTROL_NAMES
 from tests.support import ROOT, every_model_and_method
 
 SECONDS = 30  # of one drive
+ENERGY_TOLERANCE = 0.02  # of all the energy that changed hands
 CARS, TRACKS = (sorted(p.stem for p in (ROOT / kind).glob("*.toml")) for kind in ("cars", "tracks"))
 
 
@@ -65,7 +66,7 @@ def random_setup(rng):
     settings |= random_track(rng)
     settings |= {
         f"aids.{aid}": bool(rng.random() < 0.7)
-        for aid in ("abs", "traction_control", "auto_shift", "auto_clutch")
+        for aid in ("abs", "traction_control", "stability_control", "auto_shift", "auto_clutch")
     }
     settings["car.transmission.drive"] = str(rng.choice(["front", "rear", "all"]))
     for key in ("front.differential", "rear.differential", "transmission.center_differential"):
@@ -115,9 +116,9 @@ def drive(seed):
     sim.reset(rng.uniform(-10, 50), height=rng.choice([0, 0, 0, 1.5]))
     log = sim.run(random_controls(rng, len(sim.setup.car.transmission.gears)), SECONDS, rate=20)
     assert np.isfinite(log.rows).all()
-    # Friction can keep an unstable car finite, but it then holds energy that it was never given.
-    stored, given = log["energy_stored"], log["energy_in"]
-    assert (stored - stored[0] - given).max() < 0.1 * (abs(given).max() + abs(stored[0]) + 1000)
+    # Friction can keep an unstable car finite, but its books then fail to balance.
+    turnover = abs(log["energy_in"]).max() + log["energy_lost"].max() + np.ptp(log["energy_stored"])
+    assert (error := abs(log["energy_error"]).max() / (turnover + 1000)) < ENERGY_TOLERANCE, error
     return log
 
 

@@ -93,13 +93,13 @@ def test_the_force_keeps_to_the_friction_ellipse_as_promised(model, method):
 def test_forces_are_finite_and_continuous_far_out_of_range(model, method, start, end, light, heavy):
     """Halve the widest step along a path until it vanishes, as a jump would not."""
     ends = np.array([(light, *start), (heavy, *end)])
-    for _ in range(1 if has_bristles(model, method) else 8):
+    for _ in range(8):
         path = np.linspace(*ends, 33)
         found = forces(model, method, *path.T)
         assert np.isfinite(found).all()
         steps = abs(np.diff(found)).max(axis=0)
         ends = path[steps.argmax() :][:2]
-    assert has_bristles(model, method) or steps.max() < 2  # the load starts at 1 N
+    assert steps.max() < 2  # the load starts at 1 N
 
 
 @everything

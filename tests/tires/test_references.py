@@ -9,6 +9,7 @@ import pytest
 from racer import Tire
 from tests.support import shared_file, write_toml
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(no rolling resistance|has no use for)")
 TIRES = [
     "335_65R22_5_G275MSA_60psi", "CityBus_Pac02Tire", "MagicFormula52_Parameters",
     "MagicFormula61_Parameters", "PacejkaBook_Defaults", "Sedan_Pac02Tire", "mf_185_80R14",
