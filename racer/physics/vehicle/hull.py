@@ -23,6 +23,7 @@ from racer.physics.vectors import (
 )
 
 _CLEAR = 0.03  # m above both planes that are looked at, for the spheres to be left alone
+_OVERHANG, _BEND = 1.0, 0.05  # m; past it the road may leave those planes by this much per m²
 _HOLD_RATE = 0.1  # of the stopping force, added to the static friction in each step
 
 
@@ -91,5 +92,6 @@ def touch_ground(spec: Record, state: Record, work: Record, tables: RoadTables) 
     work.impact_force = (0.0, 0.0, 0.0)
     work.impact_moment = (0.0, 0.0, 0.0)
     clearance = _clearance(spec, work)
-    if min(clearance[0], clearance[3]) < _CLEAR:
+    reach = max(spec.hull_half_size[0] - 0.5 * (spec.hub_x[0] - spec.hub_x[2]) - _OVERHANG, 0.0)
+    if min(clearance[0], clearance[3]) < _CLEAR + _BEND * reach * reach:
         _press(spec, state, work, tables)
