@@ -132,7 +132,7 @@ def test_what_init_copies_out_passes_check_and_is_never_overwritten(racer):
 
 
 def test_a_report_says_what_was_changed_and_gives_units(racer):
-    flags = "--set", "car.body.mass=1500", "--set", "aids.abs=false", "--duration", 0.1
+    flags = "--set", "car.body.mass=1500", "--set", "aids.abs=false"
     changes = "car.body.mass=1500, aids.abs=false"
     result = racer("run", "braking", *flags, "--plot", "run.svg", "--json")
     assert result.json["setup"]["changes"] == changes in Path("run.svg").read_text("utf-8")

@@ -273,7 +273,7 @@ def test_a_failed_cell_at_the_top_of_a_reference_is_not_taken_for_a_title(racer,
 
 def test_the_rig_replaces_its_own_tables_but_never_a_car(racer, tmp_path):
     (tmp_path / "car.toml").write_text('extends = "formula"')
-    assert "would be lost" in racer("model", "rig", "pushrod", "--out", "car.toml", status=2).err
+    assert "--force" in racer("model", "rig", "pushrod", "--out", "car.toml", status=2).err
     for travel in ("0.03", "0.04"):
         racer("model", "rig", "pushrod", "--travel", travel, "--out", "tables.toml")
     assert "travel = [-0.04," in (tmp_path / "tables.toml").read_text("utf-8")

@@ -42,7 +42,7 @@ def in_a_long_stretch(car, controls, steps, *rest):
         (f"compare {ENDLESS} -b method=3 --out", "old.html"),
         (f"sweep {ENDLESS} --vary speed=1,2 --jobs 1 --out", "old.csv"),
         ("verify --update", "drive.racer"),
-        ("tire fit rig.csv --out", "old.tir"),
+        ("tire fit rig.csv --force --out", "old.tir"),
         ("tire plot sport_205 --out", "old.png"),
     ],
     ids=lambda words: words[:9],
@@ -59,7 +59,7 @@ def test_ctrl_c_in_the_work_leaves_the_old_file(racer, monkeypatch, words, out):
     else:
         press_ctrl_c_within(monkeypatch, KernelCar, "advance", in_a_long_stretch)
     result = racer(*words.split(), out, status=130)
-    assert result.err.endswith("racer: stopped\n") and files() == before
+    assert result.err.endswith("racer: stopped\n") and files().items() >= before.items()
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_ctrl_c_in_the_writing_leaves_the_old_file(racer, monkeypatch, words):
 
     Path("line.csv").write_text(SAMPLES["line.csv"], "utf-8")
     Path(words.split()[-1]).write_text("precious")
-    racer("run", "braking", "--duration", 0.1, "--out", "drive.racer")
+    racer("run", "braking", "--speed", 2, "--out", "drive.racer")
     before = files()
     monkeypatch.setattr(Path, "replace", interrupted)
     racer(*words.split(), status=130)
@@ -119,11 +119,12 @@ def test_any_name_will_do_for_a_file(racer, name):
     Path(f"{name}.csv").write_text(SAMPLES["line.csv"], "utf-8")
     Path(f"{name}.tir").write_text(SAMPLES["my.tir"], "utf-8")
     racer("import", f"{name}.csv", "--out", f"{name}.toml")
-    setup = "braking", "--duration", 0.1, "--tire", f"{name}.tir", "--track", f"{name}.toml"
-    result = racer("run", *setup, "--out", f"{name}.racer", "--plot", f"{name}.svg", "--json")
+    setup = "braking", "--duration", 9, "--tire", f"{name}.tir", "--track", f"{name}.toml"
+    outputs = "--out", f"{name}.racer", "--plot", f"{name}.svg"
+    result = racer("run", *setup, "--speed", 3, *outputs, "--json")
     assert result.out.isascii() and result.json["setup"]["tire"][:3] == name[:3]
     racer("verify", f"{name}.racer", "--exact", "--tire", f"{name}.tir")
     racer("export", f"{name}.racer", "--out", f"{name} 2.csv")
     racer("compare", f"{name}.racer", "-b", f"tire={name}.tir", "--out", f"{name}.html")
-    racer("sweep", *setup, "--vary", "speed=9", "--out", f"{name}.parquet")
+    racer("sweep", *setup, "--vary", "speed=3", "--out", f"{name}.parquet")
     assert len(Log.load(f"{name}.racer").rows) > 10

@@ -55,7 +55,7 @@ def _make(path):
     match path.suffix:
         case ".tir":
             tire = racer.Tire.load("sport_205")
-            write_tire(path, tire.description, tire.set.model, tire.coefficients)
+            write_tire(path, tire.description, tire.set.model, tire.coefficients, {})
         case ".mat":
             savemat(path, _rig_data(cornering="corner" in path.stem))
         case ".racer":

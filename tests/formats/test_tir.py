@@ -35,6 +35,7 @@ PDY1 = 0.9
 PKY1 = -20
 PKY2 = 2
 QDZ1 = 0.1
+QSY1 = 0.01
 """
 
 
@@ -125,7 +126,7 @@ def test_millimetres_give_the_same_tire_as_metres():
     metres, mm = (
         Tire.load(shared_file(f"tir/mf_185_80R14{end}.tir")).description for end in ("", "_mm_deg")
     )
-    for key in ("radius", "width", "vertical_stiffness", "vertical_damping", "max_load"):
+    for key in ("radius", "width", "vertical_stiffness", "vertical_damping", "measured_load"):
         assert getattr(mm, key) == pytest.approx(getattr(metres, key))
 
 
@@ -138,7 +139,9 @@ def test_a_written_tire_reads_back_the_same(tmp_path, name, suffix):
         Tire.load(shared_file(f"tir/{name}") if "." in name else name),
         tmp_path / f"t{suffix}",
     )
-    write_tire(path, tire.description, tire.set.model, tire.coefficients, ["PDY3"])
+    write_tire(
+        path, tire.description, tire.set.model, tire.coefficients, {"PDY3": "not determined"}
+    )
     again = Tire.load(path)
     assert again.coefficients == pytest.approx(tire.coefficients, rel=1e-9)
     for key in ("radius", "nominal_load", "side", "rolling_resistance_rise", "rolling_radius"):

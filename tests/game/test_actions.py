@@ -85,8 +85,10 @@ def test_a_model_that_is_refused_is_reported_and_passed_over(moving, monkeypatch
 @pytest.mark.parametrize("aid", AIDS, ids=lambda aid: aid.key)
 def test_each_aid_has_a_key(start_game, aid):
     game = start_game()
+    usual = {other: aid_is_on(game, other) for other in AIDS}
+    assert usual[aid] == (aid.key != "stability_control")
     tap(game, pygame.key.key_code(KEYED[aid.key].keys[0]))
-    assert [other for other in AIDS if not aid_is_on(game, other)] == [aid]
+    assert [other for other in AIDS if aid_is_on(game, other) != usual[other]] == [aid]
 
 
 def test_shift_keys_work_once_shifting_is_manual(moving):

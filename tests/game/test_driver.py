@@ -107,3 +107,12 @@ def test_manual_gears_change_only_when_asked():
     keys.driver.shift(-1)
     keys.hold(2, throttle=1)
     assert keys.sim["vx"] < -2
+
+
+@pytest.mark.parametrize("kmh", [90, 120])
+@pytest.mark.parametrize("car", list(CAR.bundled()))
+def test_left_and_then_right_is_a_lane_change(car, kmh):
+    keys = Keys(kmh / 3.6, settings={"car": car})
+    logs = keys.hold(1, steer=1), keys.hold(1, steer=-1), keys.hold(3)
+    assert max(abs(log["sideslip"]).max() for log in logs) < math.radians(8)
+    assert logs[1]["y"].max() > 2

@@ -142,14 +142,26 @@ def test_pruning_takes_the_oldest_unkept_drives_and_none_that_is_kept_or_open(st
     drives.prune(2.5)
     assert [path.exists() for path in old] == [False, True, True]
     drives.prune(0)
-    assert set(data.rglob("*.racer")) == {kept, running}
+    assert set(data.rglob("*.racer")) == {kept, running, old[2]}
+
+
+def test_a_long_drive_is_neither_pruned_at_once_nor_pushes_out_the_others(data):
+    (data / "unkept").mkdir(parents=True)
+    paths = [data / "unkept" / f"{name}.racer" for name in ("old", "long", "next")]
+    for age, (path, size) in enumerate(zip(paths, (100, 3_000_000, 100), strict=True)):
+        path.write_bytes(bytes(size))
+        os.utime(path, (age, age))
+        drives.prune(1)
+        assert path.exists() and paths[0].exists()
+    assert not paths[1].exists()
 
 
 def test_the_game_prunes_by_the_setting(start_game, data):
     start_game().close()
     (first,) = (data / "unkept").iterdir()
-    start_game({"telemetry.unkept_megabytes": 0})
-    assert not first.exists()
+    os.utime(first, (1, 1))
+    start_game({"telemetry.unkept_megabytes": 0}).close()
+    assert len(list((data / "unkept").iterdir())) == 1 and not first.exists()
 
 
 def test_a_data_folder_that_cannot_be_made_is_only_a_notice(start_game, data):

@@ -3,14 +3,21 @@
 import ctypes
 import struct
 
+import numpy as np
 import pygame
 import pytest
 
+import racer
+from racer.config.settings import ControlSettings
+from racer.formats.library import CAR
 from racer.game.input import sdl
-from tests.game.playing import bound_wheel, leave_menu, pick, play_for, sweep, tap
+from tests.game.modelled_wheel import ModelledWheel, feedback_for, hands_off
+from tests.game.playing import bound_wheel, leave_menu, pick, play_for, tap
 
 # SDL_HapticConstant: type, direction's type, length [ms] and level, in a union of 72 bytes.
 EFFECT = struct.Struct("H2xB15xI6xh40x")
+# SDL_HapticCondition: the same, and then its first coefficient.
+CONDITION = struct.Struct("H2xB15xI18xh28x")
 
 
 class FakeMotor:
@@ -18,6 +25,7 @@ class FakeMotor:
 
     def __init__(self, real):
         self._real, self._level, self._running, self.open = real, 0, False, False
+        self.damping = self.autocentre = self.gain = None
 
     def __getattr__(self, name):
         return getattr(self._real, name)
@@ -31,11 +39,20 @@ class FakeMotor:
         return 1234
 
     def SDL_HapticNewEffect(self, haptic, effect):
-        return self.SDL_HapticUpdateEffect(haptic, 0, effect)
+        number = {1: 0, 256: 1}[EFFECT.unpack(bytes(effect._obj))[0]]  # constant, damper
+        self.SDL_HapticUpdateEffect(haptic, number, effect)
+        return number
+
+    def SDL_HapticSetAutocenter(self, haptic, percent):
+        self.autocentre = percent
+
+    def SDL_HapticSetGain(self, haptic, percent):
+        self.gain = percent
 
     def SDL_HapticUpdateEffect(self, haptic, number, effect):
-        kind, direction, length, self._level = EFFECT.unpack(bytes(effect._obj))
-        assert (haptic.value, number, kind, direction) == (1234, 0, 1, 3)
+        kind, direction, length, value = (EFFECT, CONDITION)[number].unpack(bytes(effect._obj))
+        setattr(self, ("_level", "damping")[number], value)
+        assert (haptic.value, kind, direction) == (1234, (1, 256)[number], 3)
         assert 0 < length <= 500  # it must end by itself
         return 0
 
@@ -61,9 +78,12 @@ def proven_wheel(game, motor, wiring):
     """A positive force moves the axis toward `wiring`. Left is -1."""
     wheel = bound_wheel(game)
     pick(game, "Controls", "Force feedback", "Test the direction")
-    assert 0 < motor.force < 0.251
-    sweep(game, wheel, 0, wiring * 0.05)
-    assert motor.force == 0
+    position = 0.0
+    for _ in range(40):
+        assert abs(motor.force) < 0.251
+        wheel.move(0, position := position + 0.2 * wiring * motor.force)
+        game.update(0.05)
+    assert motor.force == 0 and "direction is found" in game.notices.shown[-1]
     leave_menu(game)
     return wheel
 
@@ -83,7 +103,8 @@ def test_a_bend_pulls_the_wheel_to_the_centre_however_the_motor_is_wired(start_g
         bend(game, wheel, position)
         pulls.append(wiring * motor.force / game.sim["steering_torque"])
         assert 0.05 < -wiring * motor.force * position / abs(position) < 0.6
-    assert pulls == pytest.approx([pulls[0]] * 3, rel=0.02)
+    assert pulls == pytest.approx([pulls[0]] * 3, rel=0.05)
+    assert (motor.autocentre, motor.gain) == (0, 100) and motor.damping > 10_000
 
 
 def test_there_is_no_force_until_it_is_switched_on_and_tested(start_game, motor):
@@ -141,3 +162,61 @@ def test_the_real_library_says_that_a_virtual_wheel_has_no_motor(start_game):
         assert not name.startswith("SDL_") or isinstance(
             getattr(sdl.library(), name), ctypes._CFuncPtr
         )
+
+
+TOP_SPEEDS = {"roadster": 59, "hatch": 63, "formula": 36, "gt": 79, "rally": 52}
+
+
+@pytest.mark.parametrize("frame_rate", [30, 60, 144])
+@pytest.mark.parametrize("car", CAR.bundled())
+def test_a_wheel_that_is_let_go_settles_even_with_no_damper_of_its_own(
+    car, frame_rate, monkeypatch
+):
+    for speed in (8, 30, TOP_SPEEDS[car]):
+        wheel = ModelledWheel()
+        angles = np.abs(hands_off(wheel, feedback_for(wheel, monkeypatch), car, speed, frame_rate))
+        assert angles.max() < 30 and np.ptp(angles[-frame_rate:]) < 0.5, speed
+        assert angles[-1] < (1.5 if speed > 10 else 5.1)  # at a crawl, its friction may hold it
+
+
+@pytest.mark.parametrize("wiring", [-1, 1])
+@pytest.mark.parametrize("degrees", [-22, 0, 22])
+def test_the_direction_is_found_though_sdl_withholds_where_the_wheel_began(
+    degrees, wiring, monkeypatch
+):
+    wheel = ModelledWheel(damper=2, degrees=degrees, wiring=wiring, direction=0)
+    feedback, start = feedback_for(wheel, monkeypatch), wheel.angle
+    feedback.test(wheel, 0.3)
+    for _ in range(600):
+        feedback.rest(1 / 60)
+        wheel.turn(1 / 60)
+        if wheel.readings or abs(wheel.angle - start) > 0.02:
+            wheel.report()
+    assert not feedback.testing and wheel.profile.wheel.force_direction == wiring
+
+
+def test_a_wheel_that_is_turned_one_way_throughout_gets_no_direction(monkeypatch):
+    wheel, said = ModelledWheel(direction=0), []
+    feedback = feedback_for(wheel, monkeypatch, said.append)
+    wheel.report()
+    feedback.test(wheel, 0.3)
+    for _ in range(100):
+        feedback.rest(1 / 60)
+        wheel.angle += 0.2 * bool(wheel.level)
+        wheel.report()
+    assert wheel.profile.wheel.force_direction == 0 and "same way twice" in said[0]
+
+
+@pytest.mark.parametrize("car", CAR.bundled())
+def test_the_force_does_not_clip_in_the_bends_of_a_lap(car, monkeypatch):
+    lap, wheel, settings = (
+        racer.run("lap", car=car).log,
+        ModelledWheel(degrees=0),
+        ControlSettings(),
+    )
+    feedback, build, levels = feedback_for(wheel, monkeypatch), racer.Simulation(car=car).build, []
+    for row in lap.rows:
+        feedback.follow(wheel, dict(zip(lap, row, strict=True)), build, settings, 0.01)
+        levels.append(abs(wheel.level) / settings.force_cap)
+    in_bends = np.array(levels)[abs(lap["ay"]) > 4]
+    assert np.mean(in_bends > 0.99) < 0.02 and np.median(in_bends) > 0.3

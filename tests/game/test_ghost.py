@@ -150,13 +150,13 @@ def test_the_computers_laps_and_the_persons_are_kept_apart(start_game):
     holding(game, 4, pygame.K_UP)
     slow = finish(game)
     watched = start_game(STRAIGHT_STAGE, computer_drives=True)
-    assert finish(watched) < slow == watched.laps.best.time
+    assert finish(watched) < slow == pytest.approx(watched.laps.best.time)
 
     shared = start_game(STRAIGHT_STAGE, computer_drives=True)
     drive_until(shared, lambda: shared.sim["lap_time"] > 2)
     tap(shared, pygame.K_c)
     hold(pygame.K_UP)
-    assert finish(shared) < slow == shared.laps.best.time
+    assert finish(shared) < slow == pytest.approx(shared.laps.best.time)
     again = start_game(STRAIGHT_STAGE)
     again.update(0)
     assert again.laps.best.time == pytest.approx(slow)

@@ -18,7 +18,11 @@ def _stepped(speed, angle):
     parameters = parameters_vehicle2()
     state = init_mb([0, 0, 0, speed, 0, 0, 0], parameters)
     times, states = [], []
-    for start, end, rate in ((0, START, 0), (START, START + RISE, angle / RISE), (START + RISE, END, 0)):
+    for start, end, rate in (
+        (0, START, 0),
+        (START, START + RISE, angle / RISE),
+        (START + RISE, END, 0),
+    ):
 
         def rates(t, x, rate=rate):
             return vehicle_dynamics_mb(list(x), [rate, 3 * (speed - x[VX])], parameters)
@@ -40,7 +44,11 @@ def step_steer(speed, lateral=4.0):
 
     def response_time(values):
         row = np.argmax(values >= 0.9 * values[-1])
-        return np.interp(0.9 * values[-1], values[row - 1 : row + 1], t[row - 1 : row + 1]) - START - RISE / 2
+        return (
+            np.interp(0.9 * values[-1], values[row - 1 : row + 1], t[row - 1 : row + 1])
+            - START
+            - RISE / 2
+        )
 
     return {
         "yaw_gain": x[YAW_RATE, -1] / x[STEER, -1],

@@ -172,8 +172,8 @@ def test_a_maneuver_done_afresh_diverges_only_in_how_the_car_is_driven():
     assert racer.compare("step_steer", mode="line").first_divergence is None
     found = racer.compare("step_steer", b=SLIPPERY, mode="line").first_divergence
     assert found.channel in ("steer", "yaw_rate", "sideslip") and found.t > 1  # after the step
-    with pytest.raises(racer.InputError, match="b: the car cannot hold"):
-        racer.compare("step_steer", b={"environment.grip": 0.1}, mode="line")
+    icy = racer.compare("step_steer", b={"environment.grip": 0.1}, mode="line")
+    assert icy.invalid.startswith("B: the car cannot hold")
 
 
 def test_time_lost_is_the_gap_at_equal_distance():

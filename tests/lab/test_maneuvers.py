@@ -121,7 +121,6 @@ def test_maneuvers_run_on_flat_unless_a_track_is_given(tmp_path):
         ("lap", {"track": "flat"}, "needs a circuit"),
         ("lap", {"speed": 3}, "takes no speed"),
         ("braking", {"speed": -3}, "speed must be"),
-        ("step_steer", {"settings": {"environment.grip": 0.2}}, "cannot hold 4 m/s²"),
         ("acceleration", {"duration": 1e6}, "24 hours"),
     ],
 )
@@ -138,3 +137,9 @@ def test_a_maneuver_with_no_speed_or_time_gives_what_it_can(name):
     assert all(
         value is None or np.isfinite(value) for value in racer.run(name, **options).metrics.values()
     )
+
+
+@pytest.mark.parametrize(("model", "tolerance"), [("brush", 0.03), ("spring3d", 0.07)])
+def test_a_change_of_model_keeps_the_skid_pads_grip(model, tolerance):
+    source, other = (racer.run("skidpad", tire_model=m).metrics for m in ("mf52", model))
+    assert other["max_lateral_g"] == pytest.approx(source["max_lateral_g"], rel=tolerance)

@@ -94,7 +94,9 @@ def commonroad_vehicle_2(folder):
 def test_commonroads_multi_body_model(tmp_path):
     metrics = racer.run("step_steer", speed=25, car=commonroad_vehicle_2(tmp_path)).metrics
     for name, theirs in commonroad.step_steer(25).items():
-        assert metrics[name] == pytest.approx(theirs, rel=0.03 if name == "yaw_gain" else 0.15), name
+        assert metrics[name] == pytest.approx(theirs, rel=0.03 if name == "yaw_gain" else 0.15), (
+            name
+        )
 
 
 def understeering_car(folder):

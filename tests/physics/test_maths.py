@@ -14,6 +14,7 @@ def evaluate(x, out):
         out[0, n], out[1, n], out[2, n] = maths.atan(x[n]), maths.sin(x[n]), maths.cos(x[n])
         out[3, n], out[4, n] = maths.exp(0.3 * x[n]), maths.asin(0.01 * x[n])
         out[5, n] = maths.atan2(maths.sin(x[n]), maths.cos(x[n]))
+        out[6, n] = maths.log(0.05 + 0.19 * abs(x[n]))
 
 
 @Entry
@@ -24,12 +25,13 @@ def shrink_all(rows):
 
 def test_our_elementary_functions_agree_with_numpy():
     x = np.random.default_rng(0).uniform(-100, 100, 20000) * np.repeat([1, 0.03], 10000)
-    out = np.empty((6, len(x)))
+    out = np.empty((7, len(x)))
     evaluate(x, out)
     assert out[:3] == pytest.approx(np.array([np.arctan(x), np.sin(x), np.cos(x)]), abs=5e-13)
     assert out[3] == pytest.approx(np.exp(0.3 * x), rel=1e-11)
     assert out[4] == pytest.approx(np.arcsin(0.01 * x), abs=1e-12)
     assert out[5] == pytest.approx(np.angle(np.exp(1j * x)), abs=1e-12)
+    assert out[6] == pytest.approx(np.log(0.05 + 0.19 * abs(x)), abs=1e-11)
 
 
 def test_shrink_gives_the_worked_value_and_leaves_inner_points_alone():

@@ -46,7 +46,8 @@ def test_a_recording_has_all_its_channels_setups_and_states(name):
     assert [change.build.tires[0].model for change in recording.changes] == expected["models"]
     assert [c.car.state_hash(recording.hashed) for c in recording.changes] == expected["states"]
     replayed = racer.verify(name, tolerances=dict.fromkeys(log, float("inf")))
-    assert abs(replayed["speed"] - log["speed"]).max() < 1
+    before_abs = np.logical_and.accumulate(log["brake"] == 0)  # which now stops the car sooner
+    assert abs(replayed["speed"] - log["speed"])[before_abs].max() < 1
 
 
 def test_a_drive_that_meets_no_changed_physics_replays_exactly():

@@ -34,9 +34,10 @@ def test_elements_sum_to_the_tires_totals(model, speed):
 def test_bristles_grip_at_the_front_and_slide_at_the_friction_limit_behind():
     sim = cornering("brush")
     patch = sim.contact_patch("fr")
-    loaded, mu = patch.force[:, 2] > 0, sim["peak_fy_fr"] / sim["fz_fr"]
-    usage = np.hypot(*patch.force[:, :2].T) / np.maximum(patch.force[:, 2], 1e-30)
-    assert usage[patch.sliding] == pytest.approx(mu) and usage.max() <= mu * (1 + 1e-12)
+    loaded = patch.force[:, 2] > 0
+    mu = np.array([sim["peak_fx_fr"], sim["peak_fy_fr"]]) / sim["fz_fr"]
+    usage = np.hypot(*(patch.force[:, :2] / mu).T) / np.maximum(patch.force[:, 2], 1e-30)
+    assert usage[patch.sliding] == pytest.approx(1) and usage.max() <= 1 + 1e-12
     assert patch.sliding.sum() / loaded.sum() == pytest.approx(sim["psi_fr"], abs=0.12)
     assert (patch.force * patch.slip_velocity).sum(axis=1)[patch.sliding].max() < 0
     assert patch.potential_energy.sum() == pytest.approx(

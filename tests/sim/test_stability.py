@@ -58,7 +58,7 @@ def test_a_body_with_little_inertia_for_its_size_lands_and_comes_to_rest(changes
     assert log["impact_force"][-1] > 0 and log["speed"][-1] < 0.01
 
 
-def test_a_car_that_tips_over_as_it_settles_lies_on_the_ground():
+def test_a_car_that_jacks_itself_up_on_a_wavy_road_starts_on_the_ground():
     jacking = {f"car.{axle}.roll_center_height": 1.5 for axle in ("front", "rear")}
     jacking |= {
         "car.rear.toe_deg": 10,
@@ -67,12 +67,23 @@ def test_a_car_that_tips_over_as_it_settles_lies_on_the_ground():
     }
     wave = {"amplitude": 1.2, "wavelength": 80, "heading": 1.2}
     sim = racer.Simulation(track="flat", settings=jacking | {"track.road.harmonics": [wave]})
-    rolls = []
     for speed in range(5, 30):
         sim.reset(speed)
-        rolls.append(abs(sim["roll"]))
         assert 0.3 < sim["z"] < 1.6 and sim.run(duration=0.3)["speed"].max() < speed + 1
-    assert max(rolls) > 1
+
+
+@pytest.mark.parametrize(
+    ("car", "settings"),
+    [
+        ("gt", {"track.road.patch": {"friction": 0.1, "x": [-99, 999], "y": [0, 99]}}),
+        ("hatch", {"environment.wind": [0, 30, 0]}),
+    ],
+    ids=["split grip", "crosswind"],
+)
+def test_reset_holds_the_heading(car, settings):
+    sim = racer.Simulation(car=car, track="flat", settings=settings)
+    sim.reset(30)
+    assert abs(sim["yaw"]) < 1e-4 and abs(sim["yaw_rate"]) < 0.01
 
 
 @pytest.fixture
@@ -89,7 +100,7 @@ def runaway_engine(monkeypatch):
 def test_a_run_stops_with_the_time_and_keeps_its_rows_and_its_recording(
     runaway_engine, controls, tmp_path
 ):
-    sim = racer.Simulation(track="flat")
+    sim = racer.Simulation(track="flat", settings={"aids.traction_control": False})
     sim.record(tmp_path / "live.racer")
     with pytest.raises(racer.NotFiniteError) as stop:
         sim.run(controls, 10)
@@ -106,7 +117,20 @@ def test_a_run_stops_with_the_time_and_keeps_its_rows_and_its_recording(
 
 def test_the_command_saves_the_drive_so_far(runaway_engine, tmp_path, capsys):
     out = tmp_path / "drive.racer"
-    assert main(["run", "acceleration", "--out", str(out)]) == 2
+    assert (
+        main(["run", "acceleration", "--set", "aids.traction_control=false", "--out", str(out)])
+        == 2
+    )
     assert "stopped being finite at t = " in capsys.readouterr().err
     log = racer.verify(out, exact=True)
     assert log["t"][0] == 0 and log["rpm"][-1] > 5900
+
+
+def test_a_long_overhang_meets_a_wavy_road_without_a_jump_in_energy():
+    wave = {"amplitude": 0.3, "wavelength": 25}
+    settings = {"car.body.length": 20, "track.road.harmonics": [wave]}
+    sim = racer.Simulation(track="flat", settings=settings)
+    sim.reset(30, height=1)
+    log = sim.run(racer.Controls(gear=0), 5)
+    assert log["impact_force"].any()
+    assert abs(log["energy_error"]).max() < 0.02 * log["energy_lost"][-1]

@@ -6,6 +6,7 @@ from racer.formats.library import TIRE
 from tests.support import elastic_tire, shared_file, worked_tire
 
 MAGIC = ["pacejka89", "pacejka94", "mf52", "mf61"]
+REAL = ["mf_185_80R14.tir", "MagicFormula61_Parameters.tir", "suv_Pac02Tire.tir"]
 
 
 def rms_errors(source, other):
@@ -38,10 +39,35 @@ def test_each_magic_formula_set_follows_its_source(name, model, tmp_path):
 
 
 @pytest.mark.parametrize("model", ["spring3d", "brush"])
-def test_the_physical_models_take_the_stiffnesses_and_the_mean_peak(model, tmp_path):
+def test_the_physical_models_take_the_worked_stiffnesses_and_peaks(model, tmp_path):
     f = Tire.load(worked_tire(tmp_path), model).forces(4000)
-    assert (f.stiffness_x, f.stiffness_y) == pytest.approx((128816.1, 60752.3), abs=0.1)
-    assert f.peak_x == pytest.approx((4235.2 + 3690.4) / 2)
+    assert (f.stiffness_x, f.stiffness_y) == pytest.approx((128816.1, 60752.3), rel=0.005)
+    assert (f.peak_x, f.peak_y) == pytest.approx((4235.2, 3690.4))
+
+
+def peaks_and_stiffnesses(tire, loads):
+    """Read them off the curves, as a rig would."""
+    slips, found = np.linspace(-1, 1, 801), []
+    for force, (kappa, alpha) in (("fx", (1, 0)), ("fy", (0, 0.8))):
+        curves = getattr(
+            tire.forces(loads[:, None], kappa * slips, alpha * slips, 0, "none"), force
+        )
+        near = 1e-4 * np.arange(-150, 151)
+        start = getattr(tire.forces(loads[:, None], kappa * near, alpha * near, 0, "none"), force)
+        found.append((np.ptp(curves, axis=1) / 2, abs(np.diff(start)).max(axis=1)))
+    return np.array(found).swapaxes(0, 1)
+
+
+@pytest.mark.filterwarnings("ignore::racer.InputWarning")
+@pytest.mark.parametrize("model", [*MAGIC, "spring3d", "brush"])
+@pytest.mark.parametrize("name", [*TIRE.bundled(), *REAL])
+def test_a_change_of_model_keeps_both_peaks_and_both_stiffnesses_across_load(name, model):
+    path = shared_file(f"tir/{name}") if "." in name else name
+    source, other = Tire.load(path), Tire.load(path, model)
+    loads = source.nominal_load * np.linspace(0.5, 1.5, 5)
+    wanted, found = (peaks_and_stiffnesses(tire, loads) for tire in (source, other))
+    assert found[0] == pytest.approx(wanted[0], rel=0.02)
+    assert found[1] == pytest.approx(wanted[1], rel=0.05)
 
 
 def test_a_tire_with_no_aligning_moment_derives_to_one_with_none(tmp_path):
