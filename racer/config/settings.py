@@ -86,7 +86,9 @@ class ControlSettings(Section, frozen=True):
     rumble: Annotated[float, about("Strength of a pad's rumble; 0 is off", 0, 1)] = 0.5
     force_feedback: Annotated[bool, about("Drive a wheel's motor. Untested on real wheels")] = False
     force_cap: Annotated[float, about("The most of the motor's force that is used", 0, 1)] = 0.3
-    force_gain: Annotated[float, about("Share of the cap that about 1 g asks for", 0.1, 3)] = 1.0
+    force_gain: Annotated[
+        float, about("At 1, the tires' peak asks for 0.65 of the cap", 0.1, 3)
+    ] = 1.0
 
 
 SeatOffset = Annotated[float, about("", -0.5, 0.5)]
