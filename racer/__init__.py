@@ -8,6 +8,7 @@ _HOMES = {
     "Controls": "racer.sim.controls",
     "Fleet": "racer.sim.fleet",
     "InputError": "racer.config.errors",
+    "InputNote": "racer.config.errors",
     "InputWarning": "racer.config.errors",
     "Log": "racer.telemetry.log",
     "Multibody": "racer.multibody.multibody",
@@ -18,6 +19,7 @@ _HOMES = {
     "drag": "racer.lab.drag",
     "run": "racer.lab.runs",
     "sweep": "racer.lab.sweeps.sweeping",
+    "table_layout": "racer.formats.table",
     "verify": "racer.lab.verification",
 }
 __all__ = list(_HOMES)

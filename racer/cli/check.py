@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from racer.cli.options import add_json_option
+from racer.cli.options import add_json_option, add_table_options
 from racer.cli.printing import plain, print_json
 from racer.config.errors import InputError
 from racer.lab.checking import check_file
@@ -11,6 +11,7 @@ from racer.lab.checking import check_file
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
+    add_table_options(parser)
     add_json_option(parser)
 
 

@@ -1,23 +1,20 @@
 """racer import"""
 
 import argparse
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from racer.cli.options import add_force_option, add_json_option
+from racer.cli.options import add_force_option, add_json_option, add_table_options
 from racer.cli.printing import as_typed, plain, print_json
 from racer.config.errors import InputError, warn
 from racer.config.schema import describe
 from racer.config.tire import describe_tire
-from racer.formats import library
-from racer.formats.circuits import CIRCUIT_SUFFIXES, convert_circuit
+from racer.formats import kinds, library
+from racer.formats.circuits import CONVERTERS
 from racer.formats.conversion import Conversion, write_conversion
 from racer.formats.ini import convert_ini
 
-_CONVERTERS: dict[str, Callable[[Path], Conversion]] = {".ini": convert_ini} | dict.fromkeys(
-    CIRCUIT_SUFFIXES, convert_circuit
-)
+_CONVERTERS = {kinds.INI: convert_ini} | CONVERTERS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,27 +22,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file",
         metavar="FILE",
         type=Path,
-        help="a Racer car.ini or its folder, racer.ini or debug.ini; a centre line or cone list",
+        help="a Racer car, track or settings file; a centre line, log, map or cone list",
     )
     parser.add_argument(
         "--out", metavar="FILE.toml", type=Path, help="unless given, nothing is written"
     )
     add_force_option(parser)
     parser.add_argument("--scale", type=float, help="enlarge a track, such as a model's by 10")
+    parser.add_argument("--width", type=float, help="of a track's road, in place of its own [m]")
+    add_table_options(parser)
     add_json_option(parser)
 
 
-def _convert(path: Path, scale: float | None) -> Conversion:
+def _convert(path: Path, circuit: dict[str, float]) -> Conversion:
     """Return a conversion whose values have passed their schemas."""
-    path = library.find(library.CAR, str(path.absolute()))
-    if path.suffix.lower() not in _CONVERTERS:
-        raise InputError(f"{path}: only files ending in {', '.join(_CONVERTERS)} are imported")
-    conversion = _CONVERTERS[path.suffix.lower()](path)
-    if scale is not None:
-        if conversion.noun != library.TRACK.noun:
-            raise InputError(f"--scale is for tracks, and {path} is a {conversion.noun}")
-        document = conversion.document.with_value(("circuit", "scale"), scale, "--scale")
-        conversion = replace(conversion, document=document, doubts=())
+    path = library.file_in(library.find(library.CAR, str(path.absolute())))
+    if (found := kinds.expect(path, "car", "track")) not in _CONVERTERS:
+        raise InputError(f"{path}: is {found.name}, which needs no import")
+    conversion = _CONVERTERS[found](path).given(circuit)
+    for key, value in circuit.items():
+        if not conversion.document.get("circuit"):
+            raise InputError(f"--{key} is for tracks with a centre line, and {path} has none")
+        document = conversion.document.with_value(("circuit", key), value, f"--{key}")
+        conversion = replace(conversion, document=document)
     describe(conversion.document, conversion.schema)
     for tire in conversion.tires.values():
         describe_tire(tire)
@@ -53,7 +52,8 @@ def _convert(path: Path, scale: float | None) -> Conversion:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    conversion = _convert(arguments.file, arguments.scale)
+    flags = {"scale": arguments.scale, "width": arguments.width}
+    conversion = _convert(arguments.file, {key: v for key, v in flags.items() if v is not None})
     written = write_conversion(conversion, arguments.out, arguments.force) if arguments.out else []
     warnings = [*conversion.doubts, *conversion.warnings]
     if arguments.json:

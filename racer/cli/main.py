@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from racer.config.errors import InputError, InputWarning, hint, quoted
+from racer.config.errors import InputError, InputNote, InputWarning, hint, quoted
 
 # Only the module of the command that is asked for gets imported.
 COMMANDS = {
@@ -67,7 +67,9 @@ def _dispatch(words: list[str]) -> int:
     command = _import_command(name)
     parser = Parser(prog=f"racer {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
-    return command.execute(parser.parse_args(words))
+    arguments = parser.parse_args(words)
+    with import_module("racer.cli.options").layout_of(arguments):
+        return command.execute(arguments)
 
 
 def _say(kind: str, message: object) -> None:
@@ -112,7 +114,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     def show_once(message: Warning | str, *where: Any, **more: Any) -> None:
         if str(message) not in said:
             said.add(str(message))
-            _say("warning", message)
+            _say("note" if isinstance(message, InputNote) else "warning", message)
 
     if arguments is None:
         _outlive_a_closed_pipe()
@@ -121,6 +123,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", InputWarning)
+            warnings.simplefilter("always", InputNote)
             warnings.showwarning = show_once
             status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from racer.cli.options import assignments
+from racer.cli.options import add_table_options, assignments
 from racer.config.document import Document
 from racer.config.errors import InputError
 from racer.config.model import Model
@@ -23,7 +23,8 @@ _REPEATED: Any = {"action": "append", "default": [], "metavar": "NAME=VALUE"}
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="in FreeDyn2's YAML format, or `pushrod`")
     parser.add_argument("--set", **_REPEATED, help="a parameter, points.NAME or solver.KEY")
-    parser.add_argument("--hardpoints", metavar="FILE", help="a CSV: name, x, y, z")
+    parser.add_argument("--hardpoints", metavar="FILE", help="a table: name, x, y, z")
+    add_table_options(parser)
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:

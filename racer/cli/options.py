@@ -2,11 +2,14 @@
 
 import argparse
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from racer.config.errors import InputError, hint, quoted
 from racer.folders import config_folder
 from racer.formats.sources import Sources
+from racer.formats.table import QUANTITIES, table_layout
 from racer.formats.toml import parse_assignment
 
 
@@ -19,6 +22,34 @@ def add_setup_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--method", help="friction_circle_method, by number or name")
     group.add_argument("--config", metavar="FILE", help="settings, in place of ./racer.toml")
     add_set_option(group)
+    add_table_options(parser)
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("tables")
+    for flag, metavar, meaning in (
+        ("--column", "QUANTITY=HEADING", "such as z=Hoehe, or z=3 for the third column"),
+        ("--unit", "QUANTITY=UNIT", "such as alpha=deg"),
+    ):
+        group.add_argument(flag, metavar=metavar, action="append", default=[], help=meaning)
+
+
+def layout_of(arguments: argparse.Namespace) -> AbstractContextManager[None]:
+    """Return the context in which tables are read as --column and --unit say."""
+
+    def pairs(flag: str) -> dict[str, str]:
+        found = {}
+        for text in getattr(arguments, flag, ()):
+            quantity, equals, value = (part.strip() for part in text.partition("="))
+            if not (quantity and equals and value):
+                raise InputError(f"{quoted(text)} must be QUANTITY=VALUE, as in fz=Load or x=mm")
+            if quantity not in QUANTITIES and not getattr(arguments, "inputs", None):
+                advice = hint(quantity, QUANTITIES)
+                raise InputError(f"there is no quantity {quoted(quantity)}. {advice}".rstrip())
+            found[quantity] = value
+        return found
+
+    return table_layout(pairs("column"), pairs("unit"))
 
 
 def add_set_option(parser: Any) -> None:

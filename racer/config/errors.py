@@ -19,8 +19,16 @@ class InputWarning(UserWarning):
     """Input that works, but perhaps not as its author meant."""
 
 
+class InputNote(UserWarning):
+    """What was assumed where a file is silent. It is no fault of the file."""
+
+
 def warn(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=2)
+
+
+def note(message: str) -> None:
+    warnings.warn(message, InputNote, stacklevel=2)
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

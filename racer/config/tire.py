@@ -17,6 +17,7 @@ Length = Annotated[float, about("", 0.001, 10)]
 Term = Annotated[float, about("", -100, 100)]
 
 USUAL_ROLLING_RESISTANCE = 0.012
+USUAL_RADIUS, USUAL_VERTICAL_STIFFNESS = 0.3, 200_000  # m; N/m
 LEAST_PRESSURE = 5000.0  # Pa; no tire runs on less, and none has this many kPa
 _SIDE_FORCE_SIGN = ("PKY1", "PKY2", "PKY4", "LKY")  # their product has the cornering stiffness's
 _NOT_ISO = (
@@ -42,7 +43,7 @@ class TireDescription(File, kw_only=True, frozen=True):
     side: Annotated[
         Literal["left", "right"], about("The side that the sets describe; the other is mirrored")
     ] = "left"
-    vertical_stiffness: Annotated[float, about("[N/m]", 1e3, 1e8)] = 200_000
+    vertical_stiffness: Annotated[float, about("[N/m]", 1e3, 1e8)] = USUAL_VERTICAL_STIFFNESS
     vertical_scale: Annotated[float, about("Multiplies that, as LCZ does", 0.1, 10)] = 1
     vertical_rise: Annotated[
         float, about("Its rise per rise in pressure, both as shares: PFZ1", -1, 2)

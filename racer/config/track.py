@@ -15,6 +15,7 @@ LONGEST_TRACK = 300_000  # m
 MOST_TRACK_POINTS = 1_000_000
 
 MOST_CONES = 1000
+SHORTEST_TRACK = 15  # m
 
 Grade = Annotated[float, about("", -2, 2)]
 Place = Annotated[float, about("", -1e7, 1e7)]
@@ -112,6 +113,20 @@ class Circuit(Section, kw_only=True, frozen=True):
     outside: Annotated[Literal["grass", "apron"], about("An apron grips as asphalt does")] = "grass"
     barrier: Annotated[float, about("From the kerb to the barriers; 0 for none [m]", 0, 99)] = 10
     scale: Annotated[float, about("Multiplies every length in `points`", 0.001, 1000)] = 1
+    width: (
+        Annotated[float, about("In place of the points' widths, and not scaled [m]", 1, 100)] | None
+    ) = None
+    start: (
+        Annotated[float, about("From the car to the start line; unless given, 12 [m]", 0, 1000)]
+        | None
+    ) = None
+    timed: (
+        Annotated[tuple[float, float], about("A stage's start and finish, along its points [m]")]
+        | None
+    ) = None
+    timing: Annotated[
+        Literal["lap", "skid_pad"], about("A skid pad's time is the mean of sectors 1 and 3")
+    ] = "lap"
     kerb_radius: Annotated[float, about("Tighter bends get kerbs [m]", 0, 1000)] = 90
     verge: Annotated[float, about("Width of the slope from road to terrain [m]", 2, 100)] = 14
     hills: Annotated[float, about("Height of the land far from the road [m]", 0, 300)] = 25
@@ -130,21 +145,31 @@ class Circuit(Section, kw_only=True, frozen=True):
         points = self.points
         if self.closed:
             points = (*(points[:-1] if points[0][:2] == points[-1][:2] else points), points[0])
-        return tuple((*(self.scale * length for length in point[:4]), point[4]) for point in points)
+        scale = self.scale
+        return tuple(
+            (scale * x, scale * y, scale * z, self.width or scale * width, bank)
+            for x, y, z, width, bank in points
+        )
 
     def faults(self) -> Iterator[tuple[str, str]]:
         line = self.line
         gaps = [math.dist(a[:2], b[:2]) for a, b in itertools.pairwise(line)]
         if not all(1 <= point[3] <= 100 for point in line):
-            yield "points", "the road must be from 1 to 100 m wide. Mend the widths, or `scale`"
+            yield "points", "the road must be from 1 to 100 m wide. Mend the widths, or set `width`"
         if not 0.01 <= self.sectors[0] <= self.sectors[1] - 0.01 <= 0.98:
             yield "sectors", "must be two rising shares of the lap, such as [0.3, 0.7]"
         if min(gaps) < 0.01:
             yield "points", f"point {gaps.index(min(gaps)) + 1} and the next are in the same place"
         if sum(gaps) > LONGEST_TRACK:
             yield "points", f"a track may be at most {LONGEST_TRACK // 1000} km long"
-        if sum(gaps) < 30:
-            yield "points", "a circuit must be at least 30 m long"
+        if sum(gaps) < SHORTEST_TRACK:
+            yield "points", f"a circuit must be at least {SHORTEST_TRACK} m long"
+        if self.timed and self.closed:
+            yield "timed", "is for a stage. A loop is timed from its first point"
+        elif self.timed:
+            start, finish = (self.scale * place for place in self.timed)
+            if not 0 <= start <= finish - 5 <= sum(gaps) - 4.9:
+                yield "timed", f"must be [start, finish], over 5 m apart, within {sum(gaps):.1f} m"
 
 
 class Track(File, kw_only=True, frozen=True):

@@ -2,8 +2,8 @@
 
 import contextlib
 import textwrap
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import tomlkit
 from tomlkit.items import Table
 
 from racer.config.document import Document, Key
-from racer.config.errors import InputError
+from racer.config.errors import InputError, note, warn
 from racer.config.schema import Section, all_keys, meaning_of, type_of
 from racer.config.tire import TireDescription
 from racer.formats.output import check_output, replacing
@@ -30,6 +30,28 @@ class Conversion:
     doubts: Sequence[str] = ()  # about what the text means: said whenever the file is used
     warnings: Sequence[str] = ()  # about what it describes: said on import
     tires: Mapping[str, Document] = field(default_factory=dict)  # a car's, by axle
+    settled_by: Mapping[str, str] = field(default_factory=dict)  # a remark's keys in [circuit]
+
+    def given(self, keys: Collection[str]) -> "Conversion":
+        """Return it without the remarks that these keys of the circuit settle."""
+        assumed, doubts = (
+            [
+                remark
+                for remark in remarks
+                if not {*self.settled_by.get(remark, "").split()} & {*keys}
+            ]
+            for remarks in (self.assumed, self.doubts)
+        )
+        return replace(self, assumed=assumed, doubts=doubts)
+
+    def tell(self) -> None:
+        """Say what a user of the file, as it is, should know."""
+        for doubt in self.doubts:
+            warn(doubt)
+        for remark in self.ignored:
+            note(f"{self.inputs[0]}: {remark[0].lower()}{remark[1:]}")
+        if self.assumed:
+            note(f"{self.inputs[0]}: assumed: {'. '.join(self.assumed)}")
 
 
 def write_conversion(conversion: Conversion, out: Path, overwrite: bool = False) -> list[Path]:

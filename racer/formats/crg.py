@@ -1,6 +1,9 @@
 """OpenCRG road surfaces, through pycrg. It opens many a damaged file, so the values are checked."""
 
 import contextlib
+import os
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.document import Document
-from racer.config.errors import InputError, reason, warn
+from racer.config.errors import DEEPEST_NESTING, InputError, reason, warn
 from racer.config.track import LONGEST_TRACK, RECORDED, Track
 from racer.formats.conversion import Conversion
 
@@ -31,32 +34,76 @@ class Crg:
     closed: bool
 
 
-def identity_of(reference: str) -> tuple[str, int, int]:
-    """Return what tells this file from another, and from its own earlier self."""
+def files_of(reference: str) -> list[Path]:
+    """Return a road's file, and then the one that it includes, and so on."""
     if reference.startswith(RECORDED):
         name = reference.removeprefix(RECORDED)
         raise InputError(f"the recorded road cannot be changed without {name}. Give it to --track")
-    try:
-        status = Path(reference).stat()
-    except (OSError, ValueError) as error:
-        raise InputError(f"{reference}: cannot be read: {reason(error)}") from None
-    if status.st_size > LARGEST_CRG:
-        raise InputError(f"{reference}: an OpenCRG file may be at most {LARGEST_CRG // 2**30} GB")
-    return str(Path(reference).resolve()), status.st_size, status.st_mtime_ns
+    import pycrg
+
+    files = [Path(reference)]
+    while len(files) <= DEEPEST_NESTING:
+        try:
+            if (path := files[-1]).stat().st_size > LARGEST_CRG:
+                raise InputError(
+                    f"{path}: an OpenCRG file may be at most {LARGEST_CRG // 2**30} GB"
+                )
+            named = pycrg.read_header(path).file_reference
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path}: cannot be read: {reason(error)}") from None
+        if not named:
+            return files
+        here, beside = Path(os.path.expandvars(named)), path.parent / os.path.expandvars(named)
+        if here.exists() and beside.exists() and not here.samefile(beside):
+            raise InputError(
+                f"{path}: includes {named}, and OpenCRG would take the one in the working folder "
+                "for the one beside it. Run from another folder"
+            )
+        files.append(here if here.exists() else beside)
+    raise InputError(f"{reference}: includes itself")
+
+
+def identity_of(reference: str) -> tuple[tuple[str, int, int], ...]:
+    """Return what tells this road from another, and from its own earlier self."""
+    files = files_of(reference)
+    return tuple(
+        (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in files
+    )
+
+
+def including(data: bytes, name: str) -> bytes:
+    """Return a file's bytes, with another name for the file that it includes."""
+    return re.sub(
+        rb"(?ims)^( *\$ROAD_CRG_FILE[^\n]*\n).*?^(?=\$[^A-Z{]|\$\Z)",
+        lambda found: found[1] + f"{name}\n".encode(),
+        data,
+        count=1,
+    )
+
+
+def _closes(grid: Any, options: Mapping[str, float]) -> bool:
+    """OpenCRG says only whether a line can be closed, by any length of road."""
+    gap = np.hypot(grid.x[-1] - grid.x[0], grid.y[-1] - grid.y[0])
+    is_near = gap <= max(2 * (grid.u[1] - grid.u[0]), grid.v[-1] - grid.v[0])
+    return bool(is_near or options.get("refline_continuation") == 1)
 
 
 def _opened(path: Path, modified: bool) -> tuple[Any, bool]:
     import pycrg
 
-    identity_of(str(path))
+    headers = [pycrg.read_header(file) for file in files_of(str(path))]
     remarks: list[tuple[int, str]] = []
     pycrg.set_message_callback(lambda *remark: remarks.append(remark))
     try:
         with pycrg.DataSet.open(path, apply_modifiers=False) as data:
             _refuse_holes(path, data.grid())
             if modified:
+                if data.modifier_get_int(pycrg.MOD_GRID_NAN_MODE) is None:  # as with own modifiers
+                    data.modifier_set_int(pycrg.MOD_GRID_NAN_MODE, pycrg.GRID_NAN_KEEP_LAST)
                 data.modifiers_apply()
-            grid, closed, stated = data.grid(), data.closed_track_data()[1], data.header.road
+            grid, closable, stated = data.grid(), data.closed_track_data()[1], headers[-1].road
     except InputError:
         raise
     except (pycrg.OpenCRGError, OSError, ValueError, MemoryError) as error:
@@ -75,7 +122,8 @@ def _opened(path: Path, modified: bool) -> tuple[Any, bool]:
             )
     if doubts := [text.strip() for level, text in remarks if level <= pycrg.MSG_LEVEL_WARN]:
         warn(f"{path}: OpenCRG says: {' '.join(doubts[:3])}")
-    return grid, bool(closed)
+    options = {k: v for header in reversed(headers) for k, v in (header.options or {}).items()}
+    return grid, bool(closable) and _closes(grid, options)
 
 
 def _checked(path: Path, grid: Any, values: Numbers, closed: bool) -> Crg:

@@ -1,13 +1,14 @@
 """Finding settings, cars, tires, tracks and models by name or path, and following `extends`."""
 
 import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from racer.config.document import Document
 from racer.config.errors import DEEPEST_NESTING, InputError, hint, quoted, warn
 from racer.folders import BUNDLED
-from racer.formats.circuits import CIRCUIT_SUFFIXES, convert_circuit
+from racer.formats import kinds
 from racer.formats.ini import convert_ini
 from racer.formats.ini.curve import find_beside
 from racer.formats.tir import read_tir
@@ -44,8 +45,11 @@ CAR_PARTS = {  # what each of a car's references names
 CAR = Kind("car", "cars", tuple(CAR_PARTS))
 TRACK = Kind("track", "tracks", (("road", "crg"), ("road", "crg_friction")))
 
-MODEL_SUFFIXES = (".yaml", ".yml")
-_SUFFIXES = (".toml", ".tir", ".ini")
+IN_FOLDERS = {
+    CAR: "car.ini",
+    TIRE: "car.ini",
+    TRACK: "spline.ini",
+}  # what a Racer folder stands for
 _AXLE_OF_INI = re.compile(r"(.*\.(?i:ini))#(front|rear)", re.DOTALL)  # a tire of a Racer car
 
 
@@ -76,10 +80,10 @@ def find(kind: Kind, reference: str) -> Path:
         return bundled[reference]
     tire = _AXLE_OF_INI.fullmatch(reference) if kind is TIRE else None
     path = Path(tire[1] if tire else reference)
-    suffixes = _SUFFIXES if kind.suffix in _SUFFIXES else (kind.suffix,)
+    suffixes = kind.suffix, *kinds.suffixes_of(kind.noun)
     try:
         if path.exists():
-            return (find_beside(path, "car.ini") if kind in (CAR, TIRE) else None) or path
+            return (find_beside(path, IN_FOLDERS[kind]) if kind in IN_FOLDERS else None) or path
         siblings = [p.name for p in path.parent.glob("*") if p.suffix.lower() in suffixes]
     except (OSError, ValueError):
         siblings = []
@@ -87,6 +91,11 @@ def find(kind: Kind, reference: str) -> Path:
         advice = hint(reference, [*bundled, *siblings])
         raise InputError(f"there is no {kind.noun} {quoted(reference)}. {advice}")
     raise InputError(f"{path}: there is no such file. {hint(path.name, siblings)}".rstrip())
+
+
+def file_in(path: Path) -> Path:
+    """Return the file that a Racer car's or track's folder stands for, or else the path."""
+    return next(filter(None, (find_beside(path, name) for name in IN_FOLDERS.values())), path)
 
 
 def _load_ini(kind: Kind, path: Path, reference: str) -> Document:
@@ -106,32 +115,31 @@ def _load_ini(kind: Kind, path: Path, reference: str) -> Document:
     return conversion.document
 
 
-def load(kind: Kind, reference: str, chain: tuple[Path, ...] = ()) -> Document:
-    """Read a file, laid over the files that it extends. Its references become absolute."""
+def load(
+    kind: Kind, reference: str, given: Collection[str] = (), chain: tuple[Path, ...] = ()
+) -> Document:
+    """Read a file, laid over the files that it extends. Its references become absolute.
+
+    `given` has the keys of a circuit that will be set over it, of which nothing is then assumed.
+    """
     path = find(kind, reference)
     if path.resolve() in chain:
         raise InputError(f"{path} extends itself")
     if len(chain) > DEEPEST_NESTING:
         raise InputError(f"a chain of `extends` may be at most {DEEPEST_NESTING} deep")
-    if kind is not MODEL and path.suffix.lower() in MODEL_SUFFIXES:
-        advice = '. A car names it in [front.corner], as model = "..."' * (kind is CAR)
-        raise InputError(f"{path}: is a model file, not a {kind.noun}{advice}")
-    if kind is MODEL and path.suffix.lower() in (*_SUFFIXES, ".csv"):
-        raise InputError(f"{path}: is not a model file, which is YAML")
-    if kind is MODEL:
+    found = kinds.expect(path, kind.noun)
+    if found is kinds.MODEL:
         from racer.formats.yaml import read_yaml  # most cars have no use for it
 
         return read_yaml(path)
-    if path.suffix.lower() == ".tir":
-        if kind is not TIRE:
-            raise InputError(f"{path}: is a tire file, not a {kind.noun}")
+    if found is kinds.TIR:
         return read_tir(path)
-    if path.suffix.lower() == ".ini":
+    if found is kinds.INI:
         return _load_ini(kind, path, reference)
-    if kind is TRACK and path.suffix.lower() in CIRCUIT_SUFFIXES:
-        conversion = convert_circuit(path)
-        for doubt in conversion.doubts:
-            warn(doubt)
+    if found is not kinds.TOML:
+        from racer.formats.circuits import CONVERTERS
+
+        (conversion := CONVERTERS[found](path).given(given)).tell()
         return conversion.document
     values = dict(read_toml(path).values)
     base_keys = ("tir", "extends") if kind is TIRE else ("extends",)
@@ -141,11 +149,13 @@ def load(kind: Kind, reference: str, chain: tuple[Path, ...] = ()) -> Document:
     for place in kind.references:
         if isinstance(target := document.get(*place), str):
             document = document.with_value(place, anchored(target, path.parent), str(path))
+    if isinstance(circuit := values.get("circuit"), Mapping):
+        given = {*given, *circuit}
     for key, base in bases.items():
         if not isinstance(base, str):
             raise document.error((key,), f"expected a name or a path, not {quoted(base)}")
         try:
-            parent = load(kind, anchored(base, path.parent), (*chain, path.resolve()))
+            parent = load(kind, anchored(base, path.parent), given, (*chain, path.resolve()))
         except InputError as error:
             raise (error if chain else document.error((key,), str(error))) from None
         document = document.over(parent)

@@ -1,131 +1,123 @@
 """Reading tire test data from CSV or MATLAB files, into ISO axes and SI units."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from racer.config import formulas
-from racer.config.errors import InputError, hint, quoted, reason, warn
+from racer.config.errors import InputError, quoted, reason, warn
 from racer.config.tire import LEAST_PRESSURE
-from racer.formats.table import Column, read_table, unit_scale
+from racer.formats import kinds
+from racer.formats.table import QUANTITIES, Column, Table, column, place_columns, read_table
+from racer.formats.table.columns import GAPS
+from racer.formats.table.layout import given_layout
 
 Numbers = NDArray[np.float64]
 
-QUANTITIES = {
-    "fz": "N", "kappa": "1", "alpha": "rad", "gamma": "rad", "pressure": "Pa", "speed": "m/s",
-    "fx": "N", "fy": "N", "mz": "N m", "loaded_radius": "m",
-}  # fmt: skip
+_MEASURED = "fz kappa alpha gamma pressure speed fx fy mz loaded_radius"
 # The usual rig layout: its own names and units, in SAE axes.
 _RIG_COLUMNS = {
-    "kappa": ("SL", None), "alpha": ("SA", "deg"), "gamma": ("IA", "deg"),
+    "kappa": ("SL", ""), "alpha": ("SA", "deg"), "gamma": ("IA", "deg"),
     "pressure": ("P", "kPa"), "speed": ("V", "km/h"), "loaded_radius": ("RL", "cm"),
 }  # fmt: skip
 # What changes sign on the way to ISO. Pacejka's book uses the adapted SAE axes.
 AXES = {"iso": (), "sae": ("fz", "alpha", "fy", "mz"), "adapted_sae": ("fy", "mz")}
-MEASUREMENT_SUFFIXES = (".mat", ".dat")  # besides those of any table
-_GAPS = dict.fromkeys(
-    ("", "nan", "n/a", "#n/a", "na", "inf", "-inf"), np.nan
-)  # a logger's dropouts
 _FORCES = {"fx", "fy", "mz"}
 _MAY_HAVE_GAPS = {*_FORCES, "loaded_radius"}
 _LEAST_SPEED = 1.0  # m/s; slower rows are not steady rolling
 _LEAST_LOAD = 0.02  # of the greatest; lighter rows are the tire being lowered
 _GREATEST_ANGLE = 1.5  # rad
 _GREATEST_SLIP = 2.0
+_FILES_OWN = "where "  # before the name of a column that a filter sees
 
 
-@dataclass(frozen=True)
-class Layout:
-    """What the user says about the files."""
-
-    columns: Mapping[str, str] = field(default_factory=dict)  # quantity to heading
-    units: Mapping[str, str] = field(default_factory=dict)  # quantity to unit
-    axes: str | None = None  # SAE for the rig layout, and otherwise ISO
-    filters: Sequence[str] = ()  # formulas over the file's own columns and units; 0 drops a row
-
-    def __post_init__(self) -> None:
-        for name in (*self.columns, *self.units):
-            if name not in QUANTITIES:
-                raise InputError(f"there is no quantity {quoted(name)}. {hint(name, QUANTITIES)}")
+def _column(quantity: str) -> Column:
+    usual = column(quantity, quantity == "fz", words=GAPS)
+    heading, unit = _RIG_COLUMNS.get(quantity, (quantity, ""))
+    return replace(usual, aliases=(heading, *usual.aliases), usual_units={heading: unit})
 
 
-def _candidates(quantity: str, layout: Layout) -> list[Column]:
-    unit = QUANTITIES[quantity]
-    columns = [Column(quantity, unit, required=False)]
-    if quantity in _RIG_COLUMNS:
-        heading, usual = _RIG_COLUMNS[quantity]
-        columns.append(Column(heading, unit, required=False, usual_unit=usual))
-    if heading := layout.columns.get(quantity, ""):
-        usual_one = next((c for c in columns if c.name.lower() == heading.lower()), None)
-        return [replace(usual_one or Column(heading, unit), required=True)]
-    taken = {heading.lower() for heading in layout.columns.values()}
-    return [replace(c, required=quantity == "fz") for c in columns if c.name.lower() not in taken]
+_COLUMNS = [_column(quantity) for quantity in _MEASURED.split()]
 
 
-def read_measurements(path: Path, layout: Layout) -> dict[str, Numbers]:
-    """Return the rows that pass the filters. A force that the file lacks is left out."""
-    candidates = {quantity: _candidates(quantity, layout) for quantity in QUANTITIES}
+def read_measurements(
+    path: Path, axes: str | None = None, filters: Sequence[str] = ()
+) -> dict[str, Numbers]:
+    """Return the rows that pass the filters. A force that the file lacks is left out.
+
+    `axes` are SAE for the rig layout, and otherwise ISO. A filter is a formula over the file's own
+    columns and units, and 0 drops a row.
+    """
     try:
-        filters = [formulas.parse(text) for text in layout.filters]
+        parsed = [formulas.parse(text) for text in filters]
     except InputError as error:
         raise InputError(f"--where: {error}") from None
-    wanted = {"sr": Column("SR", required=False)}
-    wanted |= {name.lower(): Column(name) for f in filters for name in f.names}
-    wanted |= {c.name.lower(): c for columns in candidates.values() for c in columns}
-    values, units = _read(path, list(wanted.values()))
-
-    found: dict[str, Numbers] = {}
-    for quantity, columns in candidates.items():
-        if column := next((c for c in columns if c.name in values), None):
-            unit = layout.units.get(quantity) or units.get(column.name, "")
-            found[quantity] = values[column.name] * unit_scale(str(path), column, unit)
-    if "kappa" not in found and "SR" in values:
+    seen = {name for formula in parsed for name in formula.names}
+    own = [Column(_FILES_OWN + name, "1", False, (name,), words=GAPS) for name in {*seen, "SR"}]
+    if kinds.expect(path, "file of measurements") is kinds.MATLAB:
+        table = _read_mat(path, [*_COLUMNS, *own])
+    else:
+        table = read_table(path, [*_COLUMNS, *own], to_si=False)
+        table.refuse_misspelt([c for c in _COLUMNS if len(c.name) > 3], QUANTITIES)
+    values = table.columns
+    found = {
+        c.name: values[c.name] * c.scale(str(path), table.units[c.name])
+        for c in _COLUMNS
+        if c.name in values
+    }
+    if "kappa" not in found and _FILES_OWN + "SR" in values:
         raise InputError(
             f"{path}: has SR but no SL. SR is reckoned on the loaded radius, so it is not zero "
             "when rolling free. Give --column kappa=SR to use it all the same"
         )
-    axes = layout.axes or ("sae" if "SA" in values and "alpha" not in values else "iso")
+    table.note_unread()
+    axes = axes or ("sae" if table.spellings.get("alpha") == "SA" else "iso")
     found |= {name: -found[name] for name in AXES[axes] if name in found}
 
     keep = _complete(path, found)
-    keep &= _passing(path, filters, {name.lower(): v for name, v in values.items()}, keep)
+    keep &= _passing(path, parsed, values, keep)
     return _usable(path, {name: column[keep] for name, column in found.items()}, axes)
 
 
-def _read(path: Path, wanted: list[Column]) -> tuple[dict[str, Numbers], dict[str, str]]:
-    if path.suffix.lower() != ".mat":
-        table = read_table(path, [replace(c, words=_GAPS) for c in wanted], to_si=False)
-        table.refuse_misspelt([c for c in wanted if len(c.name) > 3])
-        return table.columns, table.units
+def _read_mat(path: Path, wanted: list[Column]) -> Table:
     from scipy.io import loadmat
 
     try:
         with path.open("rb") as file:
             variables = loadmat(file, simplify_cells=True)
     except Exception as error:  # scipy raises many kinds on a damaged file
-        advice = "" if isinstance(error, FileNotFoundError) else ". Save it with -v7, or as CSV"
-        raise InputError(f"{path}: cannot be read as a MAT-file: {reason(error)}{advice}") from None
-    by_name = {name.lower(): value for name, value in variables.items() if name[:2] != "__"}
-    values = {}
-    for column in wanted:
-        value = np.asarray(by_name.get(column.name.lower()))
-        if value.ndim == 1 and value.dtype.kind in "fiu":
-            values[column.name] = value.astype(float)
-        elif column.required or column.name.lower() in by_name:
-            raise InputError(f"{path}: there is no list of numbers {quoted(column.name)}")
-    if len({len(column) for column in values.values()}) > 1:
-        lengths = ", ".join(f"{name} {len(column)}" for name, column in values.items())
-        raise InputError(f"{path}: the variables differ in length: {lengths}")
+        advice = "Save it with -v7, or as CSV"
+        raise InputError(
+            f"{path}: cannot be read as a MAT-file: {reason(error)}. {advice}"
+        ) from None
+    arrays = {name: v for name, v in variables.items() if isinstance(v, np.ndarray)}
+    lists = {name: v for name, v in arrays.items() if v.ndim == 1 and v.dtype.kind in "fiu"}
     # Rigs keep their units in a struct: channel.name and channel.units.
-    channel = by_name["channel"] if isinstance(by_name.get("channel"), dict) else {}
+    structs = (v for name, v in variables.items() if name.lower() == "channel")
+    channel = next((struct for struct in structs if isinstance(struct, dict)), {})
     names, units = (np.ravel(channel.get(key, ())) for key in ("name", "units"))
     stated = {
         str(n).strip().lower(): u for n, u in zip(names, units, strict=False) if isinstance(u, str)
     }
-    return values, {name: stated.get(name.lower(), "").strip() for name in values}
+    table, headings = Table(path, {}, ()), list(variables)
+    places = place_columns(str(path), headings, wanted)
+    for known in (c for c in wanted if c.name in places):
+        n, match = next(iter(places[known.name].items()))
+        if headings[n] not in lists:
+            raise InputError(f"{path}: there is no list of numbers {quoted(headings[n])}")
+        unit = stated.get(headings[n].lower(), "").strip() or match.unit
+        unit = given_layout().units.get(known.name) or unit
+        table.units[known.name] = unit or known.usual_units.get(match.spelling, "")
+        table.columns[known.name] = lists[headings[n]].astype(float)
+        table.headings[known.name], table.spellings[known.name] = headings[n], match.spelling
+    if len({len(values) for values in table.columns.values()}) > 1:
+        lengths = ", ".join(f"{name} {len(lists[name])}" for name in table.headings.values())
+        raise InputError(f"{path}: the variables differ in length: {lengths}")
+    table.unread.extend(name for name in lists if name not in table.headings.values())
+    return table
 
 
 def _complete(path: Path, found: Mapping[str, Numbers]) -> NDArray[np.bool_]:
@@ -146,11 +138,11 @@ def _passing(
 ) -> NDArray[np.bool_]:
     keep = candidates.copy()
     for formula in filters:
-        if missing := [name for name in formula.names if name.lower() not in values]:
+        if missing := [name for name in formula.names if _FILES_OWN + name not in values]:
             raise InputError(f"{path}: there is no column {quoted(missing[0])} for --where")
-        columns = {name: values[name.lower()].tolist() for name in formula.names}
-        for column in columns.values():
-            keep &= np.isfinite(column)
+        columns = {name: values[_FILES_OWN + name].tolist() for name in formula.names}
+        for cells in columns.values():
+            keep &= np.isfinite(cells)
         for row in np.flatnonzero(keep):
             keep[row] = formula.evaluate({name: column[row] for name, column in columns.items()})
     return keep

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from racer.config.errors import InputError
+from racer.formats.kinds import table_kind
 from racer.formats.text import read_text
 
 _HEADER_LENGTH = 2**20  # bytes
@@ -54,11 +55,9 @@ def refuse_input_table(path: Path, own_heading: str | None = None) -> None:
     """Refuse a CSV that holds a track, hardpoints or rig data, unless it has `own_heading`."""
     if path.suffix.lower() != ".csv" or not _has_content(path) or own_heading in _headings(path):
         return
-    from racer.formats.kinds import table_kind
-
     try:
         kind = table_kind(path)
     except InputError:  # too large, or no table: then it is no input of ours
         return
-    if kind != "controls":
+    if kind not in ("controls", None):
         raise _refusal(path, f"holds {'a track' if kind == 'track' else kind}")

@@ -1,5 +1,6 @@
 """From settings files, flags and changes to a Setup."""
 
+import functools
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -12,11 +13,11 @@ import numpy as np
 
 from racer.config.car import Car
 from racer.config.document import Document, Key, dotted
-from racer.config.errors import DEEPEST_NESTING, InputError, InputWarning, hint, quoted, warn
+from racer.config.errors import DEEPEST_NESTING, InputError, InputWarning, hint, note, quoted, warn
 from racer.config.schema import all_keys, describe, type_of
 from racer.config.settings import Settings
 from racer.config.setup import Setup
-from racer.config.tire import TireDescription, describe_tire
+from racer.config.tire import USUAL_RADIUS, TireDescription, describe_tire
 from racer.config.track import Track, as_recorded, describe_track
 from racer.folders import ASSETS
 from racer.formats import library
@@ -31,7 +32,7 @@ from racer.formats.library import (
     TRACK,
     Kind,
 )
-from racer.formats.tir import TIRE_KEYS
+from racer.formats.tir import TIRE_KEYS, UNKNOWN_RADIUS
 from racer.physics.registry import MODELS
 from racer.physics.tire.parts import TireModel
 
@@ -179,7 +180,7 @@ class Sources:
     def resolve(self) -> Setup:
         settings = describe(self.settings, Settings)
         car_file = self._with_changes("car", self._file(CAR, self.settings, ("race", "car")))
-        track = self._with_changes("track", self._file(TRACK, self.settings, ("race", "track")))
+        track = self._track()
         car = describe(car_file, Car)
         own = [self._file(TIRE, car_file, (axle, "tire")) for axle in AXLES]
         fitted = own
@@ -187,8 +188,12 @@ class Sources:
             fitted = [self.files.get((TIRE, f"recorded {axle}"), own[0]) for axle in AXLES]
         elif settings.race.tire:
             fitted = [self._file(TIRE, self.settings, ("race", "tire"))] * 2
-        front, rear = map(self.changed_tire, fitted, AXLES)
-        own_radii = describe_tire(own[0]).radius, describe_tire(own[1]).radius
+        radii = [
+            describe_tire(tire).radius if tire.get("radius") != UNKNOWN_RADIUS else None
+            for tire in own
+        ]
+        front, rear = map(self.changed_tire, fitted, AXLES, radii)
+        own_radii = radii[0] or front.radius, radii[1] or rear.radius
         corners = self._corner(car, car_file, "front"), self._corner(car, car_file, "rear")
         setup = Setup(settings, car, front, rear, describe_track(track), own_radii, corners)
         for axle, tire in zip(AXLES, (front, rear), strict=True):
@@ -200,7 +205,7 @@ class Sources:
         reader = Sources(self.settings, self.changes, {**self.files, **read})
         describe(self.settings, Settings)
         car = reader._with_changes("car", reader._file(CAR, self.settings, ("race", "car")))
-        reader._file(TRACK, self.settings, ("race", "track"))
+        reader._track()
         for key, kind in CAR_PARTS.items():
             if not isinstance(car.get(*key), str if kind is TIRE else str | None):
                 describe(car, Car)  # for its message
@@ -214,7 +219,7 @@ class Sources:
 
     def road_files(self) -> dict[str, str]:
         """Return by dotted key the files that are read only when the road is built."""
-        track = self._with_changes("track", self._file(TRACK, self.settings, ("race", "track")))
+        track = self._track()
         named = {dotted(("track", *key)): track.get(*key) for key in TRACK.references}
         return {key: path for key, path in named.items() if path and isinstance(path, str)}
 
@@ -246,6 +251,13 @@ class Sources:
                 raise naming.error(key, str(error)) from None
             self.files[kind, reference] = load(kind, reference)
         return self.files[kind, reference]
+
+    def _track(self) -> Document:
+        given = [str(key[-1]) for key in self.changes if key[:2] == ("track", "circuit")]
+        load = functools.partial(library.load, given=given)
+        return self._with_changes(
+            "track", self._file(TRACK, self.settings, ("race", "track"), load)
+        )
 
     def _corner_files(self, car: Document, axle: str) -> list[Document]:
         """Return an axle's model and then its hardpoints, as far as it names them."""
@@ -297,11 +309,27 @@ class Sources:
                 own += [(inner, item, origin) for inner, item in table.items()]
         return shared + own
 
-    def changed_tire(self, document: Document, axle: str = "") -> TireDescription:
+    def changed_tire(
+        self, document: Document, axle: str = "", car_radius: float | None = None
+    ) -> TireDescription:
         for key, value, origin in self._tire_changes(axle):
             for inner in _tire_keys(document, key):
                 document = document.with_value(inner, value, origin)
+        if document.get("radius") == UNKNOWN_RADIUS:
+            document = _with_some_radius(document, axle, car_radius)
         return describe_tire(document)
+
+
+def _with_some_radius(tire: Document, axle: str, car_radius: float | None) -> Document:
+    """Stand in for a .tir file's UNLOADED_RADIUS. Of a tire's curves, only the moments need it."""
+    lack, advice = f"{tire.source}: has no UNLOADED_RADIUS", "Give it with --set tire.radius="
+    if axle and not car_radius:
+        raise InputError(f"{lack}, which a car's own tire needs. {advice}")
+    if axle:
+        warn(f"{lack}, so it has that of the car's own tire, {car_radius:g} m. {advice}")
+    else:
+        note(f"{lack}. Any moments are those of a radius of {USUAL_RADIUS} m. {advice}")
+    return tire.with_value(("radius",), car_radius or USUAL_RADIUS, tire.source)
 
 
 def _key(name: str, origin: str) -> Key:

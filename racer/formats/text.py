@@ -1,6 +1,8 @@
 """The one way in for text files."""
 
+import io
 import re
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ import charset_normalizer
 from racer.config.errors import InputError, reason
 
 LARGEST_TEXT = 64 * 2**20  # bytes
+ZIP_MARK = b"PK\x03\x04"
 # Possessive, or a long run of digits with a letter after it would take its length squared.
 DECIMAL = re.compile(r"[-+]?(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 # The first encoding that fits the whole file. Judged as prose, tables of numbers look like noise.
@@ -34,8 +37,22 @@ def read_bytes(path: Path, noun: str = "a text file") -> bytes:
 
 def read_text(path: Path) -> str:
     """Return a file's text, with plain newlines, from UTF-8, UTF-16 or Latin-1."""
-    data = read_bytes(path)
+    return as_text(path, read_bytes(path))
+
+
+def as_text(path: Path, data: bytes) -> str:
     text = str(charset_normalizer.from_bytes(data, **_DECODING).best())
     if "\0" in text:
         raise InputError(f"{path}: is not text that we can read. Save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def opened_zip(path: Path, data: bytes) -> zipfile.ZipFile:
+    """Return an archive that is within the limit of a text file when unpacked."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise InputError(f"{path}: is a damaged zip archive: {reason(error)}") from None
+    if sum(member.file_size for member in archive.infolist()) > LARGEST_TEXT:
+        raise InputError(f"{path}: may unpack to at most {LARGEST_TEXT // 2**20} MB")
+    return archive

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from racer.config.document import Document, Key
-from racer.config.errors import InputError, quoted, warn
-from racer.config.tire import USUAL_ROLLING_RESISTANCE
+from racer.config.errors import InputError, note, quoted, warn
+from racer.config.tire import USUAL_ROLLING_RESISTANCE, USUAL_VERTICAL_STIFFNESS
 from racer.formats.text import DECIMAL, read_text
 from racer.formats.tir_unused import dropped_keys, groups_not_modelled
 from racer.physics.registry import MODELS_BY_NAME
@@ -36,6 +36,7 @@ MODELS_BY_FITTYP: dict[float, str] = {
     61: "mf61",
     62: "mf61",
 }
+UNKNOWN_RADIUS = "unknown"  # until a change or the car gives one
 ROLLING_RADIUS_KEYS = ("BREFF", "DREFF", "FREFF")
 _OTHER_KEYS = (
     "FITTYP", "USE_MODE", "LONGVL", "LENGTH", "LMY", "QSY2", "QSY3", "QSY4", "IP", "IP_NOM",
@@ -209,16 +210,18 @@ def not_modelled(path: Path) -> list[str]:
 def read_tir(path: Path) -> Document:
     file = _TirFile(path)
     model = MODELS_BY_NAME[_model_name(file)]
-    for key in ("FNOMIN", "UNLOADED_RADIUS", *model.required):
+    for key in ("FNOMIN", *model.required):
         if not file.number(key):
             raise InputError(f"{file.place(key)}: {key} is needed, but is missing or 0")
     if blanks := file.blanks(list(model.defaults)):
         warn(f"{path}: taken as missing, since they have no value: {', '.join(blanks)}")
     if file.number("QDZ1") is None:
         warn(f"{path}: has no QDZ1, so the tire has no aligning moment. Is the file cut short?")
+    if not file.number("VERTICAL_STIFFNESS"):
+        note(f"{path}: has no VERTICAL_STIFFNESS, so it is taken as {USUAL_VERTICAL_STIFFNESS} N/m")
     _warn_of_unused(file, model)
 
-    values: dict[str, Any] = {"name": path.stem, "model": model.name}
+    values: dict[str, Any] = {"name": path.stem, "model": model.name, "radius": UNKNOWN_RADIUS}
     origins: dict[Key, str] = {}
     for key, ours in TIRE_KEYS.items():
         # Writers put 0 where they did not measure, but 0 is a true damping.

@@ -7,17 +7,22 @@ _POUND_FORCE = 4.4482216152605
 
 UNITS: dict[str, dict[str, float]] = {
     "1": {
-        **dict.fromkeys(("1", "-", "0-1", "0..1", "none", "unitless", "ratio"), 1),
+        **dict.fromkeys(("1", "-", "0-1", "0..1", "none", "unitless", "ratio", "#"), 1),
         **dict.fromkeys(("%", "percent", "pct"), 0.01),
     },
-    "s": {"s": 1, "sec": 1, "second": 1, "seconds": 1, "ms": 0.001, "min": 60},
+    "s": {
+        **dict.fromkeys(("s", "sec", "secs", "second", "seconds", "unixtime", "hh:mm:ss"), 1),
+        **{"ms": 0.001, "msec": 0.001, "us": 1e-6, "µs": 1e-6, "ns": 1e-9, "min": 60},
+    },
     "m": {
         **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1),
         **{"mm": 0.001, "cm": 0.01, "km": 1000, "ft": 0.3048, "feet": 0.3048, "in": 0.0254},
     },
     "rad": {
         **dict.fromkeys(("rad", "radian", "radians"), 1),
-        **dict.fromkeys(("deg", "degree", "degrees", "°"), _DEGREE),
+        **dict.fromkeys(
+            ("deg", "degree", "degrees", "°", "º", "decimaldegrees", "°n", "°e"), _DEGREE
+        ),
     },
     "N": {"n": 1, "kn": 1000, "dan": 10, **dict.fromkeys(("lb", "lbs", "lbf"), _POUND_FORCE)},
     "N m": {
@@ -27,12 +32,15 @@ UNITS: dict[str, dict[str, float]] = {
         **dict.fromkeys(("ftlb", "lbft", "ftlbf", "lbfft"), 0.3048 * _POUND_FORCE),
     },
     "Pa": {"pa": 1, "kpa": 1000, "bar": 1e5, "psi": 6894.757293168},
-    "m/s": {"m/s": 1, "km/h": 1 / 3.6, "kph": 1 / 3.6, "kmh": 1 / 3.6, "mph": 0.44704},
+    "m/s": {
+        **{"m/s": 1, "mps": 1, "ms": 1, "mph": 0.44704, "ft/s": 0.3048, "kn": 1852 / 3600},
+        **dict.fromkeys(("km/h", "kph", "kmh", "kmph"), 1 / 3.6),
+    },
 }
 
 
 def factor(unit: str, si_unit: str) -> float | None:
     """Return what turns `unit` into `si_unit`, or None if it is no unit of that quantity."""
     word = unit.strip().lower()
-    joined = word.translate(str.maketrans("", "", " .*·-"))  # N m, N.m and N-m are all Nm
+    joined = word.translate(str.maketrans("", "", " .*·-_"))  # N m, N.m and N-m are all Nm
     return UNITS[si_unit].get(word, UNITS[si_unit].get(joined))

@@ -53,7 +53,9 @@ class Ghost:
         self._last_lap = 1 if road.is_open else math.inf
         if isinstance(drive, Lap):
             log, times = drive.log, drive.log["lap_time"].copy()
-            times[-1] += drive.time
+            # A skid pad's time is not that from line to line.
+            whole = times[-2] + log["t"][-1] - log["t"][-2]
+            times[-1] = whole if road.table["skid_pad"][0] else times[-1] + drive.time
             way = np.unwrap(log["lap_distance"], period=road.length)
             way -= road.length * round(way[0] / road.length)
             self._name = f"{name} {clock_text(drive.time)}"

@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import fields, replace
 
 from racer.config.tire import USUAL_ROLLING_RESISTANCE, TireDescription
+from racer.config.track import Track
 from racer.sim.build import Build
 
 _AXLE = """
@@ -90,13 +91,24 @@ def _hashed(table: str, value: Any) -> Any:
     return {key: _hashed(key, getattr(value, key)) for key in keys}
 
 
+def _as_raced(track: Track) -> Track:
+    """Leave out what does not change a lap: a loop's grid, and a width that is the points'."""
+    if not (circuit := track.circuit):
+        return track
+    if circuit.closed:
+        circuit = replace(circuit, start=None)
+    if circuit.width and all(circuit.scale * p[3] == circuit.width for p in circuit.points):
+        circuit = replace(circuit, width=None)
+    return replace(track, circuit=circuit)
+
+
 def lap_names(build: Build) -> list[str]:
     """Return the setup's name, and then any that it may have had before.
 
     The aids and the controls make no difference.
     """
     setup = build.setup
-    parts = _hashed("car", setup.car), _hashed("track", setup.track)
+    parts = _hashed("car", setup.car), _hashed("track", _as_raced(setup.track))
     start = hashlib.sha256(msgspec.json.encode(parts)[:-1] + b",")
     names = []
     for tires in zip(*map(_readings, (setup.front_tire, setup.rear_tire)), strict=True):

@@ -1,5 +1,6 @@
 """Telling what kind a file is, and loading it as a drive would."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from racer.config.car import Car
@@ -8,20 +9,17 @@ from racer.config.schema import File
 from racer.config.settings import Settings
 from racer.config.tire import TireFile
 from racer.config.track import Track
-from racer.formats import library
-from racer.formats.circuits import CIRCUIT_SUFFIXES, TABLE_SUFFIXES
-from racer.formats.controls import read_controls
+from racer.formats import kinds, library
 from racer.formats.ini import convert_ini
-from racer.formats.kinds import table_kind
-from racer.formats.measurements import MEASUREMENT_SUFFIXES, Layout, read_measurements
+from racer.formats.measurements import read_measurements
 from racer.formats.models import read_model, with_hardpoints
 from racer.formats.sources import Sources
 from racer.formats.tir import not_modelled
+from racer.formats.tire_points import read_points
 from racer.formats.toml import read_toml
-from racer.physics.layout import MOST_GEARS
+from racer.lab.runs import find_maneuver
 from racer.roads.road import Road
 from racer.sim.build import build
-from racer.sim.controls import control_table
 from racer.sim.recording import Recording
 from racer.tires.tire import Tire
 
@@ -35,14 +33,9 @@ _SCHEMAS = {
 
 def _kind(path: Path, depth: int = 0) -> library.Kind:
     """Tell what a file describes from its keys, or else from what it extends."""
-    if path.suffix.lower() in CIRCUIT_SUFFIXES:
-        return library.TRACK
-    if path.suffix.lower() == ".tir":
-        return library.TIRE
-    if path.is_dir():
-        return library.CAR
-    if path.suffix.lower() == ".ini":
-        noun = convert_ini(path).noun
+    found = kinds.expect(path := library.file_in(path), *(kind.noun for kind in _SCHEMAS))
+    if found is not kinds.TOML:
+        noun = convert_ini(path).noun if found is kinds.INI else found.nouns[0]
         return next(kind for kind in _SCHEMAS if kind.noun == noun)
     values = read_toml(path).values
     own_keys = {key.lower() for key in values} - set(File.__struct_fields__)
@@ -73,30 +66,37 @@ def _check_model(path: Path) -> None:
             warn(message)
 
 
+def _check_recording(path: Path) -> None:
+    if damage := Recording(path).damage:
+        raise InputError(f"{path}: {damage}")
+
+
+def _check_hardpoints(path: Path) -> None:
+    with_hardpoints(library.load(library.MODEL, "pushrod"), path)
+
+
+_CHECKS: dict[object, tuple[str, Callable[[Path], object]]] = {  # by format, or kind of table
+    kinds.RECORDING: ("recording", _check_recording),
+    kinds.MODEL: ("model", _check_model),
+    kinds.MATLAB: ("file of measurements", read_measurements),
+    "measurements": ("file of measurements", read_measurements),
+    "hardpoints": ("table of hardpoints for `pushrod`", _check_hardpoints),
+    "controls": ("controls file", find_maneuver),
+    "points": ("table of points for `tire eval`", read_points),
+}
+
+
 def check_file(path: Path) -> str:
-    """Load a file as a drive would, and return what kind it is."""
-    if path.suffix.lower() == ".racer":
-        if damage := Recording(path).damage:
-            raise InputError(f"{path}: {damage}")
-        return "recording"
-    if path.suffix.lower() in library.MODEL_SUFFIXES:
-        _check_model(path)
-        return "model"
-    table = table_kind(path) if path.suffix.lower() in TABLE_SUFFIXES else None
-    if table == "hardpoints":
-        with_hardpoints(library.load(library.MODEL, "pushrod"), path)
-        return "table of hardpoints for `pushrod`"
-    if table == "controls":
-        controls = read_controls(path)
-        control_table(controls.columns, MOST_GEARS, controls.error)
-        return "controls file"
-    if table == "measurements" or path.suffix.lower() in MEASUREMENT_SUFFIXES:
-        read_measurements(path, Layout())
-        return "file of measurements"
+    """Load a file as the command that takes it would, and return what kind it is."""
+    path = library.file_in(path)
+    found = kinds.expect(path, *{noun for known in kinds.FORMATS for noun in known.nouns})
+    if known := _CHECKS.get(kinds.table_kind(path) if "table" in found.nouns else found):
+        known[1](path)
+        return known[0]
     kind = _kind(path)
     if kind is library.TIRE:
         Tire.load(path.absolute())
-        if path.suffix.lower() == ".tir" and (parts := not_modelled(path)):
+        if found is kinds.TIR and (parts := not_modelled(path)):
             warn(f"{path}: Racer does not model these, which the file gives: {'; '.join(parts)}")
     elif kind is library.SETTINGS:
         build(Sources.read([path.absolute()]).resolve())

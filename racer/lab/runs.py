@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +15,14 @@ from racer.config.schema import all_keys, type_of
 from racer.config.settings import Settings
 from racer.formats.controls import read_controls
 from racer.formats.sources import Sources, plain_value
+from racer.lab.controls_table import ControlsTable
 from racer.lab.maneuvers import MANEUVERS, parts
 from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics
 from racer.lab.mishaps import CRASHES
 from racer.lab.run_plots import plot_run
 from racer.lab.validity import Verdict, judge
 from racer.physics.channels import WHEELS
-from racer.physics.layout import MOST_GEARS
 from racer.sim.build import Build
-from racer.sim.controls import control_table
 from racer.sim.simulation import LONGEST_RUN, Simulation
 from racer.telemetry.log import Log
 
@@ -91,7 +90,6 @@ def free_drive(
         (parts.MAP, parts.SPEED, parts.ACCELERATIONS, parts.STEERING, parts.PSI),
         mishaps=CRASHES,
         facts=("duration", "distance", "top_speed", "final_speed", "best_lap_time"),
-        on_circuit=True,
     )
 
 
@@ -99,27 +97,22 @@ def find_maneuver(what: What) -> Maneuver:
     """Return a maneuver by name, or one that plays a table of controls."""
     if isinstance(what, str) and what in MANEUVERS:
         return MANEUVERS[what]
-    place: tuple[Any, ...]
     if isinstance(what, Mapping):
-        name, columns, place = "controls", what, ()
-    elif Path(what).suffix.lower() == ".racer":
-        raise InputError(
-            f"{what}: is a recording. Use `racer verify`, `racer compare` or `racer export`"
-        )
-    elif Path(what).suffix or Path(what).is_file():
-        table = read_controls(Path(what))
-        name, columns, place = Path(what).name, table.columns, (table.error,)
-        control_table(columns, MOST_GEARS, *place)
-    else:
+        return _playing("controls", ControlsTable(what))
+    if not (Path(what).suffix or Path(what).is_file()):
         raise InputError(f"there is no maneuver {quoted(what)}. {hint(str(what), MANEUVERS)}")
+    table = read_controls(Path(what))
+    return _playing(Path(what).name, ControlsTable(table.columns, table.error))
 
+
+def _playing(name: str, table: ControlsTable) -> Maneuver:
     def play(sim: Simulation, speed: float, duration: float | None) -> Attempt:
-        if place:
-            control_table(columns, len(sim.setup.car.transmission.gears), *place)
+        controls = table.for_car(sim.setup.car)
         sim.reset(speed)
-        return Attempt(sim.run(columns, duration))
+        return Attempt(sim.run(controls, duration))
 
-    return free_drive(name, play)
+    options = {"speed": table.first_speed, "duration": None}
+    return replace(free_drive(name, play), options=options, table=table.given)
 
 
 def usual_settings(maneuver: Maneuver) -> dict[str, str]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from racer.config.document import Document
 from racer.config.errors import InputError, warn
-from racer.config.tire import TireDescription
-from racer.formats.measurements import Layout, read_measurements
+from racer.config.tire import USUAL_RADIUS, TireDescription
+from racer.formats.measurements import read_measurements
 from racer.formats.sources import Sources
 from racer.formats.tir import TIRE_KEYS
 from racer.lab.fit_plots import plot_fit
@@ -21,7 +21,6 @@ from racer.tires.rig import TireSet
 from racer.tires.rig_data import vertical_spring, warm_up_rows
 from racer.tires.samples import FORCES, Numbers, Samples, predicted, traits_in, traits_of
 
-_USUAL_RADIUS = 0.3  # m
 _USUAL_STIFFNESS = 60  # vertical [N/m] for each N of nominal load
 _NOT_IN_FORCES = (
     "radius", "width", "vertical_stiffness", "vertical_damping", "rolling_radius",
@@ -76,10 +75,15 @@ def fit_tire(tire: TireDescription, model: TireModel) -> FitReport:
 
 
 def fit_measurements(
-    paths: Sequence[Path], layout: Layout, model: TireModel, name: str, sources: Sources
+    paths: Sequence[Path],
+    model: TireModel,
+    name: str,
+    sources: Sources,
+    axes: str | None = None,
+    filters: Sequence[str] = (),
 ) -> FitReport:
     """Fit a model to test data. `sources` may set what the data cannot tell, such as the radius."""
-    runs = [_read_run(path, layout) for path in paths]
+    runs = [_read_run(path, axes, filters) for path in paths]
     samples = Samples.joined([run for run, _ in runs])
     load = float(f"{np.median(samples.fz):.3g}")
     if load < 10:
@@ -89,10 +93,10 @@ def fit_measurements(
     measured = _measured_size(samples, loaded_radius, stated.get("radius"))
     assumed = tuple(key for key in _NOT_IN_FORCES if key not in stated | measured)
     if "radius" in assumed:
-        warn(f"the radius is taken as {_USUAL_RADIUS} m. Give the true one: --set tire.radius=0.26")
+        warn(f"the radius is taken as {USUAL_RADIUS} m. Give the true one: --set tire.radius=0.26")
     blank = {
         "name": name,
-        "radius": _USUAL_RADIUS,
+        "radius": USUAL_RADIUS,
         "nominal_load": load,
         "measured_load": max(float(f"{samples.fz.max():.3g}"), load),
         "vertical_stiffness": max(_USUAL_STIFFNESS * load, 1e3),
@@ -136,9 +140,9 @@ def _measured_size(samples: Samples, loaded_radius: Numbers, stated: object) -> 
     return {}
 
 
-def _read_run(path: Path, layout: Layout) -> tuple[Samples, Numbers]:
+def _read_run(path: Path, axes: str | None, filters: Sequence[str]) -> tuple[Samples, Numbers]:
     """Return a file's rows after any warm-up, and their loaded radii [m] or NaN."""
-    found = read_measurements(path, layout)
+    found = read_measurements(path, axes, filters)
     zeros = np.zeros(len(found["fz"]))
     loaded_radius = found.pop("loaded_radius", zeros + np.nan)
     blank = dict.fromkeys(Samples.__dataclass_fields__, zeros)

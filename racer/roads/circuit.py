@@ -23,7 +23,7 @@ _LEAST_SETBACK, _BEHIND_BARRIER = 1.0, 1.0  # m from the kerb, and to the end of
 def sample_circuit(circuit: Circuit) -> tuple[NDArray[np.void], float, Numbers]:
     """Return NODE records, their spacing [m], and each point's distance [m] from the first node."""
     given, closed = np.array(circuit.line), circuit.closed
-    lead_in = [] if closed else _extension(given[0], given[1], _RUN_UP)[::-1]
+    lead_in = [] if closed else _extension(given[0], given[1], _run_up(circuit))[::-1]
     lead_out = [] if closed else _extension(given[-1], given[-2], _RUN_OFF)
     points = np.array([*lead_in, *given, *lead_out])
     ends, mode = ("periodic", "wrap") if closed else ("natural", "nearest")
@@ -58,6 +58,11 @@ def sample_circuit(circuit: Circuit) -> tuple[NDArray[np.void], float, Numbers]:
         if circuit.barrier:
             nodes["barrier"][:, side] = _barrier(edge, room, circuit.barrier, mode)
     return nodes, float(stations[1]), knots[len(lead_in) : len(lead_in) + len(given)]
+
+
+def _run_up(circuit: Circuit) -> float:
+    before_line = circuit.scale * circuit.timed[0] if circuit.timed else 0
+    return max(_RUN_UP, (circuit.start or 0) - before_line + _RUN_UP / 2)
 
 
 def _extension(end: Numbers, inner: Numbers, length: float) -> list[Numbers]:

@@ -103,7 +103,11 @@ class Road:
 
     @property
     def start(self) -> Pose:
-        return self.pose_at(-START_BEFORE_LINE) if self.length else Pose(0.0, 0.0, 0.0)
+        if not (self.track.circuit and (before := self.track.circuit.start) is not None):
+            return self.pose_at(-START_BEFORE_LINE) if self.length else Pose(0.0, 0.0, 0.0)
+        x, y, yaw, node = self.pose_at(-before)
+        past_node = math.remainder(float(self.table["run_up"][0]) - before, self.spacing)
+        return Pose(x + past_node * math.cos(yaw), y + past_node * math.sin(yaw), yaw, node)
 
     def node_at(self, station: float) -> int:
         """Return the node nearest to a distance [m] past the start line, or -1 if there is none."""
@@ -172,6 +176,7 @@ def _lay_circuit(road: Any, circuit: Circuit) -> None:
     road["surface_kind"] = [SURFACES.index(kind) for kind in kinds]
     road["surface_grip"] = [getattr(circuit, f"{kind}_grip", 1) for kind in kinds]
     road["surface_drag"] = [getattr(circuit, f"{kind}_drag", 0) for kind in kinds]
+    road["skid_pad"] = circuit.timing == "skid_pad"
     road["sector_end"] = road["length"] * np.array([*circuit.sectors, 1])
 
 

@@ -22,11 +22,15 @@ def sample(source: Circuit | RoadSurface) -> Arrays:
     if surface.places is not None:
         nodes["section"] = np.interp(spacing * np.arange(len(nodes)), knots, surface.places)
         sections_per_node = spacing * surface.places[-1] / (knots[-1] - knots[0])
+    start, finish = knots[0], knots[-1]
+    if circuit.timed:
+        chords = np.hypot(*np.diff(np.array(circuit.line)[:, :2], axis=0).T).cumsum()
+        start, finish = np.interp(circuit.scale * np.array(circuit.timed), [0, *chords], knots)
     scalars = {
         "open": not circuit.closed,
         "spacing": spacing,
-        "run_up": knots[0],
-        "length": knots[-1] - knots[0],
+        "run_up": start,
+        "length": finish - start,
         "sections_per_node": sections_per_node,
         **surface.layers,
         **dict(zip(("grid_x", "grid_y", "cell_size"), corner, strict=True)),

@@ -89,7 +89,7 @@ class Plan(NamedTuple):
     table: ControlTable
 
 
-def _row_error(row: int, problem: str) -> InputError:
+def row_error(row: int, problem: str) -> InputError:
     return InputError(f"controls, row {row}: {problem}")
 
 
@@ -100,7 +100,7 @@ def controls_in(log: Mapping[str, NDArray[np.float64]]) -> dict[str, NDArray[np.
 
 
 def control_table(
-    columns: Mapping[str, Any], top_gear: int, error: RowError = _row_error
+    columns: Mapping[str, Any], top_gear: int, error: RowError = row_error
 ) -> ControlTable:
     """Check columns of controls against time `t`. One that is missing stays released."""
     if "t" not in columns or np.ndim(columns["t"]) != 1 or len(columns["t"]) == 0:

@@ -102,7 +102,13 @@ def _practised(sim: Simulation, given: paths.Path | None) -> Plan:
         if not (mistakes := _mistakes(_lap_in_strides(sim, plan, give_up=True))):
             break
         _, places = finder.query(mistakes)
-        eased = np.unique(np.add.outer(places, np.arange(-_EASED_BEFORE, _EASED_AFTER)) % len(line))
+        stretch = np.arange(-_EASED_BEFORE, _EASED_AFTER)
+        if sim.road.table["skid_pad"][0]:  # its laps lie on one another, and are not to be spoilt
+            places, stretch = (
+                np.concatenate(finder.query_ball_point(mistakes, 1.5)),
+                np.arange(-4, 3),
+            )
+        eased = np.unique(np.add.outer(places.astype(int), stretch) % len(line))
         crashed = sim["lap"] < 2
         courage[eased] *= _EASING ** (1 + crashed)
         courage *= 0.98 if crashed else 1
@@ -123,6 +129,10 @@ def _speed_profile(
     grip = ground["grip"] * np.sqrt(courage)
     pedal_grip = ground["grip"] * courage**3
     curvature = gaussian_filter1d(line["curvature"], _APEX_ROUNDING / ds, mode=mode)
+    if sim.road.table["skid_pad"][0]:  # there is no time to gain between its circles
+        curvature = np.copysign(
+            np.maximum(abs(curvature), np.quantile(abs(curvature), 0.75)), curvature
+        )
     dip = gaussian_filter1d(climb, 6, order=1, mode=mode) / ds
     # Banking and dips press the car down in proportion to v², as wings do; crests lift it.
     pressing = (dip + curvature * bank) / gravity

@@ -14,6 +14,7 @@ Path = NDArray[np.void]  # evenly spaced WAYPOINT records
 
 _LINE_SPACING = 3.0  # m between the racing line's free points
 _OFF_THE_START = 30.0  # m over which a stage's line may leave the middle of the road
+_CHANGING = 6.0  # m from where a skid pad's circles touch
 _EDGE_MARGIN = 0.55  # m between the car's side and the edge of the road
 
 
@@ -103,11 +104,18 @@ def racing_line(road: Road, car_width: float) -> Path:
     if not closed:  # the car starts in the middle
         for side in room:
             side *= np.clip((picks - road.node_at(0)) * road.spacing / _OFF_THE_START, 0, 1)
+    if is_skid_pad := road.table["skid_pad"][0]:  # it needs the whole lane to change circles
+        for side in room:
+            side *= np.clip(
+                np.hypot(x - road.pose_at(0).x, y - road.pose_at(0).y) / _CHANGING - 1, 0, 1
+            )
     same = sparse.eye_array(count, format="csr")
     step = same[np.roll(np.arange(count), -1)] - same
     rows = count if closed else count - 3
     # The second part eases the steering.
     bend = sparse.vstack([(step @ step)[:rows], (2 * step @ step @ step)[:rows]])
+    if is_skid_pad:  # round a steady circle, the shortest way is the quickest
+        bend = sparse.vstack([bend, 2 * step[:rows]])
     sideways = [bend @ sparse.diags_array(part) for part in (-tangent_y, tangent_x)]
     cost = sparse.vstack([*sideways, 1e-5 * same], format="csr")
     target = np.concatenate([-bend @ x, -bend @ y, np.zeros(count)])

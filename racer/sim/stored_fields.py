@@ -83,7 +83,7 @@ _STORED = {
         feature.tangent_x=0 feature.tangent_y=0 feature.height=0 feature.rise=0 feature.top=0
         feature.fall=0 feature.rounding=0 feature.grip=0 surface_grip surface_drag surface_kind=0
         spacing length run_up=0 sector_end grid_x grid_y cell_size sections_per_node=0 tread_layer=0
-        grip_layer=0
+        grip_layer=0 skid_pad=0
     """,
     "nodes": """
         x y z tangent_x tangent_y climb bank bank_rate edge kerb reach barrier=0 section=0

@@ -61,7 +61,7 @@ def test_the_method_comes_from_the_file_then_the_flag_but_not_the_users_folder(r
         ("run missing.csv", "missing.csv: cannot be read: no such file"),
         ("run in.csv --car missing.toml", "no such file"),
         ("run in.csv --config missing.toml", "no such file"),
-        ("run in.csv --tire in.csv", "in.csv, line 1"),
+        ("run in.csv --tire in.csv", "is a text table, not a tire"),
         ("run in.csv --car .", "cannot be read"),
         ("run in.csv --out in.csv", "also an input"),
         ("run in.csv --out no/out.csv", "no folder"),

@@ -104,7 +104,7 @@ FILES = {  # each is given to `racer check`
     # Within the limits, but once slow to refuse.
     "digits.tir": (lambda: f"FITTYP = {'1' * MORE}x", "not a finite number"),
     "digits.csv": (lambda: f"t,steer\n0,{'1' * 100_000}x", "not a finite number"),
-    "wide.csv": (lambda: ("x" + ",x" * 40_000 + "\n") * 100, "both give x"),
+    "wide.csv": (lambda: ("x" + ",x" * 40_000 + "\n") * 100, "at most 5,000 columns"),
 }
 COMMANDS = {
     "run braking --duration 86401": "at most 24 hours",

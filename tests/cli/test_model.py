@@ -258,7 +258,7 @@ def test_init_copies_the_corners_out_with_the_car_and_overwrites_none(racer, tmp
         for file in racer("check", *sorted(tmp_path.glob("ours*")), "--json").json["files"]
     ]
     assert kinds == ["car", "model", "table of hardpoints for `pushrod`"]
-    assert "is not a model file" in racer("model", "rig", "ours.toml", status=2).err
+    assert "is a TOML file, not a model" in racer("model", "rig", "ours.toml", status=2).err
     assert "[front.corner]" in racer("run", "lap", "--car", "ours_corner.yaml", status=2).err
     (tmp_path / "ours_rear.csv").write_text("name,x,y,z\ntie_outer,1,2\n")
     assert "ours_rear.csv, line 2: z is empty" in racer("check", "ours.toml", status=2).err

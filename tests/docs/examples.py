@@ -16,7 +16,9 @@ from tests.samples import SAMPLES
 from tests.support import ROOT
 
 _FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
-_FILE = re.compile(r"[\w/-]+\.(?:tir|toml|ini|csv|mat|racer|geojson|yaml)\b|(?<= )cars/\w+(?=\s|$)")
+_FILE = re.compile(
+    r"[\w/-]+\.(?:tir|toml|ini|csv|mat|racer|geojson|gpx|yaml)\b|(?<= )cars/\w+(?=\s|$)"
+)
 _OUTPUT = re.compile(r"--(?:out|record|plot|screenshot)[ =]\S+")
 
 
@@ -60,6 +62,8 @@ def _make(path):
             savemat(path, _rig_data(cornering="corner" in path.stem))
         case ".racer":
             racer.run({"t": [0, 1], "steer": [0, 0.1]}, speed=20).log.save(path)
+        case ".gpx":
+            shutil.copy(ROOT / "tests/formats/files/lap.gpx", path)
         case ".toml":
             path.write_text("" if path.stem == "racer" else 'extends = "roadster"')
         case "":

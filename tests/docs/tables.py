@@ -12,6 +12,7 @@ from racer.config.schema import all_keys, alternatives, meaning_of, type_of
 from racer.config.settings import Settings
 from racer.config.tire import TireDescription
 from racer.config.track import Track
+from racer.formats.table import QUANTITIES
 from racer.lab.divergence import TOLERANCES
 from racer.physics.channels import CAR_CHANNELS, WHEEL_CHANNELS
 from tests.docs.model_tables import HEADINGS_AND_ROWS
@@ -54,7 +55,18 @@ def _channels(channels):
     return _table(("Channel", "Unit", "Meaning"), [(f"`{c.name}`", *c[1:]) for c in channels])
 
 
+def _columns():
+    listed = {name: (unit, others.split()) for name, (unit, others) in QUANTITIES.items() if others}
+    rows = [
+        (f"`{name}`", unit, ", ".join(f"`{other}`" for other in others))
+        for name, (unit, others) in listed.items()
+        if not name.startswith(("right_", "left_")) or name == "left_x"
+    ]
+    return _table(("Quantity", "SI unit", "Also"), rows)
+
+
 TABLES = {
+    "columns": _columns,
     "settings": lambda: _keys(Settings),
     "car": lambda: _keys(Car, skip=["rear"]),
     "tire": lambda: _keys(TireDescription),

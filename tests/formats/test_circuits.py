@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import racer
 from racer import InputError, InputWarning, Simulation
 from racer.cli.main import main
-from racer.formats.circuits import convert_circuit
+from tests.formats.tracks import convert_circuit, points_of
 from tests.support import ENCODINGS, shared_file
 
 TURN = np.linspace(0, math.tau, 90, endpoint=False)
@@ -39,10 +39,6 @@ def test_a_model_track_is_recognised_and_can_be_scaled(tmp_path):
     assert main(["import", str(path), "--scale", "10", "--out", str(tmp_path / "big.toml")]) == 0
     lap = racer.run("lap", track=tmp_path / "big.toml")
     assert lap.metrics["lap_valid"] and lap.build.road.length == pytest.approx(2610, rel=0.005)
-
-
-def points_of(path):
-    return np.array(convert_circuit(path).document.get("circuit", "points"))
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from racer.formats.controls import read_controls
-from racer.formats.measurements import Layout, read_measurements
+from racer.formats.measurements import read_measurements
 from racer.formats.sources import Sources
 from tests.samples import SAMPLES, write_samples
 from tests.support import ENCODINGS
@@ -17,7 +17,7 @@ def read(path):
     if path.name == "controls.csv":
         return {name: list(values) for name, values in read_controls(path).columns.items()}
     if path.name == "rig.csv":
-        return {name: list(values) for name, values in read_measurements(path, Layout()).items()}
+        return {name: list(values) for name, values in read_measurements(path).items()}
     if path.stem == "racer":
         return Sources.read([path]).resolve()
     if path.stem in ("car", "torque"):

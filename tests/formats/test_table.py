@@ -89,3 +89,12 @@ def test_any_text_gives_finite_columns_or_an_input_error(tmp_path, text):
     with contextlib.suppress(InputError):
         table = read(tmp_path, text)
         assert all(math.isfinite(value) for column in table.columns.values() for value in column)
+
+
+@pytest.mark.parametrize("first", ["1", "-1", "1.0", "0"])
+def test_a_first_row_of_numbers_is_never_taken_for_units(tmp_path, first):
+    (tmp_path / "a.csv").write_text(f"steer\n{first}\n0\n")
+    assert list(read_table(tmp_path / "a.csv", [Column("steer")]).columns["steer"]) == [
+        float(first),
+        0,
+    ]

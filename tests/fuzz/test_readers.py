@@ -15,7 +15,7 @@ from racer.config.schema import all_keys, type_of
 from racer.config.settings import Settings
 from racer.config.tire import TireDescription
 from racer.config.track import Track
-from racer.formats.measurements import Layout, read_measurements
+from racer.formats.measurements import read_measurements
 from racer.formats.sources import Sources
 from racer.formats.toml import parse_assignment
 from tests.samples import SAMPLES, write_samples
@@ -78,7 +78,7 @@ def use(path):
     if path.name == "controls.csv":
         racer.run(path, duration=0.2, track="flat")
     elif path.name == "rig.csv":
-        read_measurements(path, Layout(filters=["P > 1"]))
+        read_measurements(path, filters=["P > 1"])
     elif path.stem == "racer":
         drive(Sources.read([path]).changed({"track": "flat"}))
     elif path.stem in ("car", "torque"):

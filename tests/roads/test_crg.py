@@ -137,3 +137,17 @@ def test_a_recording_holds_the_road_and_never_opens_its_file(bend, tmp_path):
 def test_keys_of_the_two_kinds_of_road_do_not_mix(keys, problem):
     with pytest.raises(racer.InputError, match=problem):
         racer.Simulation(track="flat", settings={f"track.road.{k}": v for k, v in keys.items()})
+
+
+@pytest.mark.parametrize(("turn", "is_open"), [(5, True), (2 * np.pi - 0.01, False)])
+def test_a_road_is_closed_only_if_its_ends_meet(tmp_path, turn, is_open):
+    count = 600
+    rows = "".join(f"{turn * n / count:10.5f}{0:10.4f}{0:10.4f}\n" for n in range(count + 1))
+    (tmp_path / "arc.crg").write_text(
+        f"$CT\n$\n$ROAD_CRG\nREFERENCE_LINE_END_U = {count}\nREFERENCE_LINE_INCREMENT = 1\n"
+        "LONG_SECTION_V_RIGHT = -4\nLONG_SECTION_V_LEFT = 4\nLONG_SECTION_V_INCREMENT = 8\n$\n"
+        "$KD_DEFINITION\n#:LRFI\nD:reference line phi,rad\nD:long section 1,m\n"
+        f"D:long section 2,m\n$\n{'$' * 72}\n{rows}"
+    )
+    road = road_of(tmp_path / "arc.crg")
+    assert (road.is_open, road.length) == (is_open, pytest.approx(count, abs=2))

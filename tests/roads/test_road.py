@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from racer import Controls, InputError, Simulation, run
-from racer.formats.circuits import convert_circuit
 from racer.physics.road import ASPHALT, GRASS, KERB
+from tests.formats.tracks import convert_circuit
 
 
 def road(track, **settings):

@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
-from racer.cli.options import add_force_option, assignments
+from racer.cli.options import add_force_option, add_table_options, assignments
 from racer.cli.printing import plain, print_json, print_table
-from racer.config.errors import InputError, quoted
+from racer.config.errors import InputError
 from racer.config.settings import find_model
-from racer.formats.measurements import AXES, Layout
+from racer.formats import kinds, library
+from racer.formats.measurements import AXES
 from racer.formats.overwriting import refuse_unless_signed
 from racer.formats.sources import Sources
 from racer.formats.tire_files import check_tire_path, write_tire
@@ -25,27 +26,23 @@ _TRAIT_UNITS = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "sources", metavar="SOURCE", nargs="+", help="CSV or .mat files, or one tire"
+        "sources", metavar="SOURCE", nargs="+", help="tables or .mat files, or one tire"
     )
     parser.add_argument("--tire-model", metavar="MODEL", default="mf52", help="mf52 unless given")
     parser.add_argument("--out", metavar="FILE", type=Path, help="the tire, as .toml or .tir")
     parser.add_argument(
         "--plot", metavar="FILE", type=Path, help="the residuals, as .png, .svg or .pdf"
     )
-    for flag, metavar, meaning in (
-        ("--column", "QUANTITY=HEADING", "such as fz=Load"),
-        ("--unit", "QUANTITY=UNIT", "such as alpha=deg"),
-        ("--where", "FORMULA", "keep only these rows, such as 'abs(P - 83) < 5'"),
-    ):
-        parser.add_argument(flag, metavar=metavar, action="append", default=[], help=meaning)
+    parser.add_argument(
+        "--where",
+        metavar="FORMULA",
+        action="append",
+        default=[],
+        help="keep only these rows, such as 'abs(P - 83) < 5'",
+    )
+    add_table_options(parser)
     parser.add_argument("--axes", choices=AXES, help="sae where there is a column SA, or else iso")
     add_force_option(parser)
-
-
-def _pairs(texts: list[str]) -> dict[str, str]:
-    if wrong := [text for text in texts if "=" not in text]:
-        raise InputError(f"{quoted(wrong[0])} must be QUANTITY=VALUE, such as fz=Load or alpha=deg")
-    return {key.strip(): value.strip() for key, _, value in (t.partition("=") for t in texts)}
 
 
 def execute(arguments: argparse.Namespace) -> None:
@@ -57,17 +54,15 @@ def execute(arguments: argparse.Namespace) -> None:
     if arguments.plot:
         check_figure_path(arguments.plot)
     sources = Sources.read().changed(assignments(arguments.set), "--set")
-    if any(
-        path.suffix.lower().partition("#")[0] in ("", ".toml", ".tir", ".ini") for path in paths
-    ):
+    if any(not path.is_file() or "tire" in kinds.identify(path).nouns for path in paths):
+        for reference in arguments.sources:
+            library.find(library.TIRE, reference)
         if len(paths) > 1:
             raise InputError("give either one tire, or files of measurements")
         report = fit_tire(sources.tire(arguments.sources[0]), model)
     else:
-        layout = Layout(
-            _pairs(arguments.column), _pairs(arguments.unit), arguments.axes, arguments.where
-        )
-        report = fit_measurements(paths, layout, model, (arguments.out or paths[0]).stem, sources)
+        name = (arguments.out or paths[0]).stem
+        report = fit_measurements(paths, model, name, sources, arguments.axes, arguments.where)
 
     fitted, undetermined = report.fit.tire_set, report.fit.undetermined
     if arguments.out:

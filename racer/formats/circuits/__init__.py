@@ -1,23 +1,27 @@
-"""Circuits from other people's files: centre lines as CSV or GeoJSON, cone lists, OpenCRG."""
+"""Circuits from other people's files: lines, maps, logs, cone lists, Racer's tracks, OpenCRG."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from racer.formats.circuits.centre_line import LAYOUTS, convert_centre_line
-from racer.formats.circuits.cones import CONE_COLUMNS, convert_cones
-from racer.formats.circuits.geojson import convert_geojson
+from racer.formats import kinds
+from racer.formats.circuits import centre_line, cone_maps, geojson, spline, xml_maps
 from racer.formats.conversion import Conversion
 from racer.formats.crg import convert_crg
-from racer.formats.table import columns_in
-
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
-CIRCUIT_SUFFIXES = (*TABLE_SUFFIXES, ".geojson", ".json", ".crg")
-TELLING_COLUMNS = (*CONE_COLUMNS, *(columns[0] for columns in LAYOUTS))  # which kind a table is
 
 
-def convert_circuit(path: Path) -> Conversion:
-    if path.suffix.lower() == ".crg":
-        return convert_crg(path)
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        return convert_geojson(path)
-    named = columns_in(path, TELLING_COLUMNS)
-    return convert_cones(path) if "colour" in named else convert_centre_line(path, named)
+def _convert_table(path: Path) -> Conversion:
+    is_cones = kinds.table_kind(path) == "cones"
+    return (cone_maps.convert_table if is_cones else centre_line.convert_centre_line)(path)
+
+
+CONVERTERS: dict[kinds.Format, Callable[[Path], Conversion]] = {
+    kinds.TABLE: _convert_table,
+    kinds.WORKBOOK: _convert_table,
+    kinds.GEOJSON: geojson.convert_geojson,
+    kinds.GPX: xml_maps.convert_gpx,
+    kinds.KML: xml_maps.convert_kml,
+    kinds.KMZ: xml_maps.convert_kml,
+    kinds.CONE_MAP: cone_maps.convert_yaml,
+    kinds.SPLINE: spline.convert_spline,
+    kinds.CRG: convert_crg,
+}

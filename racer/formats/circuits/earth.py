@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from racer.config.errors import InputError
-from racer.formats.circuits.line import Numbers
+from racer.formats.circuits.draft import Numbers
 
 _EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6378137.0, 6.69437999014e-3
 
@@ -16,7 +16,7 @@ def in_metres(path: Path, places: Numbers) -> Numbers:
 
     The plane touches the Earth at their middle, and the first row is its origin.
     """
-    if not (abs(places) <= (180, 90, 1e4)).all():
+    if np.isnan(places[:, :2]).any() or (abs(places) > (360, 90, 1e4)).any():
         raise InputError(f"{path}: coordinates must be longitude and latitude, in degrees")
     if len(places) < 2:
         return places

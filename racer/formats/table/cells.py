@@ -1,6 +1,7 @@
 """From cells to numbers, with either decimal mark. What could be read two ways is refused."""
 
 import contextlib
+import datetime
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -54,17 +55,28 @@ def _decimal_mark(
             f"{path}, line {comma[0]}: {quoted(comma[1])} has a comma, but line {point[0]} has "
             f"{quoted(point[1])}. Use one decimal mark, and no thousands separator"
         )
-    if delimiter == ";":  # which goes with decimal commas, and so with points between thousands
-        wholes = (len(cell) for cells in columns for cell in cells if cell.isdigit())
-        doubtful = point and ambiguous(".") and 0 < max(wholes, default=0) < 4 and point
-    else:
-        doubtful = comma and ambiguous(",") and comma
-    if doubtful:
+    may_group = _points_may_group if point else lambda *_: delimiter != ";"
+    if (
+        (doubtful := point or comma)
+        and ambiguous("." if point else ",")
+        and may_group(columns, delimiter)
+    ):
         raise InputError(
             f"{path}, line {doubtful[0]}: {quoted(doubtful[1])} may have decimals or thousands. "
             "Use no thousands separator, and other than three decimals"
         )
     return "," if comma else "."
+
+
+def _points_may_group(columns: Sequence[Sequence[str]], delimiter: str) -> bool:
+    """Say whether cells such as 4.000 stand among whole numbers, none of which has four digits."""
+    wholes = [[n for cell in cells if (n := cell.lstrip("-")).isdigit()] for cells in columns]
+    dotted = [[cell for cell in cells if "." in cell] for cells in columns]
+    longest = max((len(cell) for cells in wholes for cell in cells), default=0)
+    mixed = any(map(all, zip(wholes, dotted, strict=True)))
+    round_ones = all(cell.endswith("0") for cells in dotted for cell in cells)
+    # Commas between cells go with decimal points, and semicolons with decimal commas.
+    return 0 < longest < 4 and delimiter != "," and (delimiter == ";" or mixed or round_ones)
 
 
 def _numbers(
@@ -77,6 +89,8 @@ def _numbers(
     values = np.empty(len(cells))
     for row, cell in enumerate(cells):
         try:
+            if ("%" in cell) != ("%" in cells[0]) and cell.lower() not in column.words:
+                raise InputError(f"is {quoted(cell)}, but the first is {quoted(cells[0])}")
             values[row] = _number(cell, column, mark)
         except InputError as problem:
             raise InputError(f"{path}, line {lines[row]}: {column.name} {problem}") from None
@@ -91,6 +105,9 @@ def _number(cell: str, column: Column, mark: str) -> float:
     if column.only_words:
         raise InputError(f"{quoted(cell)} is not known. {hint(cell, column.words)}")
     text = cell.replace("−", "-")
+    if column.unit == "s" and ":" in text:
+        return _seconds(text.replace(mark, "."))
+    text = text.removesuffix("%").rstrip() if column.unit == "1" else text
     if _GROUPED[mark].fullmatch(text):
         text = re.sub(rf"[^-+0-9{mark}]", "", text)
     elif mark == "," and "." in text:
@@ -98,3 +115,14 @@ def _number(cell: str, column: Column, mark: str) -> float:
     if DECIMAL.fullmatch(text := text.replace(mark, ".")) and math.isfinite(value := float(text)):
         return value
     raise InputError(f"is {quoted(cell)}, which is not a finite number")
+
+
+def _seconds(text: str) -> float:
+    """Read a clock, such as 1:02.5 or 13:45:02, or a date with its time as in ISO 8601."""
+    if re.fullmatch(r"(\d{1,4}:)?\d{1,4}:\d\d(\.\d{1,9})?", text):
+        return sum(60**n * float(part) for n, part in enumerate(reversed(text.split(":"))))
+    try:
+        moment = datetime.datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"is {quoted(text)}, which is not a time such as 1:02.5") from None
+    return moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()

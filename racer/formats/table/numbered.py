@@ -9,7 +9,7 @@ from racer.config.errors import InputError, hint, quoted
 from racer.formats.table.cells import as_numbers
 from racer.formats.table.columns import Column, Table
 from racer.formats.table.rows import DELIMITERS, Row, is_comment, rows_of
-from racer.formats.text import read_text
+from racer.formats.table.sheets import sheets_of
 
 
 def _delimiter(text: str, skipped_lines: int | None) -> str:
@@ -27,7 +27,7 @@ def read_numbered(
 
     The table starts after `skipped_lines`, or else at the first row that starts with a number.
     """
-    text = read_text(path)
+    text = next((text for text in sheets_of(path).values() if text.strip()), "")
     delimiter = _delimiter(text, skipped_lines)
     found = rows_of(path, text.replace("\t", " ") if delimiter == " " else text, delimiter)
     rows = [row for row in found if row[0] > (skipped_lines or 0) and not is_comment(row[1])]
@@ -57,4 +57,4 @@ def read_numbered(
         for place, n in zip(places, numbers, strict=True)
     ]
     values = as_numbers(path, lines, kept, delimiter)
-    return Table(path, dict(zip(map(str, places), values, strict=True)), {}, lines, [])
+    return Table(path, dict(zip(map(str, places), values, strict=True)), lines)

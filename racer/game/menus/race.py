@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from racer.config.errors import InputError
 from racer.config.settings import AUTO, find_method
-from racer.formats.circuits import CIRCUIT_SUFFIXES
+from racer.formats import kinds
 from racer.formats.ini.curve import find_beside
-from racer.formats.library import CAR, TIRE, TRACK
+from racer.formats.library import CAR, IN_FOLDERS, TIRE, TRACK
 from racer.formats.toml import read_toml
 from racer.game.actions import AIDS, aid_is_on, set_aid, setting_of
 from racer.game.menus.settings import meaning
@@ -26,13 +26,7 @@ if TYPE_CHECKING:
     from racer.game.game import Game
 
 _KINDS = {kind.noun: kind for kind in (CAR, TRACK, TIRE)}
-_SUFFIXES = {
-    "car": (".toml", ".ini"),
-    "track": (".toml", ".crg", *CIRCUIT_SUFFIXES),
-    "tire": (".toml", ".tir"),
-}
 _MOST_LISTED = 500
-_RACER_CAR = "car.ini"  # every one has this name, and a folder of its own
 
 
 @functools.cache
@@ -53,7 +47,8 @@ def _contents(folder: Path, noun: str) -> tuple[list[Path], list[Path]]:
         folders = [path for path in paths if path.is_dir()]
     except OSError:
         return [], []
-    files = [p for p in paths if p.suffix.lower() in _SUFFIXES[noun] and p.is_file()]
+    suffixes = kinds.suffixes_of(noun)
+    files = [p for p in paths if p.suffix.lower() in suffixes and p.is_file()]
     return folders[:_MOST_LISTED], files[:_MOST_LISTED]
 
 
@@ -72,14 +67,14 @@ def part_page(game: "Game", noun: str) -> Page:
         return Button(name, choose, chosen=chosen, help=about)
 
     def file_button(path: Path) -> Button:
-        in_own_folder = path.name.lower() == _RACER_CAR
+        in_own_folder = path.name.lower() in IN_FOLDERS.values()
         name = f"{path.parent.name} (Racer)" if in_own_folder else path.name.removesuffix(".toml")
         return button(str(path), name, str(path))
 
     def rows() -> list[Row]:
         folders, own = _contents(own_folder(noun), noun)
-        if noun == "car":
-            own += filter(None, (find_beside(folder, _RACER_CAR) for folder in folders))
+        if noun != "tire":
+            own += filter(None, (find_beside(f, IN_FOLDERS[_KINDS[noun]]) for f in folders))
         current = Path(getattr(game.sim.setup.settings.race, noun))
         own += [current] if current.is_absolute() and current not in own else []
         standard = [("", "The car's own", "The tires that the car's file names.")] * (

@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from racer.config.errors import warn
+from racer.formats import kinds
 from racer.formats.sources import Sources
 from racer.lab.divergence import first_divergence, tolerances_for
+from racer.lab.maneuvers import MANEUVERS
 from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics, Numbers
 from racer.lab.runs import What, free_drive, general_metrics, perform
 from racer.lab.validity import Verdict, judge
@@ -64,7 +66,11 @@ class Answer:
 
 
 def is_recording(what: What) -> bool:
-    return isinstance(what, str | os.PathLike) and Path(what).suffix.lower() == ".racer"
+    if not isinstance(what, str | os.PathLike) or what in MANEUVERS:
+        return False
+    if not (path := Path(what)).is_file():
+        return path.suffix.lower() in kinds.suffixes_of("recording")
+    return kinds.identify(path) is kinds.RECORDING
 
 
 def driven(log: Log) -> Numbers:

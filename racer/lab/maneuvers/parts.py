@@ -62,6 +62,7 @@ class Maneuver:
     milestones: Sequence[str] = ()  # metrics that stand if they were reached before the mishap
     rows_that_count: Callable[[Log], int] = lambda log: len(log.rows)
     on_circuit: bool = False
+    table: Mapping[str, Any] | None = None  # the columns, if it plays a table of controls
     # For one that ends with its controls held: says from the last seconds of a log if it is over.
     is_over: Callable[[Log], bool] | None = None
     on_path: Sequence[str] = ()  # metrics that mean something only while the car holds its path

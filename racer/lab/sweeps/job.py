@@ -14,20 +14,16 @@ from typing import Any
 import numpy as np
 
 from racer.config.document import Document
-from racer.config.errors import InputError, InputWarning, as_unicode, reason
+from racer.config.errors import InputError, InputWarning, as_unicode
 from racer.folders import PACKAGE, cache_folder
-from racer.formats.controls import read_controls
-from racer.formats.crg import identity_of
+from racer.formats.crg import files_of, including
 from racer.formats.library import Kind
 from racer.formats.output import replacing
 from racer.formats.sources import Sources, names_a_file
-from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import What, find_maneuver, perform
 from racer.lab.sweeps.design import Design, Span
 from racer.lab.sweeps.outcomes import Outcome
-from racer.sim.controls import controls_in
 from racer.sim.simulation import Simulation
-from racer.telemetry.log import Log
 
 Task = tuple[int, dict[str, Any]]  # a run's number, and its values
 OPTIONS = ("speed", "duration")  # a maneuver's own, which may vary too
@@ -51,7 +47,7 @@ class Job:
     sources: Mapping[str, Sources]  # with their files read, by repr of those keys' values
     roads: Mapping[str, str]  # the SHA-256 of each OpenCRG file, by its path
     code: str
-    carried: Mapping[str, bytes] = field(default_factory=dict)  # those files, likewise
+    carried: Mapping[str, list[bytes]] = field(default_factory=dict)  # each with those it includes
 
     @classmethod
     def prepare(
@@ -74,8 +70,8 @@ class Job:
             for values in itertools.product(*choices)
         }
         paths = {path for base in bases.values() for path in base.road_files().values()}
-        roads = {path: _file_digest(path) for path in sorted(paths)}
-        job = cls(_portable(what), options, keys, bases, roads, code_digest())
+        roads = {path: _road_digest(path) for path in sorted(paths)}
+        job = cls(maneuver.table or maneuver.name, options, keys, bases, roads, code_digest())
         job._try_some(design)
         return job
 
@@ -98,7 +94,9 @@ class Job:
         return digest.hexdigest()[:16]
 
     def with_roads(self) -> "Job":
-        return replace(self, carried={path: Path(path).read_bytes() for path in self.roads})
+        return replace(
+            self, carried={path: [*map(Path.read_bytes, files_of(path))] for path in self.roads}
+        )
 
     def perform(self, tasks: Sequence[Task]) -> list[Outcome]:
         if self.code != code_digest():
@@ -130,12 +128,15 @@ class Job:
         return sources.changed({key: self._unpacked(path) for key, path in roads.items()})
 
     def _unpacked(self, path: str) -> Path:
-        copy = cache_folder() / "sweeps" / f"{self.roads[path]}.crg"
-        if not copy.exists():
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(copy) as draft:
-                draft.write_bytes(self.carried[path])
-        return copy
+        names = [f"{self.roads[path][:32]}-{n}.crg" for n in range(len(self.carried[path]) + 1)]
+        (folder := cache_folder() / "sweeps").mkdir(parents=True, exist_ok=True)
+        for data, (name, included) in zip(
+            self.carried[path], itertools.pairwise(names), strict=True
+        ):
+            if not (folder / name).exists():
+                with replacing(folder / name) as draft:
+                    draft.write_bytes(data if included == names[-1] else including(data, included))
+        return folder / names[0]
 
     def _try_some(self, design: Design) -> None:
         """A misspelt key fails every run. Say so now, and not in a million rows."""
@@ -151,17 +152,9 @@ class Job:
         raise errors[0]
 
 
-def _portable(what: What) -> str | Mapping[str, Any]:
-    if isinstance(what, str) and what in MANEUVERS:
-        return what
-    columns = what if isinstance(what, Mapping) else read_controls(Path(what)).columns
-    return controls_in(columns) if isinstance(columns, Log) else dict(columns)
-
-
-def _file_digest(path: str) -> str:
-    identity_of(path)  # which refuses one that is missing or too large
-    try:
-        with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {reason(error)}") from None
+def _road_digest(reference: str) -> str:
+    digest = hashlib.sha256()
+    for path in files_of(reference):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()

@@ -40,6 +40,7 @@ ROAD = record(
     numbers("sections_per_node"),
     # In `grid`, or 0 for none: heights averaged over a contact patch, and grip.
     integers("tread_layer", "grip_layer"),
+    integers("skid_pad"),  # a lap's time is then the mean of its first sector and its last
 )
 NODE = record(
     numbers("x", "y", "z", "tangent_x", "tangent_y", "climb"),  # climb is dz/ds

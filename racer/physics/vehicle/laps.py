@@ -35,6 +35,8 @@ def _cross_line(lap: Record, road: Record, now: float) -> None:
     if lap.sector == 0:
         if lap.number > 0:
             lap.last_time, lap.last_fault = now - lap.start_time, lap.fault
+            if road.skid_pad:
+                lap.last_time = 0.5 * (lap.sector_time[0] + lap.sector_time[SECTORS - 1])
             if not lap.fault and (lap.best_time == 0.0 or lap.last_time < lap.best_time):
                 lap.best_time = lap.last_time
             lap.finished = road.open
