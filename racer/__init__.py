@@ -18,8 +18,10 @@ _HOMES = {
     "compare": "racer.lab.comparison",
     "drag": "racer.lab.drag",
     "run": "racer.lab.runs",
-    "sweep": "racer.lab.sweeps.sweeping",
+    "slip_method": "racer.formats.user_code",
+    "sweep": "racer.lab.sweeps.sweeper",
     "table_layout": "racer.formats.table",
+    "tire_model": "racer.formats.user_code",
     "verify": "racer.lab.verification",
 }
 __all__ = list(_HOMES)

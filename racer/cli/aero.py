@@ -9,7 +9,7 @@ from racer.cli.options import add_json_option, add_setup_options, read_sources
 from racer.cli.printing import print_json, print_table
 from racer.config.errors import number
 from racer.lab.drag import car_air_forces
-from racer.lab.figures import colour, figure
+from racer.lab.plots.figures import colour, figure
 
 _COLUMNS = {
     "speed": "Speed\nm/s",

@@ -95,7 +95,7 @@ def execute(arguments: argparse.Namespace) -> int:
         _print(result)
     if arguments.watch:
         from racer.cli.window_options import read_with_choices
-        from racer.game.watching import watch
+        from racer.game.replay.open import watch
 
         sides = {"A": result.a, "B": result.b}
         drives = [(f"{name}: {side.label}", side.log, side.build) for name, side in sides.items()]

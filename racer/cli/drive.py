@@ -10,7 +10,7 @@ from racer.cli.window_options import (
     read_with_choices,
     with_window_options,
 )
-from racer.game.probe import GlProbe
+from racer.game.app.probe import GlProbe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,9 +39,9 @@ def execute(arguments: argparse.Namespace) -> int:
     sources = base.changed(a, "-a")
     probe = GlProbe() if sources.resolve().settings.graphics.view == "3d" else None
 
-    from racer.game import play  # while the probe runs
-    from racer.game.script import Script
-    from racer.game.sides import Pair
+    from racer.game.app import play
+    from racer.game.core.script import Script
+    from racer.game.setup.ab_setups import Pair
 
     try:
         pair, who = Pair(base, a, b) if a or b else None, arguments.driver

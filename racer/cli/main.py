@@ -46,12 +46,8 @@ def _overview() -> str:
 
 
 def _import_command(name: str) -> Any:
-    """Imports make lasting objects only, and sifting them for garbage takes a tenth of a start."""
-    gc.disable()
-    try:
+    with import_module("racer.common").gc_paused():
         return import_module(f"racer.cli.{name}")
-    finally:
-        gc.enable()
 
 
 def _dispatch(words: list[str]) -> int:

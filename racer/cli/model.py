@@ -23,14 +23,14 @@ from racer.cli.options import add_force_option, add_json_option
 from racer.cli.printing import plain, print_json, print_table
 from racer.cli.window_options import add_window_options
 from racer.config.errors import InputError, warn
-from racer.formats.models import describe_model
+from racer.formats.multibody import describe_model
 from racer.formats.output import for_unfinished, replacing
 from racer.formats.overwriting import refuse_input_table, refuse_other_table
-from racer.lab.figures import check_figure_path
-from racer.lab.model_plots import plot_run, usual_panels
-from racer.multibody import findings
-from racer.multibody.checking import check
+from racer.lab.plots.figures import check_figure_path
+from racer.lab.plots.multibody import plot_run, usual_panels
+from racer.multibody import lint
 from racer.multibody.multibody import Stopped
+from racer.multibody.own_checks import check
 from racer.multibody.results import Results, csv_writer, missing_channel
 
 _PLOTTED_ROWS = 50_000
@@ -73,7 +73,7 @@ def _run(arguments: argparse.Namespace) -> int:
     check_out(out, [".csv"], inputs_of(model, arguments))
     if arguments.plot:
         check_figure_path(arguments.plot)
-    for finding in findings.as_written(model):
+    for finding in lint.as_written(model):
         if finding.grade != "information":
             warn(finding.message)
     started = start_model(arguments, model)

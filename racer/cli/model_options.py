@@ -8,10 +8,10 @@ from typing import Any
 from racer.cli.options import add_table_options, assignments
 from racer.config.document import Document
 from racer.config.errors import InputError
-from racer.config.model import Model
+from racer.config.multibody import Model
 from racer.formats import library
 from racer.formats.library import HARDPOINTS, MODEL
-from racer.formats.models import files_of, with_hardpoints
+from racer.formats.multibody import files_of, with_hardpoints
 from racer.formats.output import check_output
 from racer.multibody.mechanism import announce_compiling
 from racer.multibody.multibody import Multibody

@@ -15,19 +15,19 @@ from racer.cli.printing import print_json, print_table
 from racer.config.car import CornerParts, Linkage
 from racer.config.document import Document
 from racer.config.errors import InputError, number, warn
-from racer.config.model import Model
-from racer.config.model.corner import find_corner
+from racer.config.multibody import Model
+from racer.config.multibody.corner import find_corner
 from racer.config.schema import describe, meaning_of, type_of
-from racer.formats.models import describe_model
+from racer.formats.multibody import describe_model
 from racer.formats.output import replacing
 from racer.formats.overwriting import refuse_input_table, refuse_unless_signed, signed
-from racer.lab.figures import check_figure_path
-from racer.lab.model_plots import plot_rig
+from racer.lab.plots.figures import check_figure_path
+from racer.lab.plots.multibody import plot_rig
 from racer.multibody import geometry
 from racer.multibody.geometry import AGAINST_RACK, AGAINST_TRAVEL, SCALES, Curves, Sweep
 from racer.multibody.mechanism import announce_compiling
 from racer.multibody.results import Results
-from racer.multibody.rig import Rig
+from racer.multibody.rig import SuspensionRig
 
 _USUAL_TRAVEL = 0.05  # m
 _USUAL_LOCK = math.radians(28)
@@ -109,14 +109,14 @@ def _given(*values: float | None) -> float | None:
     return next((value for value in values if value is not None), None)
 
 
-def _mount(model: Model, arguments: argparse.Namespace, needs_rack: bool) -> Rig:
+def _mount(model: Model, arguments: argparse.Namespace, needs_rack: bool) -> SuspensionRig:
     given = {key: getattr(arguments, key) for key in CornerParts.__struct_fields__}
     named = Document({key: value for key, value in given.items() if value is not None}, "flags")
     corner = find_corner(
         model, describe(named, CornerParts), lambda key, problem: InputError(f"--{key}: {problem}")
     )
     announce_compiling()
-    rig = Rig(corner)
+    rig = SuspensionRig(corner)
     if needs_rack and not rig.steers:
         problem = f"no rack of {model.label} slides along y and steers {corner.upright}"
         raise InputError(f"--rack: {problem}. Name it, or the tie rod's inner joint")
@@ -125,7 +125,7 @@ def _mount(model: Model, arguments: argparse.Namespace, needs_rack: bool) -> Rig
     return rig
 
 
-def _parts(rig: Rig) -> dict[str, Any]:
+def _parts(rig: SuspensionRig) -> dict[str, Any]:
     corner = rig.corner
     return {
         "side": "left" if corner.side > 0 else "right",

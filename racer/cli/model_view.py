@@ -13,11 +13,11 @@ NO_OPENGL = "OpenGL 3.3 is not available, so the model is drawn more plainly"
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from racer.game import play, window
-    from racer.game.models.bench import Bench
-    from racer.game.models.viewer import ModelViewer
-    from racer.game.notices import say
-    from racer.game.probe import GlProbe
+    from racer.game.app import play, window
+    from racer.game.app.probe import GlProbe
+    from racer.game.core.notices import say
+    from racer.game.multibody.bench import Bench
+    from racer.game.multibody.viewer import ModelViewer
 
     settings = describe(with_window_options(Sources.read(), arguments).settings, Settings)
     bench = Bench(partial(read_with_changes, arguments), partial(start_model, arguments))

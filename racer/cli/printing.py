@@ -50,7 +50,7 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[obj
 
 
 def announce_compiling() -> None:
-    from racer.physics.compile import Entry
+    from racer.physics.jit.units import KERNEL_CACHE
 
-    if not Entry.any_cached():
-        print("racer: compiling the physics, once. It takes under a minute.", file=sys.stderr)
+    if not any(KERNEL_CACHE.glob("*.o")):
+        print("racer: compiling the physics, once. It takes some seconds.", file=sys.stderr)

@@ -7,8 +7,9 @@ from racer.cli.options import add_set_option
 from racer.cli.window_options import add_window_options, read_with_choices, with_window_options
 from racer.config.schema import describe
 from racer.config.settings import Settings
-from racer.game import play, watching
-from racer.sim.recording import Recording
+from racer.game.app import play
+from racer.game.replay import open
+from racer.recording.reader import Recording
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     sources, choices = read_with_choices(arguments, shown_only=True)
     settings = describe(with_window_options(sources, arguments).settings, Settings)
-    viewer = watching.open_replay(Recording(arguments.file, arguments.track), settings, choices)
+    viewer = open.open_replay(Recording(arguments.file, arguments.track), settings, choices)
     play.run(viewer, arguments.frames, arguments.screenshot)
     return 0

@@ -9,8 +9,8 @@ from racer.cli.printing import announce_compiling, plain, print_json, print_tabl
 from racer.config.errors import InputError
 from racer.formats.output import check_output, for_unfinished
 from racer.formats.overwriting import refuse_input_table
-from racer.lab.figures import check_figure_path
 from racer.lab.maneuvers import MANEUVERS
+from racer.lab.plots.figures import check_figure_path
 from racer.lab.runs import find_maneuver, perform, usual_settings
 from racer.lab.units import unit_of
 from racer.sim.simulation import Interrupted, NotFiniteError, Simulation

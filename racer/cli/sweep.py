@@ -8,12 +8,12 @@ from racer.cli.options import add_force_option, add_json_option, add_setup_optio
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
 from racer.config.errors import InputError, quoted
 from racer.formats.overwriting import refuse_input_table
-from racer.lab.figures import check_figure_path
 from racer.lab.maneuvers import MANEUVERS
+from racer.lab.plots.figures import check_figure_path
 from racer.lab.runs import find_maneuver, usual_settings
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.result import Sweep
-from racer.lab.sweeps.sweeping import Sweeper
+from racer.lab.sweeps.sweeper import Sweeper
 from racer.lab.units import with_unit
 
 _MOST_ROWS, _MOST_METRICS, _MOST_ERRORS = 40, 3, 5  # in the terminal

@@ -8,9 +8,9 @@ from racer.cli.options import add_json_option, add_set_option, assignments
 from racer.cli.printing import announce_compiling, plain, print_json
 from racer.config.errors import InputError
 from racer.lab.divergence import tolerances_for
-from racer.lab.figures import check_figure_path
+from racer.lab.plots.figures import check_figure_path
 from racer.lab.verification import check, update
-from racer.sim.recording import Recording
+from racer.recording.reader import Recording
 
 _IN_PLACE = ("car", "tire", "track", "tire_model", "method")
 

@@ -9,7 +9,7 @@ from racer.config.errors import InputError
 from racer.folders import config_folder
 from racer.formats.output import check_output
 from racer.formats.sources import Sources
-from racer.game.choices import Choices
+from racer.game.storage.choices import Choices
 
 _PICTURE_KINDS = (".png", ".jpg", ".jpeg", ".bmp")
 

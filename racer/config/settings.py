@@ -4,10 +4,11 @@ import ipaddress
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
+from racer.common import STANDARD_GRAVITY
 from racer.config.errors import InputError, hint, nearest, quoted
 from racer.config.schema import Section, about
-from racer.physics.registry import METHODS, MODELS_BY_NAME
-from racer.physics.tire.parts import SlipMethod, TireModel
+from racer.physics.registry import METHOD_SLOTS, METHODS, MODEL_SLOTS, MODELS_BY_NAME
+from racer.physics.tire.interface import SlipMethod, TireModel
 
 AUTO = "auto"
 _RESERVED_METHODS = ("4", "5", "6", "7")  # Racer has them, but what they do is not published
@@ -15,6 +16,9 @@ _RESERVED_METHODS = ("4", "5", "6", "7")  # Racer has them, but what they do is 
 
 def find_method(choice: int | str) -> SlipMethod:
     """Return the combined-slip method with this number or name."""
+    if known := METHOD_SLOTS.get(choice):
+        return known
+    _refuse_code(choice)
     word = str(choice).lower()
     for method in METHODS:
         if word in (str(method.number), method.name):
@@ -29,10 +33,18 @@ def find_method(choice: int | str) -> SlipMethod:
 
 
 def find_model(name: str) -> TireModel:
-    if name not in MODELS_BY_NAME:
-        advice = hint(str(name), [*MODELS_BY_NAME, AUTO])
-        raise InputError(f"tire model {quoted(name)} is unknown. {advice}")
-    return MODELS_BY_NAME[name]
+    if known := MODEL_SLOTS.get(name):
+        return known
+    _refuse_code(name)
+    advice = hint(str(name), [*MODELS_BY_NAME, AUTO])
+    raise InputError(f"tire model {quoted(name)} is unknown. {advice}")
+
+
+def _refuse_code(choice: object) -> None:
+    if ".py" in str(choice):
+        raise InputError(
+            f"{quoted(choice)}: code runs only as FILE.py:NAME on the command line or in Python"
+        )
 
 
 class Race(Section, frozen=True):
@@ -61,7 +73,7 @@ Gust = Annotated[float, about("", -100, 100)]
 
 
 class Environment(Section, frozen=True):
-    gravity: Annotated[float, about("[m/s²]", 0, 50)] = 9.81
+    gravity: Annotated[float, about("[m/s²]", 0, 50)] = STANDARD_GRAVITY
     air_density: Annotated[float, about("[kg/m³]", 0, 100)] = 1.225
     wind: Annotated[tuple[Gust, Gust, Gust], about("The air's velocity in the world [m/s]")] = (
         0.0, 0.0, 0.0,

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from racer.config.car import Car
-from racer.config.settings import AUTO, Settings, find_model
+from racer.config.settings import AUTO, Settings, find_method, find_model
 from racer.config.tire import TireDescription
 from racer.config.track import Track, as_recorded
-from racer.physics.tire.parts import TireModel
+from racer.physics.tire.interface import Part, TireModel
 
 if TYPE_CHECKING:
-    from racer.config.model.corner import Corner
+    from racer.config.multibody.corner import Corner
 
 
 @dataclass(frozen=True)
@@ -54,3 +54,10 @@ class Setup:
         """Return the model that all four wheels run."""
         choice = self.settings.physics.tire_model
         return self.front_tire.own_model if choice == AUTO else find_model(choice)
+
+    @property
+    def users_parts(self) -> list[Part]:
+        """Return the model and the method, of those that are a user's own."""
+        method = self.settings.physics.friction_circle_method
+        parts = self.tire_model, *([] if method == AUTO else [find_method(method)])
+        return [part for part in parts if part.digest]

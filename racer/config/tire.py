@@ -9,9 +9,9 @@ import msgspec
 from racer.config.document import Document
 from racer.config.errors import hint, quoted
 from racer.config.schema import File, about, describe
-from racer.config.settings import AUTO
-from racer.physics.registry import MODELS, MODELS_BY_NAME
-from racer.physics.tire.parts import TireModel
+from racer.config.settings import AUTO, find_model
+from racer.physics.registry import MODEL_SLOTS, MODELS, MODELS_BY_NAME
+from racer.physics.tire.interface import CUSTOM, Part, TireModel
 
 Length = Annotated[float, about("", 0.001, 10)]
 Term = Annotated[float, about("", -100, 100)]
@@ -80,17 +80,26 @@ class TireDescription(File, kw_only=True, frozen=True):
         Annotated[float, about("For method 3; unless given, the peak's", 0.05, 45)] | None
     ) = None
 
-    def table(self, model: TireModel) -> Mapping[str, float]:
+    def table(self, model: Part) -> Mapping[str, float]:
         """Return the coefficients that the file gives for a model."""
-        return getattr(self, model.name)
+        return getattr(self, model.table)
 
     def has_set(self, model: TireModel) -> bool:
         """Say whether the table is a whole set, and not just changes to a derived one."""
-        return any(name in self.table(model) for name in model.required)
+        if model.digest:
+            return self.table(model).keys() >= model.defaults.keys()
+        if not any(name in self.table(model) for name in model.required):
+            return False
+        # A part of a set is taken as changes, unless there is no other set to derive it from.
+        is_alone = self.model == AUTO and not any(map(self._is_whole, MODELS))
+        return self._is_whole(model) or self.model == model.name or is_alone
+
+    def _is_whole(self, model: TireModel) -> bool:
+        return all(name in self.table(model) or model.defaults[name] for name in model.required)
 
     @property
     def own_model(self) -> TireModel:
-        return MODELS_BY_NAME[self.model]
+        return find_model(self.model)
 
     @property
     def inflation(self) -> float:
@@ -115,9 +124,14 @@ class TireDescription(File, kw_only=True, frozen=True):
     def faults(self) -> Iterator[tuple[str, str]]:
         for model in MODELS:
             yield from _set_faults(model, self.table(model), self.has_set(model))
-        if self.model != AUTO and self.model not in MODELS_BY_NAME:
+        if self.model == CUSTOM:
+            yield (
+                "model",
+                "this tire is of a user's own model. Name that, as --tire-model FILE.py:NAME",
+            )
+        elif self.model != AUTO and not MODEL_SLOTS.get(self.model):
             yield "model", f"{quoted(self.model)} is unknown. {hint(self.model, MODELS_BY_NAME)}"
-        elif not any(map(self.has_set, MODELS)):
+        elif self.model in (AUTO, *MODELS_BY_NAME) and not any(map(self.has_set, MODELS)):
             tables = ", ".join(f"[{name}]" for name in MODELS_BY_NAME)
             yield "model", f"the tire has no coefficients. Add `tir = FILE`, or one of {tables}"
         elif self.model != AUTO and not self.has_set(self.own_model):
@@ -152,7 +166,7 @@ def _set_faults(
 
 TireFile: Any = msgspec.defstruct(
     "TireFile",
-    [(name, dict[str, float], {}) for name in MODELS_BY_NAME],
+    [(name, dict[str, float], {}) for name in (*MODELS_BY_NAME, CUSTOM)],
     bases=(TireDescription,),
     module=__name__,
     kw_only=True,
@@ -161,6 +175,8 @@ TireFile: Any = msgspec.defstruct(
 
 def describe_tire(document: Document) -> TireDescription:
     tire = describe(document, TireFile)
+    if tire.model != AUTO:
+        return tire
     sets = (name for name in document.values if name in MODELS_BY_NAME)
     first = next(name for name in sets if tire.has_set(MODELS_BY_NAME[name]))
-    return msgspec.structs.replace(tire, model=first) if tire.model == AUTO else tire
+    return msgspec.structs.replace(tire, model=first)

@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.document import Document
 from racer.config.errors import DEEPEST_NESTING, InputError, reason, warn
 from racer.config.track import LONGEST_TRACK, RECORDED, Track
 from racer.formats.conversion import Conversion
-
-Numbers = NDArray[np.float64]
 
 LARGEST_CRG = 2 * 2**30  # bytes
 _ROUGHEST = 50.0  # m between the grid and its reference line; flipped bits give far more

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config import formulas
 from racer.config.errors import InputError, quoted, reason, warn
 from racer.config.tire import LEAST_PRESSURE
@@ -14,8 +15,6 @@ from racer.formats import kinds
 from racer.formats.table import QUANTITIES, Column, Table, column, place_columns, read_table
 from racer.formats.table.columns import GAPS
 from racer.formats.table.layout import given_layout
-
-Numbers = NDArray[np.float64]
 
 _MEASURED = "fz kappa alpha gamma pressure speed fx fy mz loaded_radius"
 # The usual rig layout: its own names and units, in SAE axes.

@@ -33,11 +33,12 @@ from racer.formats.library import (
     Kind,
 )
 from racer.formats.tir import TIRE_KEYS, UNKNOWN_RADIUS
-from racer.physics.registry import MODELS
-from racer.physics.tire.parts import TireModel
+from racer.formats.user_code import named_part
+from racer.physics.registry import METHOD_SLOTS, MODEL_SLOTS, MODELS
+from racer.physics.tire.interface import CUSTOM, Part, TireModel
 
 if TYPE_CHECKING:
-    from racer.config.model.corner import Corner
+    from racer.config.multibody.corner import Corner
 
 SHORT_KEYS = {
     "car": "race.car",
@@ -47,6 +48,7 @@ SHORT_KEYS = {
     "friction_circle_method": "physics.friction_circle_method",
     "method": "physics.friction_circle_method",
 }
+CODE_KEYS = ("physics", "tire_model"), ("physics", "friction_circle_method")
 _FILES = {"car": CAR, "tire": TIRE, "track": TRACK}
 _REFERENCES = {
     *SETTINGS.references,
@@ -63,7 +65,7 @@ _GAINS = (
 _PERSONAL = ("graphics", "audio", "controls")
 
 Reference = str | os.PathLike[str]  # a bundled name or a path
-Change = tuple[Any, str]  # a value, and where it came from
+Override = tuple[Any, str]  # a value, and where it came from
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Sources:
     """
 
     settings: Document
-    changes: Mapping[Key, Change] = field(default_factory=dict)  # to car, tire and track
+    changes: Mapping[Key, Override] = field(default_factory=dict)  # to car, tire and track
     files: dict[tuple[Kind, str], Document] = field(default_factory=dict)
 
     @classmethod
@@ -145,7 +147,7 @@ class Sources:
             expected.append(as_recorded(str(named[-1])))
         if named != expected or not all(_is_own_value(name, described.source) for name in changes):
             raise InputError(f"{described.source}: a recording may name no other file")
-        return sources.changed(changes, described.source)
+        return sources.changed(changes, described.source, runs_code=False)
 
     def value_changes(self) -> dict[str, Any]:
         """Return the changes to car, tire and track, but for any that may name a file."""
@@ -160,11 +162,14 @@ class Sources:
         with warnings.catch_warnings(action="ignore", category=InputWarning):
             return self.resolve()
 
-    def changed(self, changes: Mapping[str, Any], origin: str = "settings") -> "Sources":
-        """Return the sources with values set by their dotted keys."""
+    def changed(
+        self, changes: Mapping[str, Any], origin: str = "settings", runs_code: bool = True
+    ) -> "Sources":
+        """Return the sources with values set by their dotted keys. A file's must run no code."""
         settings, kept, files = self.settings, dict(self.changes), dict(self.files)
         for name, given in changes.items():
-            key, value = _key(name, origin), plain_value(given)
+            key = _key(name, origin)
+            value = plain_value(named_part(given) if runs_code and key in CODE_KEYS else given)
             if key in _REFERENCES and isinstance(value, str):
                 value = library.anchored(value, Path.cwd())
                 files = {
@@ -232,7 +237,7 @@ class Sources:
             return  # it is derived, from the changed set
         for key, _, _ in self._tire_changes(axle):
             owners = [m for m in MODELS if key[0] in m.defaults or key[0] == m.name]
-            if owners and model not in owners:
+            if owners and model not in owners and key[0] not in model.defaults:
                 name = dotted(("tire", *key))
                 warn(f"{name} has no effect: {tire.name} is on its own {model.name} set")
 
@@ -263,7 +268,7 @@ class Sources:
         """Return an axle's model and then its hardpoints, as far as it names them."""
         if not car.get(axle, "corner", "model"):
             return []
-        from racer.formats.models import with_hardpoints
+        from racer.formats.multibody import with_hardpoints
 
         def load(kind: Kind, reference: str) -> Document:
             return with_hardpoints(model, library.find(kind, reference))
@@ -277,7 +282,7 @@ class Sources:
     def _corner(self, car: Car, car_file: Document, axle: str) -> "Corner | None":
         if not (files := self._corner_files(car_file, axle)):
             return None
-        from racer.formats.models.corners import corner_of_car
+        from racer.formats.multibody.corners import corner_of_car
 
         for key in _GAINS:
             if ("car", axle, key) in self.changes:
@@ -289,6 +294,12 @@ class Sources:
             if key[0] == prefix:
                 document = document.with_value(key[1:], value, origin)
         return document
+
+    def users_parts(self) -> list[Part]:
+        """Return the model and the method, of those that are a user's own."""
+        model, method = (self.settings.get(*key) for key in CODE_KEYS)
+        found = MODEL_SLOTS.get(model), METHOD_SLOTS.get(method)
+        return [part for part in found if part and part.digest]
 
     def _tire_changes(self, axle: str) -> list[tuple[Key, Any, str]]:
         """Return the changes for all tires, and after them those for this axle's alone."""
@@ -313,8 +324,11 @@ class Sources:
         self, document: Document, axle: str = "", car_radius: float | None = None
     ) -> TireDescription:
         for key, value, origin in self._tire_changes(axle):
-            for inner in _tire_keys(document, key):
+            for inner in _tire_keys(document, key, self.users_parts()):
                 document = document.with_value(inner, value, origin)
+        for part in self.users_parts():
+            if document.get("model") == CUSTOM and isinstance(part, TireModel):
+                document = document.with_value(("model",), part.key, document.source)
         if document.get("radius") == UNKNOWN_RADIUS:
             document = _with_some_radius(document, axle, car_radius)
         return describe_tire(document)
@@ -355,6 +369,11 @@ def names_a_file(name: str, origin: str) -> bool:
     return any(key == place[: len(key)] for place in _REFERENCES)
 
 
+def names_code(name: str) -> bool:
+    """Say whether a dotted key's value may be a user's own function."""
+    return tuple(SHORT_KEYS.get(name, str(name)).split(".")) in CODE_KEYS
+
+
 def _is_own_value(name: str, origin: str) -> bool:
     """Say whether a key is of a car, a tire or a track, and can name no file."""
     return _key(name, origin)[0] in _FILES and not names_a_file(name, origin)
@@ -379,15 +398,20 @@ def plain_value(value: Any, depth: int = 0) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
-def _tire_keys(tire: Document, key: Key) -> list[Key]:
+def _tire_keys(tire: Document, key: Key, running: list[Part]) -> list[Key]:
     """Let a bare coefficient, such as LMUY, stand for itself in the sets that have it."""
     name = str(key[0])
+    if name not in TireDescription.__struct_fields__ and any(name in p.defaults for p in running):
+        return [(CUSTOM, *key)]
     if name in TIRE_KEYS:
         return [(TIRE_KEYS[name], *key[1:])]
     owners = [m.name for m in MODELS if name in m.defaults or name in m.aliases]
     present = [owner for owner in owners if owner in tire.values]
     if owners:
         return [(owner, *key) for owner in present or owners]
+    others = *MODEL_SLOTS.parts, *METHOD_SLOTS.parts  # which may be swapped back to
+    if name not in TireDescription.__struct_fields__ and any(name in p.defaults for p in others):
+        return [(CUSTOM, *key)]
     coefficients = [c for model in MODELS if model.name in tire.values for c in model.defaults]
     if name.upper() in map(str.upper, coefficients) or name.isupper():
         advice = hint(name, [*coefficients, *TIRE_KEYS])

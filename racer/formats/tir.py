@@ -11,8 +11,9 @@ from racer.config.errors import InputError, note, quoted, warn
 from racer.config.tire import USUAL_ROLLING_RESISTANCE, USUAL_VERTICAL_STIFFNESS
 from racer.formats.text import DECIMAL, read_text
 from racer.formats.tir_unused import dropped_keys, groups_not_modelled
+from racer.formats.units import UNITS, factor
 from racer.physics.registry import MODELS_BY_NAME
-from racer.physics.tire.parts import TireModel
+from racer.physics.tire.interface import TireModel
 
 # Keys that describe the whole tire, whatever the model, and our names for them.
 TIRE_KEYS = {
@@ -47,20 +48,7 @@ _USE_MODES = {  # by the last digit; 4 is combined slip
     5: "turn slip",
 }  # fmt: skip
 
-_UNITS = {
-    "LENGTH": {
-        "meter": 1, "metre": 1, "m": 1, "millimeter": 1e-3, "millimetre": 1e-3, "mm": 1e-3,
-        "centimeter": 0.01, "cm": 0.01, "kilometer": 1e3, "km": 1e3,
-        "inch": 0.0254, "inche": 0.0254, "in": 0.0254, "foot": 0.3048, "feet": 0.3048, "ft": 0.3048,
-    },
-    "FORCE": {
-        "newton": 1, "n": 1, "knewton": 1e3, "kilonewton": 1e3, "kn": 1e3, "millinewton": 1e-3,
-        "kg_force": 9.80665, "kilogram_force": 9.80665, "dyne": 1e-5,
-        "pound_force": 4.4482216152605, "lbf": 4.4482216152605, "kpound_force": 4448.2216152605,
-    },
-    "TIME": {"second": 1, "sec": 1, "s": 1, "millisecond": 1e-3, "ms": 1e-3, "minute": 60},
-    "PRESSURE": {"pascal": 1, "pa": 1, "kpascal": 1e3, "kpa": 1e3, "bar": 1e5, "psi": 6894.7573},
-}  # fmt: skip
+_SI_UNITS = {"LENGTH": "m", "FORCE": "N", "TIME": "s", "PRESSURE": "Pa"}
 # Powers of force, length and time. The formula's own coefficients have no unit.
 _DIMENSIONS = {
     "UNLOADED_RADIUS": (0, 1, 0), "WIDTH": (0, 1, 0), "FNOMIN": (1, 0, 0), "FZMAX": (1, 0, 0),
@@ -133,13 +121,15 @@ class _TirFile:
         words = [entry.text.lower() for entry in self._entries.get(quantity, ())]
         # A vendor's section may use LENGTH or PRESSURE for a number of its own.
         word = next((word for word in words if word and not DECIMAL.fullmatch(word)), None)
-        known = _UNITS[quantity]
-        if word is None:
-            return 1.0
-        if word not in known and word.removesuffix("s") not in known:
-            problem = f"{quantity} cannot be in {quoted(word)}. Use one of: {', '.join(known)}"
-            raise InputError(f"{self.place(quantity)}: {problem}")
-        return known.get(word) or known[word.removesuffix("s")]
+        unit = _SI_UNITS[quantity]
+        if (
+            scale := 1.0
+            if word is None
+            else factor(word, unit) or factor(word.removesuffix("s"), unit)
+        ):
+            return scale
+        problem = f"{quantity} cannot be in {quoted(word)}. Use one of: {', '.join(UNITS[unit])}"
+        raise InputError(f"{self.place(quantity)}: {problem}")
 
 
 def _model_name(file: _TirFile) -> str:

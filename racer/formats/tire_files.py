@@ -13,7 +13,7 @@ from racer.config.tire import TireDescription
 from racer.formats.output import check_output, replacing
 from racer.formats.overwriting import signed
 from racer.formats.tir import ROLLING_RADIUS_KEYS, TIRE_KEYS
-from racer.physics.tire.parts import Coefficients, TireModel
+from racer.physics.tire.interface import Coefficients, TireModel
 
 Remarks = Mapping[str, str]  # by a coefficient's name or one of the tire's keys
 
@@ -81,13 +81,13 @@ def _as_toml(
 
     document = tomlkit.document()
     for key in TireDescription.__struct_fields__:
-        value = model.name if key == "model" else getattr(tire, key)
+        value = model.table if key == "model" else getattr(tire, key)
         if key != "parameters" and value not in (None, ""):
             document[key] = item(key, value)
-    document[model.name] = {
+    document[model.table] = {
         name: item(name, value)
         for name, value in coefficients.items()
-        if value != model.defaults[name] or name in remarks
+        if value != model.defaults[name] or name in remarks or model.digest
     }
     return tomlkit.dumps(document)
 

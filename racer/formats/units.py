@@ -1,4 +1,4 @@
-"""Units that a table's header may name, by the SI unit that they convert to."""
+"""Units that a table or a .tir file may name, by the SI unit that they convert to."""
 
 import math
 
@@ -13,10 +13,13 @@ UNITS: dict[str, dict[str, float]] = {
     "s": {
         **dict.fromkeys(("s", "sec", "secs", "second", "seconds", "unixtime", "hh:mm:ss"), 1),
         **{"ms": 0.001, "msec": 0.001, "us": 1e-6, "µs": 1e-6, "ns": 1e-9, "min": 60},
+        **{"millisecond": 0.001, "minute": 60},
     },
     "m": {
         **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1),
         **{"mm": 0.001, "cm": 0.01, "km": 1000, "ft": 0.3048, "feet": 0.3048, "in": 0.0254},
+        **{"millimeter": 0.001, "millimetre": 0.001, "centimeter": 0.01, "kilometer": 1000},
+        **{"foot": 0.3048, "inch": 0.0254, "inches": 0.0254},
     },
     "rad": {
         **dict.fromkeys(("rad", "radian", "radians"), 1),
@@ -24,14 +27,19 @@ UNITS: dict[str, dict[str, float]] = {
             ("deg", "degree", "degrees", "°", "º", "decimaldegrees", "°n", "°e"), _DEGREE
         ),
     },
-    "N": {"n": 1, "kn": 1000, "dan": 10, **dict.fromkeys(("lb", "lbs", "lbf"), _POUND_FORCE)},
+    "N": {
+        **{"n": 1, "newton": 1, "dan": 10, "millinewton": 0.001, "dyne": 1e-5},
+        **dict.fromkeys(("kn", "knewton", "kilonewton"), 1000),
+        **dict.fromkeys(("lb", "lbs", "lbf", "poundforce"), _POUND_FORCE),
+        **{"kpoundforce": 1000 * _POUND_FORCE, "kgforce": 9.80665, "kilogramforce": 9.80665},
+    },
     "N m": {
         "nm": 1,
         "knm": 1000,
         "nmm": 0.001,
         **dict.fromkeys(("ftlb", "lbft", "ftlbf", "lbfft"), 0.3048 * _POUND_FORCE),
     },
-    "Pa": {"pa": 1, "kpa": 1000, "bar": 1e5, "psi": 6894.757293168},
+    "Pa": {"pa": 1, "pascal": 1, "kpa": 1000, "kpascal": 1000, "bar": 1e5, "psi": 6894.757293168},
     "m/s": {
         **{"m/s": 1, "mps": 1, "ms": 1, "mph": 0.44704, "ft/s": 0.3048, "kn": 1852 / 3600},
         **dict.fromkeys(("km/h", "kph", "kmh", "kmph"), 1 / 3.6),

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from racer.config.settings import AUTO, Aids, find_method
-from racer.game.stepper import control_interval
-from racer.game.swapping import Change
+from racer.game.app.drive_screen import DriveScreen
+from racer.game.core.stepper import control_interval
 from racer.physics.registry import METHODS, MODELS
-
-if TYPE_CHECKING:
-    from racer.game.game import Game
 
 Item = TypeVar("Item")
 SLOWEST = 1 / 16
@@ -39,7 +36,7 @@ def badges(aids: Aids) -> dict[str, bool]:
     return {aid.badge: getattr(aids, aid.key) for aid in CAR_AIDS}
 
 
-def aid_is_on(game: "Game", aid: Aid) -> bool:
+def aid_is_on(game: DriveScreen, aid: Aid) -> bool:
     table = game.settings.controls if aid is STEERING_AID else game.sim.setup.settings.aids
     return getattr(table, aid.key)
 
@@ -48,7 +45,7 @@ def setting_of(aid: Aid) -> str:
     return f"{'controls' if aid is STEERING_AID else 'aids'}.{aid.key}"
 
 
-def set_aid(game: "Game", aid: Aid, on: bool) -> bool:
+def set_aid(game: DriveScreen, aid: Aid, on: bool) -> bool:
     if aid is not STEERING_AID:
         if not game.apply(change := {setting_of(aid): on}):
             return False
@@ -63,55 +60,56 @@ def _after(current: Item, items: Sequence[Item]) -> list[Item]:
     return [*items[place + 1 :], *items[:place]]
 
 
-def _next_method(game: "Game") -> None:
+def _next_method(game: DriveScreen) -> None:
+    def announce() -> None:
+        game.notices.post(f"Method {game.sim.build.method_label}", "method")
+
     # From the one that was asked for: `native` may be running as 8.
     asked = game.sim.setup.settings.physics.friction_circle_method
     current = game.sim.build.method if asked == AUTO else find_method(asked)
-    if any(game.apply({"method": method.number}) for method in _after(current, METHODS)):
-        game.notices.post(f"Method {game.sim.build.method_label}", "method")
+    others = _after(current, game.garage.offered(METHODS))
+    game.garage.cycle("method", [method.choice for method in others], announce)
 
 
-def _next_model(game: "Game") -> None:
-    def to(model: str) -> Change:
-        announce = partial(game.notices.post, f"Tire model {model}", "model")
-        return Change(lambda sources: sources.changed({"tire_model": model}), announce)
+def _next_model(game: DriveScreen) -> None:
+    def announce() -> None:
+        game.notices.post(f"Tire model {game.sim.setup.tire_model.name}", "model")
 
-    if not game.garage.busy:
-        others = _after(game.sim.setup.tire_model.name, [model.name for model in MODELS])
-        game.garage.swap(*map(to, others))
+    others = _after(game.sim.setup.tire_model, game.garage.offered(MODELS))
+    game.garage.cycle("tire_model", [model.key for model in others], announce)
 
 
-def _toggle_aid(aid: Aid, game: "Game") -> None:
+def _toggle_aid(aid: Aid, game: DriveScreen) -> None:
     if set_aid(game, aid, on := not aid_is_on(game, aid)):
         game.notices.post(f"{aid.name} {'on' if on else 'off'}", aid.key)
 
 
-def remind_of_automatic(game: "Game") -> None:
+def remind_of_automatic(game: DriveScreen) -> None:
     if game.sim.setup.settings.aids.auto_shift:
         key = game.player.keys.label("auto_shift")
         game.notices.post(f"The gearbox is automatic. Press {key} to shift by hand")
 
 
-def _shift(gears: int, game: "Game") -> None:
+def _shift(gears: int, game: DriveScreen) -> None:
     game.player.devices.leave_lever()
     if game.sim["vx"] > _WALKING:
         remind_of_automatic(game)
     if not game.paused:
-        game.cockpit.driver.shift(gears)
+        game.assist.shift(gears)
 
 
-def _flip(game: "Game") -> None:
+def _flip(game: DriveScreen) -> None:
     game.garage.give_up()  # it was meant for the side that is leaving
     game.attempt(game.sides.flip)
 
 
-def _toggle_ghost(game: "Game") -> None:
+def _toggle_ghost(game: DriveScreen) -> None:
     game.showing_ghost = not game.showing_ghost
     state = "on" if game.ghost else "on, once there is a valid lap" if game.showing_ghost else "off"
     game.notices.post(f"Ghost {state}", "ghost")
 
 
-def keep(game: "Game") -> None:
+def keep(game: DriveScreen) -> None:
     def save(name: str) -> None:
         game.notices.post(f"Kept as {game.file.keep(name)}")
 
@@ -123,18 +121,18 @@ def keep(game: "Game") -> None:
         game.ask_name("Keep this drive as", game.file.usual_name(), save)
 
 
-def _change_pace(factor: float, game: "Game") -> None:
+def _change_pace(factor: float, game: DriveScreen) -> None:
     game.pace = min(max(factor * game.pace, SLOWEST), 1.0)
 
 
-def _step(steps: int, game: "Game") -> None:
+def _step(steps: int, game: DriveScreen) -> None:
     game.paused = True
     if not game.rewind.under_way:
         game.stepper.advance(steps * game.sim.setup.settings.physics.step)
         game.notices.post(f"{game.sim['t']:.4f} s, step {game.sim.steps}", "step")
 
 
-ACTIONS: dict[str, Callable[["Game"], object]] = {
+ACTIONS: dict[str, Callable[[DriveScreen], object]] = {
     "shift_up": partial(_shift, 1),
     "shift_down": partial(_shift, -1),
     "recover": lambda game: game.recover(),

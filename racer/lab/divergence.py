@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.errors import number
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS, WHEELS
 from racer.telemetry.container import as_stored
 from racer.telemetry.log import UnknownChannelError
-
-Numbers = NDArray[np.float64]
 
 TOLERANCES = {  # by unit
     "s": 0.002, "m": 0.005, "m/s": 0.005, "m/s^2": 0.02, "rad": 0.001, "rad/s": 0.01, "rpm": 2.0,

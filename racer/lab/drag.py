@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from racer.common import STANDARD_GRAVITY, Numbers
 from racer.config.setup import Setup
 from racer.physics.vehicle.aero import projected_area
-from racer.sim.aero import shape_arguments, shape_record
-
-Numbers = NDArray[np.float64]
+from racer.sim.build.aero import shape_arguments, shape_record
 
 
 def _no_force() -> Numbers:
@@ -49,7 +48,7 @@ def drag(
     axis: ArrayLike = (1, 0, 0),
     axis_frame: str = "body",
     mass: float | None = None,
-    gravity: float = 9.81,
+    gravity: float = STANDARD_GRAVITY,
 ) -> Drag:
     """Return F = -(linear + ρ cd A |v| / 2) v - R diag(linear_body) Rᵀ v, with v through the air.
 
@@ -83,7 +82,7 @@ def drag(
             record = shape_record(shape, box.tolist(), radius, length, pole.tolist())
             heading = v / speed if speed else turn[:, 0]
             along_axis = record["axis"] @ (heading if axis_frame == "world" else turn.T @ heading)
-            area = projected_area.py_func(record, turn.T @ heading, along_axis)  # type: ignore[attr-defined]
+            area = projected_area(record, turn.T @ heading, along_axis)
         used = float(area or 0)
         quadratic = -0.5 * air_density * cd * used * speed * v + 0.0
         in_proportion = -linear * v - turn @ (per_axis * (turn.T @ v)) + 0.0

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import STANDARD_GRAVITY
 from racer.physics.channels import WHEELS
 from racer.physics.road.tables import SURFACES
-from racer.physics.vehicle.laps import LEAST_UPRIGHT
-from racer.sim.build import STANDARD_GRAVITY, Build
+from racer.physics.timing.laps import LEAST_UPRIGHT
+from racer.sim.build import Build
 from racer.telemetry.log import Log
 
 Rows = NDArray[np.bool_]

@@ -19,7 +19,7 @@ from racer.lab.controls_table import ControlsTable
 from racer.lab.maneuvers import MANEUVERS, parts
 from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics
 from racer.lab.mishaps import CRASHES
-from racer.lab.run_plots import plot_run
+from racer.lab.plots.run import plot_run
 from racer.lab.validity import Verdict, judge
 from racer.physics.channels import WHEELS
 from racer.sim.build import Build

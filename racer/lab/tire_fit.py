@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.config.document import Document
 from racer.config.errors import InputError, warn
 from racer.config.tire import USUAL_RADIUS, TireDescription
 from racer.formats.measurements import read_measurements
 from racer.formats.sources import Sources
 from racer.formats.tir import TIRE_KEYS
-from racer.lab.fit_plots import plot_fit
-from racer.physics.tire.parts import TireModel
+from racer.lab.plots.tire_fit import plot_fit
+from racer.physics.tire.interface import TireModel
 from racer.tires.derive import fit_to_own_set, source_samples
 from racer.tires.fitting import Fit, fit
 from racer.tires.rig import TireSet
 from racer.tires.rig_data import vertical_spring, warm_up_rows
-from racer.tires.samples import FORCES, Numbers, Samples, predicted, traits_in, traits_of
+from racer.tires.samples import FORCES, Samples, predicted, traits_in, traits_of
 
 _USUAL_STIFFNESS = 60  # vertical [N/m] for each N of nominal load
 _NOT_IN_FORCES = (
@@ -101,7 +102,9 @@ def fit_measurements(
         "measured_load": max(float(f"{samples.fz.max():.3g}"), load),
         "vertical_stiffness": max(_USUAL_STIFFNESS * load, 1e3),
         # Stand-ins, for the schema's sake.
-        model.name: {name: -10.0 if name == "PKY1" else 10.0 for name in model.required},
+        "model": model.key,
+        model.table: {name: -10.0 if name == "PKY1" else 10.0 for name in model.required}
+        or dict(model.defaults),
     }
     tire = sources.changed_tire(Document(blank | measured, name))
     pressures = samples.pressure[samples.pressure > 0]

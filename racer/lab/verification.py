@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.errors import InputError
 from racer.formats.sources import Reference
 from racer.lab.divergence import Divergence, first_divergence, tolerances_for
-from racer.lab.figures import colour, figure
-from racer.sim.playback import Playback, Rebuilder
-from racer.sim.recorder import save_drive
-from racer.sim.recording import Recording
+from racer.lab.plots.figures import colour, figure
+from racer.recording.reader import Recording
+from racer.recording.replay import Playback, Rebuilder
+from racer.recording.writer import save_drive
 from racer.telemetry.log import Log
-
-Numbers = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -75,9 +73,8 @@ def check(
     if exact and tolerances:
         raise InputError("an exact check takes no tolerances")
     limits = tolerances_for(tolerances) * (not exact)
-    rows, mismatch = replay_rows(
-        recording, Playback(recording.entries, Rebuilder(changes) if changes else None)
-    )
+    rebuilder = Rebuilder(changes, journal=recording.entries) if changes else None
+    rows, mismatch = replay_rows(recording, Playback(recording.entries, rebuilder))
     # The first row comes before any step, and its controls are not in the journal.
     divergence = first_divergence(recording.log.rows[1:], rows[1:], limits, stored=True)
     failure = str(divergence) if divergence else None
@@ -94,7 +91,7 @@ def update(recording: Recording, changes: Mapping[str, Any] | None = None) -> No
     """Record the same inputs again, on today's physics and any changes, over the old file."""
     if recording.damage:
         raise InputError(f"{recording.path}: {recording.damage}, so it cannot be recorded again")
-    playback = Playback(recording.entries, Rebuilder(changes or {}, always=True))
+    playback = Playback(recording.entries, Rebuilder(changes or {}, True, recording.entries))
     rows, _ = replay_rows(recording, playback)
     save_drive(recording.path, playback.played, rows)
 

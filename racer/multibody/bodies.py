@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from racer.config.model import elements
-from racer.config.model.fields import ORIGIN, UNTURNED, Quaternion, Triple
-from racer.config.model.placing import axes_of
+from racer.config.multibody import elements
+from racer.config.multibody.fields import ORIGIN, UNTURNED, Quaternion, Triple
+from racer.config.multibody.placing import axes_of
 from racer.multibody.derivatives import Slopes
 from racer.multibody.symbols import Axes, Scalar, Symbol, Vector, sqrt
 

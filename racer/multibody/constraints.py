@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from racer.config.model import elements
-from racer.config.model.fields import GROUND
+from racer.config.multibody import elements
+from racer.config.multibody.fields import GROUND
 from racer.multibody.derivatives import Derivative
 from racer.multibody.kernel.layout import FROZEN
 from racer.multibody.measures import as_written

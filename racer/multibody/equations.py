@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from racer.config.model import Model, forces
+from racer.config.multibody import Model, forces
 from racer.multibody import constraints, loads, measures, wheels
 from racer.multibody.derivatives import Derivative, Slopes
 from racer.multibody.scope import Scope

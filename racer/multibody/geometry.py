@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from racer.multibody.mechanism import Numbers
-from racer.multibody.rig import Pose, Rig, Twist, contact_point
+from racer.common import Numbers
+from racer.multibody.rig import Pose, SuspensionRig, Twist, contact_point
 
 # Each curve's title, the unit in which it is shown, and its sense. The values themselves are in
 # metres and plain shares or, where the name says so, in degrees.
@@ -62,7 +62,7 @@ def _steering_axis(rising: Twist, steering: Twist) -> Twist:
     return max(turning, key=lambda t: abs(t.turn[2]) / np.linalg.norm(t.turn), default=steering)
 
 
-def _read(rig: Rig, pose: Pose, rest: Pose) -> dict[str, float]:
+def _read(rig: SuspensionRig, pose: Pose, rest: Pose) -> dict[str, float]:
     side, radius, (ax, ay, az) = rig.corner.side, rig.corner.radius, pose.axle
     contact = contact_point(pose.centre, pose.axle, radius)
     forward, left, up = pose.rising.velocity + np.cross(pose.rising.turn, contact - pose.centre)
@@ -89,7 +89,9 @@ def _read(rig: Rig, pose: Pose, rest: Pose) -> dict[str, float]:
     return values
 
 
-def _both_ways(rig: Rig, places: Numbers, is_rack: bool) -> tuple[Numbers, Curves, list[str]]:
+def _both_ways(
+    rig: SuspensionRig, places: Numbers, is_rack: bool
+) -> tuple[Numbers, Curves, list[str]]:
     """Return those of some rising places that the rig reaches, their readings, and any locks."""
     rest = rig.at_rest()
     found: dict[float, dict[str, float]] = {}
@@ -104,20 +106,20 @@ def _both_ways(rig: Rig, places: Numbers, is_rack: bool) -> tuple[Numbers, Curve
     return np.array(reached), {n: np.array([found[at][n] for at in reached]) for n in names}, locks
 
 
-def sweep_travel(rig: Rig, travels: Numbers) -> Sweep:
+def sweep_travel(rig: SuspensionRig, travels: Numbers) -> Sweep:
     """Return the curves of AGAINST_TRAVEL that this corner has, with the rack in the middle."""
     reached, curves, locks = _both_ways(rig, travels, is_rack=False)
     return Sweep({"travel": reached, **curves}, locks)
 
 
-def rack_for(rig: Rig, steer: float) -> float:
+def rack_for(rig: SuspensionRig, steer: float) -> float:
     """Return about how far the rack must slide [m] to steer by an angle [rad]."""
     rest = rig.at_rest()
     assert rest.steering
     return min(math.sin(steer) / abs(rest.steering.turn.item(2)), 0.3)
 
 
-def sweep_rack(rig: Rig, stroke: float, points: int, wheelbase: float | None) -> Sweep:
+def sweep_rack(rig: SuspensionRig, stroke: float, points: int, wheelbase: float | None) -> Sweep:
     """Return the curves of AGAINST_RACK at ride height, in so many points to each side."""
     half = np.linspace(0, stroke, points + 1)[1:]
     near = min(_NEAR_REST, half[0] / 2)
@@ -142,7 +144,7 @@ def sweep_rack(rig: Rig, stroke: float, points: int, wheelbase: float | None) ->
     return Sweep({name: values[abs(rack) != near] for name, values in curves.items()}, locks)
 
 
-def track_of(rig: Rig) -> float:
+def track_of(rig: SuspensionRig) -> float:
     corner = rig.corner
     contact = contact_point(np.array(corner.centre), np.array(corner.axle), corner.radius)
     return 2 * abs(contact.item(1))

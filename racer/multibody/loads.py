@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from racer.config.model import Model, forces
+from racer.config.multibody import Model, forces
 from racer.multibody.measures import twist_parts
 from racer.multibody.scope import Scope
 from racer.multibody.symbols import (
@@ -17,7 +17,7 @@ from racer.multibody.symbols import (
     select,
     sqrt,
 )
-from racer.physics.impact import contact_push
+from racer.physics.vehicle.collision.impact import contact_push
 
 Channels = dict[str, Scalar]
 
@@ -135,7 +135,7 @@ def contact(scope: Scope, f: forces.Contact) -> Channels:
     arm2 = one.position - two.position + arm1
     relative = one.velocity_at(arm1) - two.velocity_at(arm2)
     rate = -(normal @ relative)
-    push = contact_push.py_func(power(depth, f.exponent), f.stiffness, f.damping, rate)  # type: ignore[attr-defined]
+    push = contact_push(power(depth, f.exponent), f.stiffness, f.damping, rate)
     pressing = select(less(0.0, depth), maximum(push, 0.0), 0.0)
 
     sliding = relative + normal * rate

@@ -1,6 +1,5 @@
 """From a model's equations to the arrays that the kernel works on."""
 
-import gc
 import heapq
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -8,21 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers, gc_paused
 from racer.config.errors import InputError
-from racer.config.model import Model
-from racer.config.model.placing import axes_of
+from racer.config.multibody import Model
+from racer.config.multibody.placing import axes_of
 from racer.config.track import Track
 from racer.multibody.equations import Equations
-from racer.multibody.kernel.layout import PLAN, ROAD, Machine, Matrix, Outputs, State
-from racer.multibody.kernel.services import ask_road, ask_tire
+from racer.multibody.kernel.layout import PLAN, Machine, Matrix, Outputs, State
 from racer.multibody.symbols import Symbol
-from racer.multibody.taping import Taping
+from racer.multibody.tape_compiler import Taping
 from racer.physics.layout import PATCH, TIRE
 from racer.physics.registry import DEFAULT_METHOD, NATIVE
 from racer.roads.road import Road
 from racer.tires.tire import Tire, choose_method
-
-Numbers = NDArray[np.float64]
 
 
 class Built(NamedTuple):
@@ -32,16 +29,12 @@ class Built(NamedTuple):
 
 
 def build(model: Model) -> Built:
-    collecting = gc.isenabled()
-    gc.disable()  # symbols form no cycles, and sifting them would double the time
     try:
-        return _build(Equations(model))
+        with gc_paused():
+            return _build(Equations(model))
     except InputError as error:
         source = model.document.source
         raise (error if source in str(error) else InputError(f"{source}: {error}")) from None
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _build(equations: Equations) -> Built:
@@ -68,10 +61,6 @@ def _build(equations: Equations) -> Built:
     machine = Machine(
         _plan(equations.model), tape, state, outputs, matrix, road.tables, _tires(equations.tires)
     )
-    if ROAD in tape.runs[:, 0]:
-        machine.plan["ask_road"] = ask_road.address(machine.road)
-    if equations.tires:
-        machine.plan["ask_tire"] = ask_tire.address(machine.tires)
     return Built(machine, tuple(channels), tuple(c.label for c in equations.constraints))
 
 
@@ -198,8 +187,8 @@ def _elimination_order(freedoms: int, size: int, entries: Iterable[tuple[int, in
 
 def _tires(tires: list[Tire]) -> tuple[Any, Any]:
     table = np.zeros(len(tires), TIRE)
-    for record, tire in zip(table, tires, strict=True):
+    for n, tire in enumerate(tires):
         # A model that rolls its own tread has states, and so gives its steady curves instead.
         method = DEFAULT_METHOD if tire.set.model.roll else choose_method(NATIVE.name, tire.set)
-        tire.set.mount(record, slice(4), tire.nominal_load, method, raw=False)
+        tire.set.mount(table[n : n + 1], slice(4), tire.nominal_load, method, raw=False)
     return table, np.zeros(len(tires), PATCH)

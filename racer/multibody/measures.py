@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from racer.config.model import elements
-from racer.config.model.fields import GLOBAL, GROUND, Between, Quaternion
+from racer.config.multibody import elements
+from racer.config.multibody.fields import GLOBAL, GROUND, Between, Quaternion
 from racer.multibody.bodies import Carrier
 from racer.multibody.scope import Scope
 from racer.multibody.symbols import Scalar, Symbol, Vector, atan2, floor

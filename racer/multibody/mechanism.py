@@ -3,15 +3,13 @@
 import sys
 
 import numpy as np
-from numpy.typing import NDArray
 
-from racer.config.model import Model
-from racer.config.model.placing import quaternion_of
+from racer.common import Numbers
+from racer.config.multibody import Model
+from racer.config.multibody.placing import quaternion_of
 from racer.multibody.kernel import layout
-from racer.multibody.kernel.stepping import perform
+from racer.multibody.kernel.integrator import perform
 from racer.multibody.machine import build, masses
-
-Numbers = NDArray[np.float64]
 
 _DEPENDENT = 1e-6  # a constraint's row has less than this of its length clear of the earlier ones
 _SLACK = 1e-6  # m or rad

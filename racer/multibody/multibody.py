@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from racer.common import Numbers
 from racer.config.document import Document
 from racer.config.errors import InputError, hint, number, quoted
-from racer.config.model import Model
-from racer.config.model.running import LONGEST_RUN, MOST_STEPS
-from racer.formats.models import read_model
-from racer.formats.models.tables import read_inputs
-from racer.multibody import blame
+from racer.config.multibody import Model
+from racer.config.multibody.running import LONGEST_RUN, MOST_STEPS
+from racer.formats.multibody import read_model
+from racer.formats.multibody.tables import read_inputs
+from racer.multibody import diagnostics
 from racer.multibody.kernel import layout
-from racer.multibody.mechanism import Mechanism, Numbers
+from racer.multibody.mechanism import Mechanism
 from racer.multibody.results import Results, missing_channel
 
 MOST_VALUES = 2**28  # of one run, in memory
@@ -77,12 +78,12 @@ class Multibody:
         self._state.inputs[:] = self._inputs_at(np.zeros(1))[0]
         mechanism.restore(self._state.whole)
         if not mechanism.assemble():
-            raise self._stopped(blame.of_violation(mechanism))
+            raise self._stopped(diagnostics.of_violation(mechanism))
         if self.model.solver.statics and not mechanism.balance():
-            cause = f"statics finds no equilibrium for {blame.of_imbalance(mechanism)}"
-            raise self._stopped(blame.of_nonsense(mechanism) or cause)
+            cause = f"statics finds no equilibrium for {diagnostics.of_imbalance(mechanism)}"
+            raise self._stopped(diagnostics.of_nonsense(mechanism) or cause)
         mechanism.set_written_velocities()
-        if nonsense := blame.of_nonsense(mechanism):
+        if nonsense := diagnostics.of_nonsense(mechanism):
             raise self._stopped(nonsense)
         mechanism.perform(layout.SETTLE)
         if not np.isfinite(self._state.whole).all():
@@ -177,7 +178,10 @@ class Multibody:
             status = mechanism.perform(layout.ADVANCE, inputs, rows)
             yield rows[: plan["rows"]]
             if status == layout.FAILED:
-                time, cause = self._state.clock[0], blame.of_failed_step(mechanism, self._at_start)
+                time, cause = (
+                    self._state.clock[0],
+                    diagnostics.of_failed_step(mechanism, self._at_start),
+                )
                 mechanism.restore(self._state.before_step)
                 raise Stopped(self.model.document.source, float(time), cause)
             if (
@@ -185,7 +189,7 @@ class Multibody:
             ):  # a constraint repeated the others only in an earlier pose
                 mechanism.choose_constraints()
                 if not (mechanism.close() and mechanism.holds()):
-                    raise self._stopped(blame.of_violation(mechanism))
+                    raise self._stopped(diagnostics.of_violation(mechanism))
                 mechanism.perform(layout.SETTLE)
 
     def _stopped(self, cause: str) -> Stopped:

@@ -5,13 +5,9 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
+from racer.common import Numbers
 from racer.config.errors import hint, quoted
 from racer.formats.output import replacing
-
-Numbers = NDArray[np.float64]
 
 
 def missing_channel(name: object, channels: Sequence[str]) -> str:

@@ -11,14 +11,15 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from racer.common import Numbers
 from racer.config.errors import InputError
-from racer.config.model import Model
-from racer.config.model.corner import Corner, Spring
-from racer.config.model.elements import Body, Component, Displacement, Driver, Joint
-from racer.config.model.fields import GROUND, Between, Triple
+from racer.config.multibody import Model
+from racer.config.multibody.corner import Corner, Spring
+from racer.config.multibody.elements import Body, Component, Displacement, Driver, Joint
+from racer.config.multibody.fields import GROUND, Between, Triple
 from racer.config.track import RoadSurface
-from racer.multibody import blame
-from racer.multibody.mechanism import Mechanism, Numbers
+from racer.multibody import diagnostics
+from racer.multibody.mechanism import Mechanism
 
 # With their space, these clash with no name in a model.
 _TRAVEL, _RACK, _CLAMP = "rig travel", "rig rack", "rig clamp"
@@ -95,7 +96,7 @@ def _mounted(corner: Corner) -> Model:
     )
 
 
-class Rig:
+class SuspensionRig:
     def __init__(self, corner: Corner) -> None:
         self.corner = corner
         self.lock = ""  # why the last sweep ended early
@@ -171,7 +172,9 @@ class Rig:
         mechanism.restore(before)
         travel, rack = 1000 * self._state.inputs
         where = f"{rack:+.1f} mm of rack" if rack else f"{travel:+.1f} mm of travel"
-        return f"the mechanism locks at {where}, most likely at {blame.of_dead_point(mechanism)}"
+        return (
+            f"the mechanism locks at {where}, most likely at {diagnostics.of_dead_point(mechanism)}"
+        )
 
     def _move_for(self, driver: str) -> Numbers:
         changes = np.zeros(len(self._rows))

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.formulas import STEP_MODES, Call
-from racer.config.model import Model
-from racer.config.model.fields import GROUND, BetweenPoints, Law
+from racer.config.multibody import Model
+from racer.config.multibody.fields import GROUND, BetweenPoints, Law
 from racer.multibody import symbols
 from racer.multibody.bodies import Body, Carrier
 from racer.multibody.derivatives import Derivative

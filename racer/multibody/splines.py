@@ -1,11 +1,9 @@
 """A spline as cubic pieces."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from racer.config.model.elements import Spline
-
-Numbers = NDArray[np.float64]
+from racer.common import Numbers
+from racer.config.multibody.elements import Spline
 
 
 def _akima_slopes(x: Numbers, y: Numbers) -> Numbers:

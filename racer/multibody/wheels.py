@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racer.config.model.forces import PlainTire, TireForce
+from racer.config.multibody.forces import PlainTire, TireForce
 from racer.multibody.kernel import layout as op
 from racer.multibody.kernel.services import NUDGES
 from racer.multibody.scope import Scope, cell

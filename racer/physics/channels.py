@@ -6,7 +6,7 @@ plane: x along the wheel's heading, y left, z up, and forces act on the tire.
 
 from typing import NamedTuple
 
-from racer.physics.fields import numbers, record, wheels
+from racer.physics.jit.fields import numbers, record, wheels
 
 WHEELS = ("fl", "fr", "rl", "rr")
 

@@ -6,24 +6,32 @@ centre of the sprung mass. Wheels run front left, front right, rear left, rear r
 """
 
 from racer.physics.channels import WHEELS
-from racer.physics.fields import integers, numbers, record, vectors, wheel_vectors, wheels
-from racer.physics.registry import METHODS, MODELS
+from racer.physics.jit.fields import (
+    aligned_record,
+    integers,
+    numbers,
+    record,
+    vectors,
+    wheel_vectors,
+    wheels,
+)
 from racer.physics.road.tables import SECTORS
-from racer.physics.vehicle.aero import SHAPE
 
 LINKAGE_POINTS = 33
 MOST_DAMPER_KNOTS = 8
 MOST_TORQUE_POINTS = 64
 MOST_GEARS = 10
 BODY_SPHERES = 8
+MOST_ROWS, MOST_COLUMNS = 80, 5  # of bristles
 
 CONTROL_NAMES = ("steer", "throttle", "brake", "clutch", "handbrake", "gear")
 WHEEL_CONTROLS = ("drive_torque", "brake_torque")  # optional, with one value for each wheel
 WHEEL_CONTROL_NAMES = tuple(f"{name}_{wheel}" for name in WHEEL_CONTROLS for wheel in WHEELS)
 AUTOMATIC = -2  # the gear control that leaves the choice to the gearbox
 
-TIRE = record(
-    integers("model", "method", "native", "rolls", "raw"),
+TIRE = aligned_record(
+    integers("model", "method"),  # their slots in the registry
+    integers("native", "rolls", "raw"),
     integers("bristles", shape=(4,)),  # how many each wheel has; they live in an array of their own
     wheels("side"),  # -1 where the tire is mirrored
     wheels("radius", "width", "nominal_load", "half_length"),
@@ -34,10 +42,12 @@ TIRE = record(
     wheels("squash", "squash_b", "squash_d", "squash_f"),  # the effective rolling radius
     wheels("rolling", "rolling_fx", "rolling_speed", "rolling_speed4"),  # torque over R0 Fz
     wheels("rolling_power"),  # those four are multiplied by this power of load over nominal load
-    [("set", record(*[wheels(*model.defaults) for model in MODELS]))],  # the active model's
+    # The model and the method each lay their coefficients over one of these; see interface.py.
+    numbers("set", shape=(160, 4)),
+    numbers("method_set", shape=(8, 4)),
 )
 
-PATCH = record(
+PATCH = aligned_record(
     wheels("load", "sin_camber", "grip", "kappa", "tan_alpha"),
     wheels("offsets"),  # scales every curve's shifts; 0 at rest
     wheels("fz", "touching", "direction"),  # load held in range; 0 in the air; ±1 of travel
@@ -49,16 +59,31 @@ PATCH = record(
     wheels("tread_energy", "tread_loss", "tread_work"),  # J; the last two in this step
     numbers("slip", "value", shape=(6, 4)),
     wheels("fx", "fy", "mx", "mz"),
-    *[part.scratch for part in MODELS],
-    *[part.scratch for part in METHODS],
+    numbers("model_scratch", shape=(72, 4)),
+    numbers("method_scratch", shape=(8, 4)),
 )
 
-TREAD = record(
+TREAD = aligned_record(
     wheels("slip_x", "slip_y"),  # the transient slips
     wheels("length_x", "length_y"),  # m that they relaxed over in the last step; 0 after a swap
     wheels("deflection_x", "deflection_y", "phase"),  # m: the spring's tread; the bristles' ring
     integers("seeded"),  # 0 until a model that rolls its own tread has taken over from the slips
 )
+
+_BRISTLES = (MOST_ROWS * 3 // 2 * MOST_COLUMNS + 4,)  # with room to round up to whole vectors
+# One wheel's bristles, by row × columns + column. Only ux and uy are state. The rest are of the
+# last substep, but for work and loss [J], which are the whole step's.
+RING = record(
+    integers("count"),
+    numbers("kx", "ky", "pitch", "substep", "damper"),
+    numbers("ux", "uy", "home", "x", "y", "fx", "fy", "fz", "contact", shape=_BRISTLES),
+    numbers("slid_x", "slid_y", "moved_x", "moved_y", "work", "loss", shape=_BRISTLES),
+    integers("sliding", shape=_BRISTLES),  # which bristles slide, packed so that they vectorise
+    numbers("sliding_fx", "sliding_fy", "sliding_limit", shape=_BRISTLES),
+)
+
+# One form for every shape's projected area: a sphere or a stated area, a box, or a cylinder.
+SHAPE = record(numbers("fixed", "end", "side", "axis_in_world"), vectors("faces", "axis"))
 
 # One point of a corner's curves against wheel travel. x and y place the bottom of the wheel.
 LINKAGE = record(
@@ -69,7 +94,7 @@ LINKAGE = record(
 # A differential's lock: at most preload + ramp × input torque [N m], behind a viscous compliance.
 LOCK = record(numbers("preload", "power_ramp", "coast_ramp", "compliance"))
 
-SPEC = record(
+SPEC = aligned_record(
     integers("decision_steps"),  # between the computer driver's decisions
     numbers("step", "step_rate", "gravity", "grip", "air_density"),
     vectors("wind"),
@@ -126,7 +151,9 @@ LAP = record(
 # Energy [J] since the reset: two terms that go in, and the rest that are lost.
 WHEEL_LOSSES = ("tire_slip", "rolling", "dampers", "brakes")
 CAR_LOSSES = ("clutch", "differentials", "engine_friction", "drag", "impacts")
-LEDGER = record(numbers("engine", "wind", "stored_at_start", *CAR_LOSSES), wheels(*WHEEL_LOSSES))
+LEDGER = aligned_record(
+    numbers("engine", "wind", "stored_at_start", *CAR_LOSSES), wheels(*WHEEL_LOSSES)
+)
 
 # The computer driver's last decision, and its memory.
 DRIVER = record(
@@ -135,7 +162,7 @@ DRIVER = record(
     numbers("clock", "offset", "steer_trim", "speed_trim", "pedal_cap"),
 )
 
-STATE = record(
+STATE = aligned_record(
     integers("tick", "turns", "cones_hit"),  # whole turns of yaw
     vectors("position", "velocity"),  # of the sprung mass, in the world
     numbers("attitude", shape=(4,)),  # quaternion w, x, y, z: body to world
@@ -155,7 +182,7 @@ STATE = record(
     numbers("sphere_hold", shape=(BODY_SPHERES, 3)),  # static friction [N], in the world
 )
 
-WORK = record(
+WORK = aligned_record(
     numbers(*CONTROL_NAMES),
     wheels(*WHEEL_CONTROLS, "drive_torque_applied"),
     integers("failed"),  # 1 once the state is not finite
@@ -184,4 +211,5 @@ WORK = record(
     wheels("travel_force"),
 )
 
+CAR_PARTS = SPEC, STATE, WORK  # what most units take
 CAR = record([("spec", SPEC), ("state", STATE), ("work", WORK), ("patch", PATCH)])

@@ -1,86 +1,77 @@
-"""The one step function, which serves the game, the lab and the tests."""
+"""The one step, which serves the game, the lab and the tests. It calls each stage as a unit.
 
-from racer.physics.compile import Array, Entry, Record, leaf, outline, stage
-from racer.physics.readings import read_tires, take_readings
-from racer.physics.records import FETCHED_PARTS, fetch_ahead, opened
-from racer.physics.road import RoadTables
+It is semi-implicit Euler: the forces of this state give the new velocities, and those the new
+positions. Treads, dampers and the driveline's friction are implicit, so they advance their own
+states as they work out their forces.
+"""
+
+from racer.physics.channels import READINGS
+from racer.physics.driver.controls import read_controls
+from racer.physics.driver.path_following import PILOT, WAYPOINT, decide, take_controls
+from racer.physics.jit.entries import entry_point
+from racer.physics.jit.kernels import Array, Record, leaf
+from racer.physics.jit.records import FETCHED_PARTS, fetch_ahead, opened, reference
+from racer.physics.jit.signatures import ArrayOf
+from racer.physics.jit.units import unit
+from racer.physics.jit.vectors import total
+from racer.physics.layout import CAR, RING
+from racer.physics.outputs.channels import read_tires, take_readings
+from racer.physics.outputs.ledger import keep_ledger
+from racer.physics.road.tables import TABLE_TYPES, TABLES, RoadTables
+from racer.physics.timing.laps import time_lap
 from racer.physics.tire.shadow import lend_motion
 from racer.physics.tire.transient import tire_forces
-from racer.physics.vectors import Vector, add_scaled, dot, rotation_of, subtract, total
-from racer.physics.vehicle.aero import meet_air
-from racer.physics.vehicle.barriers import meet_barriers
+from racer.physics.vehicle.aero import aero_forces
+from racer.physics.vehicle.aids.stability_control import control_stability
+from racer.physics.vehicle.aids.traction_control import control_traction
 from racer.physics.vehicle.body import move_body
 from racer.physics.vehicle.brakes import apply_brakes
-from racer.physics.vehicle.cones import knock_cones
-from racer.physics.vehicle.contact import find_road, touch_road
-from racer.physics.vehicle.controls import read_controls
-from racer.physics.vehicle.driveline import spin_driveline
-from racer.physics.vehicle.driver import drive, take_controls
-from racer.physics.vehicle.engine import run_engine
-from racer.physics.vehicle.gearbox import shift_gears
-from racer.physics.vehicle.hull import touch_ground
-from racer.physics.vehicle.laps import time_lap
-from racer.physics.vehicle.ledger import keep_ledger
-from racer.physics.vehicle.linkage import place_wheels
-from racer.physics.vehicle.stability_control import control_stability
-from racer.physics.vehicle.suspension import gather_tire_loads, press_struts
-from racer.physics.vehicle.traction_control import control_traction
+from racer.physics.vehicle.collision.barriers import barrier_contact
+from racer.physics.vehicle.collision.cones import CONE, knock_cones
+from racer.physics.vehicle.collision.hull import body_contact
+from racer.physics.vehicle.contact import find_road, tire_contact
+from racer.physics.vehicle.holding import HOLD, hold_body
+from racer.physics.vehicle.kinematics import place_wheels
+from racer.physics.vehicle.powertrain.driveline import spin_driveline
+from racer.physics.vehicle.powertrain.engine import run_engine
+from racer.physics.vehicle.powertrain.gearbox import shift_gears
+from racer.physics.vehicle.suspension import gather_tire_loads, suspension_forces
 
-_SETTLING_RATE = 8.0  # 1/s at which the treadmill takes motion out of the body
 _RUNAWAY = 1e30  # well short of overflow, so that the channels of a car under it are finite
 
 
-@outline
-def _step(
-    car: Record, rings: Array, shadows: Array, shadow_rings: Array, tables: RoadTables
-) -> None:
+@unit(CAR, ArrayOf(RING), TABLES)
+def forces(car: Record, rings: Array, tables: RoadTables) -> None:
+    """Write all the loads on the body and the wheels. Nothing yet moves but the driveline."""
     spec, state, work, road = car.spec, car.state, car.work, tables.table[0]
     place_wheels(spec, state, work)
     find_road(spec, state, work, tables)
-    touch_road(spec, state, work)
-    for shadowing in range(1 + len(shadows)):  # one call for both, so that it compiles once
-        on = opened(shadows[0]) if shadowing else car
-        if shadowing:
-            lend_motion(work, on.work)
-        tire_forces(
-            on.spec.tire,
-            on.state.tread,
-            shadow_rings if shadowing else rings,
-            on.work,
-            on.patch,
-            spec.step,
-        )
+    tire_contact(spec, state, work)
+    tire_forces(spec.tire, state.tread, rings, work, car.patch, spec.step)
     shift_gears(spec, state, work, car.patch)
-    control_stability(spec, state, work, car.patch)
+    work.stability_moment = work.stability_cut = 0.0
+    if spec.stability_control:
+        control_stability(spec, state, work, car.patch)
     control_traction(spec, state, work, car.patch)
     run_engine(spec, state, work)
     apply_brakes(spec, state, work)
     spin_driveline(spec, state, work)
     gather_tire_loads(spec, state, work)
-    press_struts(spec, state, work)
-    meet_air(spec, state, work)
-    touch_ground(spec, state, work, tables)
+    suspension_forces(spec, state, work)
+    aero_forces(spec, state, work)
+    body_contact(spec, state, work, tables)
     if road.nodes:
-        meet_barriers(spec, state, work, road, tables.nodes)
+        barrier_contact(spec, state, work, road, tables.nodes)
+
+
+@leaf
+def _integrate(car: Record, tables: RoadTables) -> None:
+    spec, state, work = car.spec, car.state, car.work
     move_body(spec, state, work)
     keep_ledger(spec, state, work)
     state.tick += 1
-    if road.nodes:
+    if tables.table[0].nodes:
         time_lap(spec, state, work, tables)
-
-
-@stage
-def _hold_on_treadmill(
-    state: Record, place: Vector, velocity: Vector, up: Vector, h: float
-) -> None:
-    """Leave the body free only to rise, roll and pitch, and calm those: a search for statics."""
-    keep = 1.0 - _SETTLING_RATE * h
-    rise = dot(up, subtract(state.position, place))
-    rising = dot(up, subtract(state.velocity, velocity))
-    state.position = add_scaled(place, up, rise)
-    state.velocity = add_scaled(velocity, up, keep * rising)
-    turning = state.angular_velocity
-    state.angular_velocity = (keep * turning[0], keep * turning[1], 0.0)
 
 
 @leaf
@@ -90,11 +81,14 @@ def _has_failed(state: Record) -> bool:
     return not size + abs(state.engine_speed) + state.distance < _RUNAWAY
 
 
-@Entry
+@entry_point(
+    *map(ArrayOf, (CAR, RING)), TABLE_TYPES, *map(ArrayOf, (CONE, PILOT, WAYPOINT)),
+    ArrayOf(float, 2), int, int, *map(ArrayOf, (int, READINGS, CAR, RING, READINGS, HOLD)),
+)  # fmt: skip
 def advance(
     cars: Array,
     all_rings: Array,
-    tables: RoadTables,
+    road: RoadTables,
     all_cones: Array,
     pilots: Array,
     path: Array,
@@ -106,20 +100,20 @@ def advance(
     shadows: Array,
     shadow_rings: Array,
     shadow_rows: Array,
-    settling: bool,
+    holds: Array,
 ) -> bool:
-    """Step the cars, and fill `rows` with readings after each count of steps in `marks`.
+    """Step cars that cannot meet, and fill `rows` after each count of steps in `marks`.
 
     Each car takes an equal share of the cones, the controls and the rows, and the next four rings
     if it has bristles. `controls` is a table whose clock already stands at `elapsed` steps; each
     step takes the values at its end. An empty table keeps the controls as they are. If there is
     a pilot, the computer driver takes over some of them, along `path`. If there is a shadow, its
-    tires follow the car's wheels.
+    tires follow the car's wheels. If there is a hold, the car is kept to it.
 
     A car whose state is not finite steps no further. Returns whether all are finite.
     """
     control_count, cone_count = len(controls) // len(cars), len(all_cones) // len(cars)
-    next_ring, failures = 0, 0
+    tables, next_ring, failures = reference(road), 0, 0
     for n in range(len(cars)):
         car = opened(cars[n])
         spec, state, work = car.spec, car.state, car.work
@@ -127,7 +121,6 @@ def advance(
         next_ring += len(rings)
         cones = all_cones[n * cone_count : (n + 1) * cone_count]
         control_row, last_control, written = n * control_count, (n + 1) * control_count - 1, 0
-        place, velocity, up = state.position, state.velocity, rotation_of(state.attitude)[2]
         work.failed = _has_failed(state)
         for done in range(steps + 1):
             if done < FETCHED_PARTS and n + 1 < len(cars):
@@ -136,21 +129,28 @@ def advance(
                 time = (elapsed + done) / spec.step_rate
                 control_row = read_controls(controls, control_row, last_control, time, work)
             if len(pilots) and not work.failed:
-                if done:
-                    drive(spec, state, work, pilots[0], path)
+                if done and state.tick % spec.decision_steps == 0:
+                    decide(spec, state, work, opened(pilots[0]), path)
                 take_controls(state, work, pilots[0])
             if done and not work.failed:
-                _step(car, rings, shadows, shadow_rings, tables)
-                if settling:
-                    _hold_on_treadmill(state, place, velocity, up, spec.step)
+                forces(car, rings, tables)
+                if len(shadows):
+                    on = opened(shadows[0])
+                    lend_motion(work, on.work)
+                    tire_forces(
+                        on.spec.tire, on.state.tread, shadow_rings, on.work, on.patch, spec.step
+                    )
+                _integrate(car, tables)
+                if len(holds):
+                    hold_body(spec, state, opened(holds[0]))
                 elif cone_count:
                     knock_cones(spec, state, cones)
                 work.failed = _has_failed(state)
             while written < len(marks) and marks[written] == done:
                 take_readings(spec, state, work, car.patch, opened(rows[n * len(marks) + written]))
                 if len(shadow_rows):
-                    shadow = opened(shadows[0])
-                    read_tires(shadow.spec, shadow.work, shadow.patch, opened(shadow_rows[written]))
+                    on = opened(shadows[0])
+                    read_tires(on.spec, on.work, on.patch, opened(shadow_rows[written]))
                 written += 1
         failures += work.failed
     return failures == 0

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from racer.common import STANDARD_GRAVITY
 from racer.physics.channels import WHEELS
 from racer.render.overlays import style
 from racer.render.scene import ShownCar
@@ -27,7 +28,7 @@ def force_arrows(car: ShownCar) -> list[Arrow]:
     The road's plane is taken as the one through the four patches.
     """
     look, now = car
-    per_newton = _REST_LOAD_LENGTH * look.body.wheelbase / (look.body.mass * 9.81 / 4)
+    per_newton = _REST_LOAD_LENGTH * look.body.wheelbase / (look.body.mass * STANDARD_GRAVITY / 4)
     patches, forces, colours = [], [], list[style.Colour]()
     for wheel, names in zip(look.wheels, _NAMES, strict=True):
         fx, fy, fz, psi, angle, travel = map(now.__getitem__, names)

@@ -6,13 +6,14 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.render.lag import Lag
 from racer.render.probe import Probe
 from racer.render.scene import CarLook, Channels, Scene, segment_under
 from racer.render.shapes.bodies import camera_mounts
 from racer.render.shapes.mesh import Point
 from racer.render.trackside import stand_for
-from racer.render.transforms import UP, Numbers, body_placement
+from racer.render.transforms import UP, body_placement
 
 _CLEARANCE = 0.7  # m above the ground
 

@@ -5,8 +5,9 @@ import math
 
 import numpy as np
 
+from racer.common import STANDARD_GRAVITY
 from racer.physics.channels import CHANNEL_NAMES
-from racer.physics.vehicle.cones import CONE_HEIGHT
+from racer.physics.vehicle.collision.cones import CONE_HEIGHT
 from racer.render.scene import Scene
 from racer.render.scenery import Placings
 from racer.render.shapes.props import CONE_BASE
@@ -14,7 +15,7 @@ from racer.roads.road import Road
 
 LYING = math.pi / 2 + math.atan2(CONE_BASE / 2 - 0.02, CONE_HEIGHT)  # rad; on its tip and its base
 
-_GRAVITY, _BRAKING = 9.81, 9.0  # m/s²
+_BRAKING = 9.0  # m/s²
 _FASTEST = 16.0  # m/s; the air soon takes off any more
 _ASIDE = 0.45  # rad from the car's course, away from its middle
 _TOPPLING = 0.35  # s, at least
@@ -72,7 +73,7 @@ def _thrown(rows: Placings, velocities: Placings, ages: Placings, road: Road) ->
     moved = velocities * sliding * (1 - _BRAKING * sliding / (2 * speeds))
     flight = _TOPPLING + 0.035 * speeds
     flown = np.minimum(ages / flight, 1)
-    hop = _GRAVITY * (flight**2 - _TOPPLING**2) * flown * (1 - flown) / 2
+    hop = STANDARD_GRAVITY * (flight**2 - _TOPPLING**2) * flown * (1 - flown) / 2
     pitch = flown * (LYING + math.tau * (speeds // 7))
     rows[:, 0] += moved.real
     rows[:, 1] += moved.imag

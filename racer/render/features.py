@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.render.ground import Vertices, surveyed_vertices
-from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
 _MOST_ROWS, _MOST_EVEN_LINES = 4000, 100

@@ -10,8 +10,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.render.shapes.mesh import grid_triangles
-from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
 # Rows of position (3) from the mesh's origin, slope (2), and then, on a ribbon: distance past the

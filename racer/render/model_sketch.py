@@ -6,10 +6,11 @@ import numpy as np
 import pygame
 from pygame import gfxdraw
 
+from racer.common import Numbers
 from racer.render.cameras import Viewpoint
 from racer.render.model_stage import Stage
 from racer.render.shapes.mesh import unit
-from racer.render.transforms import Numbers, looking_along
+from racer.render.transforms import looking_along
 
 _PAPER, _RULE = (206, 215, 226), (160, 171, 186)
 _LIGHT = unit(np.array([-0.3, 0.5, 0.8]))  # toward it, in the camera's axes

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from racer.config.model import Model, forces
+from racer.common import Numbers
+from racer.config.multibody import Model, forces
 from racer.config.track import Track
 from racer.render.cameras import Viewpoint
 from racer.render.shapes.model import Part, along, floor_of, parts_of, rigid
-from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
 Poses = tuple[Numbers, Numbers]  # each body's centre, and its rotation matrix

@@ -14,7 +14,7 @@ from racer.render.overlays.pages import PAGES
 from racer.render.overlays.panel import Readout
 from racer.render.plan.view import PlanView
 from racer.render.scene import Effects, Layer, Scene, Size
-from racer.render.slides import Slides
+from racer.render.skids import Slides
 
 if TYPE_CHECKING:
     from racer.render.gl.canvas import GlCanvas

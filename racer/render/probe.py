@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from racer.common import Numbers
 from racer.physics.road import ROAD_POINT, survey_road
-from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
 

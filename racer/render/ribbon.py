@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.physics.road import KERB_WIDTH
 from racer.render.ground import Vertices, surveyed_vertices
 from racer.render.shapes.mesh import grid_triangles
-from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
 PIECE = 8  # segments that share a level of detail

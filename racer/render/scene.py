@@ -15,7 +15,7 @@ from racer.config.setup import Setup
 from racer.roads.road import Road
 
 if TYPE_CHECKING:
-    from racer.render.slides import Slides
+    from racer.render.skids import Slides
 
 Channels = Mapping[str, float]
 Size = tuple[int, int]  # pixels

@@ -6,9 +6,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.render.ground import beside_line
 from racer.render.surfaces import surfaces_of
-from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
 # A row of placings is x, y, z [m], scale, yaw [rad], a tint about 1, and pitch [rad].

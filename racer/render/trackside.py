@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.render.scene import Channels, segment_under
-from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
 _BEAT = 130  # nodes that one camera covers

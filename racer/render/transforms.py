@@ -3,12 +3,11 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.physics.channels import WHEELS
 from racer.render.scene import ShownCar
 
-Numbers = NDArray[np.float64]
 UP, _ZERO = np.array([0.0, 0.0, 1.0]), np.zeros(3)
 
 

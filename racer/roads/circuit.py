@@ -6,10 +6,9 @@ from scipy import ndimage
 from scipy.interpolate import CubicSpline, PchipInterpolator
 from scipy.spatial import KDTree
 
+from racer.common import Numbers
 from racer.config.track import Circuit
 from racer.physics.road import KERB_WIDTH, NODE
-
-Numbers = NDArray[np.float64]
 
 _SPACING = 1.0  # m between nodes, near enough
 _FOLD_MARGIN = 0.9  # offsets stay within this share of where they would fold

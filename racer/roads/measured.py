@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.interpolate import make_interp_spline
 
+from racer.common import Numbers
 from racer.config.errors import InputError
 from racer.config.track import Circuit, RoadSurface
 from racer.formats.crg import Crg, read_grip, read_heights
 from racer.physics.road import SECTION
-
-Numbers = NDArray[np.float64]
 
 _POINT_SPACING = 2.0  # m between the circuit's points, unless the sections are further apart
 _LEAST_WIDTH = 2.5  # m

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from racer.config.track import Circuit, Feature, RoadSurface, Track
-from racer.formats.cache import Arrays, remembered
+from racer.formats.cache import Arrays, disk_cached
 from racer.formats.crg import identity_of
 from racer.physics.road import (
     CELL,
@@ -21,7 +21,7 @@ from racer.physics.road import (
     RoadTables,
     survey_road,
 )
-from racer.physics.vehicle.cones import CONE
+from racer.physics.vehicle.collision.cones import CONE
 
 START_BEFORE_LINE = 12.0  # m
 _END_ROOM = 15.0  # m
@@ -198,4 +198,4 @@ def _sampled(source: Circuit | RoadSurface, files: object = ()) -> Arrays:
 
         return sampling.sample(source)
 
-    return remembered("roads", (source, files), sample)
+    return disk_cached("roads", (source, files), sample)

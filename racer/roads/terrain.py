@@ -5,9 +5,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 
+from racer.common import Numbers
 from racer.physics.road import CELL
-
-Numbers = NDArray[np.float64]
 
 _MARGIN = 480.0  # m of land beyond the circuit; past it the ground is level
 _FINEST_CELL = 4.0  # m

@@ -4,11 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.physics.channels import WHEELS
-from racer.physics.vectors import cross
-from racer.sim.kernel import KernelCar
-from racer.sim.placing import to_world
-from racer.telemetry.contact_patch import ContactPatch, Numbers
+from racer.physics.jit.vectors import cross
+from racer.physics.tire.dispatch import coefficients_in
+from racer.physics.tire.models import brush
+from racer.sim.car_data import KernelCar
+from racer.sim.initial_state import to_world
+from racer.telemetry.contact_patch import ContactPatch
 from racer.telemetry.log import CHANNEL_PLACES
 
 
@@ -54,7 +57,7 @@ def _half_length(car: KernelCar, wheel: int) -> float:
 
 def _frames(car: KernelCar, wheel: int, position: Numbers) -> Numbers:
     heading, normal, contact = (car.work[key][:, wheel] for key in ("heading", "normal", "contact"))
-    in_body = np.array([heading, cross.py_func(normal, heading), normal, contact])  # type: ignore[attr-defined]
+    in_body = np.array([heading, cross(normal, heading), normal, contact])
     *axes, middle = to_world(car.state["attitude"], in_body)
     frames = np.tile(np.eye(4), (len(position), 1, 1))
     frames[:, :3, :3] = np.column_stack(axes)
@@ -69,7 +72,8 @@ def _bristles(car: KernelCar, wheel: int) -> dict[str, Any]:
     def columns(*names: str) -> Numbers:
         return np.column_stack([ring[name][:count] for name in names])
 
-    size = ring["pitch"], tire["width"][wheel] / tire["set"]["columns"][wheel]
+    across = coefficients_in(car.records["spec"]["tire"], brush.MODEL)["columns"][0, wheel]
+    size = ring["pitch"], tire["width"][wheel] / across
     return {
         "position": columns("x", "y"),
         "patch_half_dimensions": np.tile(size, (count, 1)) / 2,

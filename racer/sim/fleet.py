@@ -16,13 +16,13 @@ from numpy.typing import ArrayLike, NDArray
 from racer.config.errors import InputError, number, quoted
 from racer.formats.sources import Reference, Sources
 from racer.physics.channels import WHEELS
-from racer.physics.layout import CAR, WHEEL_CONTROLS
-from racer.physics.models.bristles import RING
+from racer.physics.jit.fields import aligned_zeros
+from racer.physics.layout import CAR, RING, WHEEL_CONTROLS
 from racer.roads.road import Road
-from racer.sim import placing
+from racer.sim import initial_state
 from racer.sim.build import Build, build
+from racer.sim.car_data import STEPS_A_CALL, KernelCar, advance_many, as_numbers, new_rows
 from racer.sim.controls import Controls, ControlTable, control_rows
-from racer.sim.kernel import STEPS_A_CALL, KernelCar, advance_many, as_numbers, new_rows
 from racer.sim.simulation import Simulation, checked_steps
 from racer.telemetry.log import place_of
 
@@ -56,7 +56,7 @@ class Fleet:
         self.builds = [tables for _, tables in self._setups]
         self.road: Road = self.builds[0].road
 
-        self._cars, self._rows = np.zeros(len(cars), CAR), new_rows(len(cars))
+        self._cars, self._rows = aligned_zeros(len(cars), CAR), new_rows(len(cars))
         self._cones = np.tile(self.road.cones, len(cars))
         specs = [tables.spec[0] for tables in self.builds]
         self._first_ring = np.cumsum([0, *(4 * spec["tire"]["bristles"].any() for spec in specs)])
@@ -85,6 +85,8 @@ class Fleet:
         height: ArrayLike = 0.0,
         gear: ArrayLike | None = None,
         which: ArrayLike | None = None,
+        yaw_rate: ArrayLike = 0.0,
+        sideslip: ArrayLike = 0.0,
     ) -> None:
         """As `Simulation.reset`, for the cars that `which` picks by index or mask, or for all.
 
@@ -92,17 +94,18 @@ class Fleet:
         """
         chosen = self._chosen(slice(None) if which is None else which)
         given = {"speed": speed, "position": position, "yaw": yaw, "height": height, "gear": gear}
+        given |= {"yaw_rate": yaw_rate, "sideslip": sideslip}
         columns = [
             [None] * len(chosen) if value is None else _for_each(name, value, len(chosen)).tolist()
             for name, value in given.items()
         ]
-        alike: dict[tuple[Build, placing.Start], list[int]] = {}
+        alike: dict[tuple[Build, initial_state.Start], list[int]] = {}
         for n, *values in zip(chosen, *columns, strict=True):
-            start = placing.checked_start(self.builds[n], *values)
+            start = initial_state.checked_start(self.builds[n], *values)
             alike.setdefault((self.builds[n], start), []).append(n)
 
-        def place(setup_and_start: tuple[Build, placing.Start]) -> None:
-            car = placing.placed(*setup_and_start)
+        def place(setup_and_start: tuple[Build, initial_state.Start]) -> None:
+            car = initial_state.placed(*setup_and_start)
             row = car.read()
             for n in alike[setup_and_start]:
                 cars, rings, cones = self._parts(n, n + 1)
@@ -134,7 +137,7 @@ class Fleet:
         sources, tables = self._setups[n]
         car = KernelCar(tables.spec, self.road)
         car.records, car.rings, car.cones = self._parts(n, n + 1)
-        return Simulation.resumed(sources, tables, car)
+        return Simulation.of(sources, tables, car)
 
     def _chosen(self, which: Any) -> list[int]:
         try:

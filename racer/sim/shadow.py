@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from racer.physics.channels import CHANNEL_NAMES, TIRE_CHANNELS, WHEELS
 from racer.sim.build import Build
-from racer.sim.kernel import KEEP_CONTROLS, KernelCar, as_numbers, new_rows
+from racer.sim.car_data import KEEP_CONTROLS, KernelCar, as_numbers, new_rows
 
 _TIRE_PLACES = [
     CHANNEL_NAMES.index(f"{name}_{wheel}") for name in TIRE_CHANNELS for wheel in WHEELS

@@ -1,6 +1,5 @@
 """One car on one track."""
 
-import copy
 import math
 import os
 from collections.abc import Callable, Mapping
@@ -17,16 +16,16 @@ from racer.config.setup import Setup
 from racer.config.track import Track
 from racer.formats.sources import Reference, Sources
 from racer.physics.channels import CHANNEL_NAMES, WHEELS
+from racer.recording.history import History
+from racer.recording.journal import Change, Driving, JournalEntry
+from racer.recording.writer import Recorder
 from racer.roads.road import Road
-from racer.sim import placing
+from racer.sim import initial_state
 from racer.sim.build import Build, build
+from racer.sim.car_data import STEPS_A_CALL, KernelCar, Steps, as_numbers, new_rows
 from racer.sim.contact import read_patch
 from racer.sim.controls import Controls, Plan, control_table, controls_in
-from racer.sim.history import History
-from racer.sim.journal import Change, Driving, Entry
-from racer.sim.kernel import STEPS_A_CALL, KernelCar, Steps, as_numbers, new_rows
-from racer.sim.placing import Start
-from racer.sim.recorder import Recorder
+from racer.sim.initial_state import Held, Start
 from racer.sim.shadow import Shadow
 from racer.telemetry.contact_patch import ContactPatch
 from racer.telemetry.log import Log, place_of
@@ -35,7 +34,7 @@ LONGEST_RUN = 24 * 3600  # s
 _NO_MARKS, _NO_ROWS = np.zeros(0, np.int64), new_rows(0)
 _RELEASED = Controls()
 
-Driver = Callable[["Simulation"], Controls]
+Controller = Callable[["Simulation"], Controls]
 
 
 class NotFiniteError(InputError):
@@ -57,7 +56,7 @@ class Snapshot:
     sources: Sources
     build: Build
     car: KernelCar
-    journal: list[Entry]  # shared, and only ever appended to
+    journal: list[JournalEntry]  # shared, and only ever appended to
     journal_length: int
 
 
@@ -69,14 +68,17 @@ class Simulation:
     """
 
     _held: object = None  # the Controls or Plan that the journal's last entry stands for
+    _readings: NDArray[np.float64] | None = None
+    _recorder: Recorder | None = None
+    _shadow: Shadow | None = None
 
     def __init__(
         self,
         car: Reference | None = None,
         track: Reference | None = None,
         tire: Reference | None = None,
-        tire_model: str | None = None,
-        friction_circle_method: int | str | None = None,
+        tire_model: Any = None,
+        friction_circle_method: Any = None,
         settings: Mapping[str, Any] | None = None,
         config: Reference | Sources | None = None,
     ) -> None:
@@ -84,18 +86,18 @@ class Simulation:
             car, track, tire, tire_model, friction_circle_method, settings, config
         )
         self.build = build(self.sources.resolve())
-        self._readings: NDArray[np.float64] | None = None
-        self._recorder: Recorder | None = None
-        self._shadow: Shadow | None = None
         self.reset()
 
     @classmethod
-    def resumed(cls, sources: Sources, tables: Build, car: KernelCar) -> "Simulation":
-        """Return a simulation that goes on from a car's state."""
+    def of(cls, sources: Sources, tables: Build, car: KernelCar | None = None) -> "Simulation":
+        """Return a simulation of tables that are built already: at rest, or from a car's state."""
         sim = object.__new__(cls)
-        sim.sources, sim.build, sim._recorder, sim._shadow = sources, tables, None, None
-        sim._journal, sim._steps = [], car.ticks
-        sim._replace(car.copy(), "jump")
+        sim.sources, sim.build = sources, tables
+        if car:
+            sim._journal, sim._steps = [], car.ticks
+            sim._replace(car.copy(), "jump")
+        else:
+            sim.reset()
         return sim
 
     @property
@@ -117,7 +119,7 @@ class Simulation:
         return self._steps
 
     @property
-    def journal(self) -> tuple[Entry, ...]:
+    def journal(self) -> tuple[JournalEntry, ...]:
         """Return every change and all the controls since the reset, which is the first entry."""
         return tuple(self._journal)
 
@@ -128,21 +130,38 @@ class Simulation:
         yaw: float | None = None,
         height: float = 0.0,
         gear: int | None = None,
+        yaw_rate: float = 0.0,
+        sideslip: float = 0.0,
     ) -> None:
-        """Start again: settled, rolling straight at `speed` [m/s], in `gear` or a fitting one.
+        """Start again: settled, moving at `speed` [m/s], in `gear` or a fitting one.
 
         The car stands at the track's start unless given a `position` (x, y) [m] of its centre of
-        mass or a `yaw` [rad]. `height` [m] raises it for a drop.
+        mass or a `yaw` [rad]. `height` [m] raises it for a drop. `yaw_rate` [rad/s] and
+        `sideslip` [rad] are positive to the left.
         """
-        start = placing.checked_start(self.build, speed, position, yaw, height, gear)
-        car = placing.placed(self.build, start)
-        self._journal: list[Entry] = []
+        given = speed, position, yaw, height, gear, yaw_rate, sideslip
+        start = initial_state.checked_start(self.build, *given)
+        car = initial_state.placed(self.build, start)
+        self._journal: list[JournalEntry] = []
         self._steps = 0
         self._replace(car, start)
 
+    def hold(
+        self,
+        speed: float,
+        controls: Controls | None = None,
+        yaw_rate: float = 0.0,
+        sideslip: float = 0.0,
+    ) -> Held:
+        """Return the loads on a copy of the car that is held in this motion until it settles."""
+        start = initial_state.checked_start(
+            self.build, speed, None, None, 0, None, yaw_rate, sideslip
+        )
+        return initial_state.held(self.build, start, self._check(controls or _RELEASED).as_table())
+
     def recover(self) -> None:
         """Stand the car upright and still on the track nearby. The clock and the lap go on."""
-        self._replace(placing.recovered(self._car, self.build), "recover")
+        self._replace(initial_state.recovered(self._car, self.build), "recover")
 
     def record(self, path: str | os.PathLike[str]) -> Recorder:
         """Write all that happens from now on to a .racer file, until `stop_recording`.
@@ -178,14 +197,10 @@ class Simulation:
 
     def twin(self, track: Track | None = None) -> "Simulation":
         """Return a separate simulation of this setup, at rest, on another track if given."""
-        other = copy.copy(self)
-        other._recorder = other._shadow = None
+        tables = self.build
         if track:
-            other.build = replace(
-                self.build, setup=replace(self.setup, track=track), road=Road(track)
-            )
-        other.reset()
-        return other
+            tables = replace(tables, setup=replace(self.setup, track=track), road=Road(track))
+        return Simulation.of(self.sources, tables)
 
     def apply(self, changes: Mapping[str, Any] | Sources) -> None:
         """Change any settings, by dotted key, while moving. On an error nothing changes."""
@@ -193,7 +208,7 @@ class Simulation:
         rebuilt = build(sources.resolve(), self.build)
         if rebuilt.setup.settings.physics.step != self.setup.settings.physics.step:
             raise InputError("physics.step cannot change in a drive. Make a new Simulation")
-        car = placing.refitted(self._car, rebuilt)
+        car = initial_state.refitted(self._car, rebuilt)
         self.sources, self.build = sources, rebuilt
         self._replace(car, "apply")
 
@@ -211,7 +226,7 @@ class Simulation:
 
     def run(
         self,
-        controls: Controls | Plan | Mapping[str, Any] | Driver | None = None,
+        controls: Controls | Plan | Mapping[str, Any] | Controller | None = None,
         duration: float | None = None,
         rate: float | None = None,
         control_rate: float = 100.0,
@@ -316,7 +331,7 @@ class Simulation:
         if self._shadow:
             self._shadow = Shadow(self._shadow.build, self._car)
 
-    def _note(self, entry: Entry) -> None:
+    def _note(self, entry: JournalEntry) -> None:
         self._held = None
         if self._recorder:
             self._journal = []  # a new list, since snapshots share the old one
@@ -384,7 +399,7 @@ class Simulation:
 
     def _follow(
         self,
-        driver: Driver,
+        driver: Controller,
         interval: int,
         steps: int,
         rows: NDArray[np.void],
@@ -403,7 +418,7 @@ class Simulation:
                 numbers[self._rows_written] = self._read()
                 self._rows_written += 1
 
-    def _ask(self, driver: Driver, history: History) -> Controls:
+    def _ask(self, driver: Controller, history: History) -> Controls:
         """Call a controller, and note where it has reset or restored the simulation."""
         left, length, step = self._journal, len(self._journal), self._steps
         controls = driver(self)

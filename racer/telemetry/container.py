@@ -1,7 +1,7 @@
 """The .racer container: an Arrow IPC stream of channels, with a note and a CRC on each batch.
 
 The schema's metadata holds the format's version and a header. What header and notes mean is up to
-`racer.sim.archive`. Arrow itself lets most flipped bits through, hence the CRC.
+`racer.recording.schema`. Arrow itself lets most flipped bits through, hence the CRC.
 """
 
 import struct
@@ -12,12 +12,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.errors import InputError, quoted, reason, warn
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS
-
-Numbers = NDArray[np.float64]
 
 FORMAT_VERSION = 1
 LARGEST_BATCH = 256 * 2**20  # bytes, unpacked

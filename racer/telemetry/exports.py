@@ -6,14 +6,11 @@ from typing import Any
 from urllib.parse import quote
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.errors import InputError
 from racer.formats.output import check_output, replacing
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS
-
-Numbers = NDArray[np.float64]
 
 
 def to_arrow(rows: Numbers) -> Any:

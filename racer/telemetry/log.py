@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.errors import InputError, hint, quoted
 from racer.formats.output import check_output
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS
 from racer.telemetry.container import read_container
 from racer.telemetry.exports import EXPORTS, export, to_arrow
 
-Numbers = NDArray[np.float64]
 LOG_SUFFIXES = (".racer", *EXPORTS)
 CHANNEL_PLACES = {name: place for place, name in enumerate(CHANNEL_NAMES)}
 

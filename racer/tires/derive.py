@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from racer.config.settings import find_model
 from racer.config.tire import TireDescription, TireFile
-from racer.formats.cache import Arrays, remembered
-from racer.physics.methods import uncombined
+from racer.formats.cache import Arrays, disk_cached
 from racer.physics.registry import MODELS_BY_NAME
+from racer.physics.tire.combined_slip import uncombined
 from racer.physics.tire.fit_plan import FitStage, Guess, LoadSweep
-from racer.physics.tire.parts import TireModel
+from racer.physics.tire.interface import CUSTOM, TireModel
 from racer.tires.fitting import Fit, fit
 from racer.tires.rig import Rig, TireSet
 from racer.tires.samples import FORCES, Samples, combined_sweeps, pure_sweeps, traits_of
@@ -57,9 +58,11 @@ def source_samples(source: TireSet) -> Samples:
 def derive(tire: TireDescription, model: TireModel) -> tuple[TireSet, Derivation]:
     """Return the tire in a model that it has no set for, with the file's changes to that set."""
     source = TireSet.own(tire)
-    tables: dict[str, object] = {name: {} for name in MODELS_BY_NAME if name != tire.model}
+    tables: dict[str, object] = {
+        n: {} for n in (*MODELS_BY_NAME, CUSTOM) if n != source.model.table
+    }
     essence = msgspec.structs.replace(tire, name="", description="", parameters={}, **tables)
-    derived = _derived(msgspec.json.encode(essence), model.name)
+    derived = _derived(msgspec.json.encode(essence), model.key)
     coefficients = dict(zip(model.defaults, derived["values"].tolist(), strict=True))
     changes = {model.aliases.get(name, name): value for name, value in tire.table(model).items()}
     errors = dict(zip(FORCES, derived["errors"].tolist(), strict=True))
@@ -73,13 +76,13 @@ def _derived(encoded_tire: bytes, model_name: str) -> Arrays:
     def work_out() -> Arrays:
         tire = msgspec.json.decode(encoded_tire, type=TireFile)
         source = TireSet.own(tire)
-        derived = fit_to_own_set(source, MODELS_BY_NAME[model_name]).tire_set
+        derived = fit_to_own_set(source, find_model(model_name)).tire_set
         return {
             "values": np.array(list(derived.coefficients.values())),
             "errors": np.array(list(pure_slip_errors(source, derived).values())),
         }
 
-    return remembered("tires", (encoded_tire, model_name), work_out)
+    return disk_cached("tires", (encoded_tire, model_name), work_out)
 
 
 def _with_own_relaxation(source: TireSet) -> TireDescription:

@@ -11,10 +11,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.physics.methods import uncombined
+from racer.common import Numbers
+from racer.physics.tire.combined_slip import uncombined
 from racer.physics.tire.fit_plan import FitStage, LoadSweep
 from racer.tires.rig import Rig, TireSet
-from racer.tires.samples import Numbers, Samples, combined_rig
+from racer.tires.samples import Samples, combined_rig
 
 _MOST_ROWS = 6000  # of one stage; more are thinned at random, with a fixed seed
 _FEWEST_ROWS = 8

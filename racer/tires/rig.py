@@ -7,17 +7,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from racer.common import Numbers
 from racer.config.tire import TireDescription
-from racer.physics.layout import PATCH, TIRE, TREAD
-from racer.physics.methods import uncombined
-from racer.physics.models.bristles import RING
-from racer.physics.registry import METHODS, MODELS, NATIVE
-from racer.physics.tire.parts import Coefficients, SlipMethod, TireModel
+from racer.physics.layout import PATCH, RING, TIRE, TREAD
+from racer.physics.registry import METHOD_SLOTS, MODEL_SLOTS, NATIVE
+from racer.physics.tire.combined_slip import uncombined
+from racer.physics.tire.dispatch import coefficients_in
+from racer.physics.tire.interface import Coefficients, SlipMethod, TireModel
 from racer.physics.tire.rig import FOUR_POINTS, RIG_POINT, measure_tire
+from racer.physics.tire.user_kernels import LOAD_SHARES, MEASURED
+from racer.tires.compiling import compile_tire, refuse_non_finite
 
 GREATEST_CAMBER = 0.35  # rad; fitted camber terms run wild far outside their data
 _OFFSET_FADE = 0.1  # of nominal load, below which a curve's shifts fade out
 _POINTS_A_CALL = 4096  # the kernel cannot be interrupted, and the bristles are slow
+_PROBED_SLIPS = np.append(1e-5, np.geomspace(0.01, 1, 47))
 _PEAK_WITHIN = 0.5, math.tan(math.radians(20))  # κ and tan α
 
 
@@ -49,11 +53,21 @@ class TireSet:
         model = self.model
         return bool(model.roll or (model.combine and model.can_combine(self.coefficients)))
 
-    def mount(self, table: Any, wheels: slice, load: float, method: SlipMethod, raw: bool) -> None:
-        """Fill a TIRE record for some wheels, which carry `load` [N] at rest."""
-        tire = self.tire
+    def mount(self, tires: Any, wheels: slice, load: float, method: SlipMethod, raw: bool) -> None:
+        """Fill an array of one TIRE record for some wheels, which carry `load` [N] at rest."""
+        self._fill(tires, wheels, load, method, raw)
+        if self.model.tables:
+            measured = coefficients_in(Rig(self, uncombined.METHOD)._tires, self.model)
+            for name in MEASURED:
+                coefficients_in(tires, self.model)[name][0, :, wheels] = measured[name][
+                    0, :, wheels
+                ]
+
+    def _fill(self, tires: Any, wheels: slice, load: float, method: SlipMethod, raw: bool) -> None:
+        tire, table = self.tire, tires[0]
+        compile_tire(self.model, method)
         table["raw"], table["native"] = raw, method is NATIVE
-        table["model"], table["method"] = MODELS.index(self.model), METHODS.index(method)
+        table["model"], table["method"] = MODEL_SLOTS.slot(self.model), METHOD_SLOTS.slot(method)
         table["rolls"] = method is NATIVE and self.model.roll is not None
         table["bristles"][wheels] = table["rolls"] * self.model.bristles(self.coefficients)
         peak_load = self.model.peak_load(self.coefficients, tire.nominal_load)
@@ -85,8 +99,11 @@ class TireSet:
             values["optimal_kappa"], values["optimal_tan_alpha"] = self.optimal_slips(load)
         for name, value in values.items():
             table[name][wheels] = value
-        for name, value in self.coefficients.items():
-            table["set"][name][wheels] = value
+        of_method = {name: tire.table(method).get(name, v) for name, v in method.defaults.items()}
+        for part, coefficients in ((self.model, self.coefficients), (method, of_method)):
+            laid = coefficients_in(tires, part)
+            for name, value in coefficients.items():
+                laid[name][0, wheels] = value
 
     def peak_slips(self, load: float, share: float = 1 - 1e-9) -> tuple[float, float]:
         """Return the κ and tan α at which the pure forces first reach a share of their peaks."""
@@ -108,15 +125,33 @@ class Rig:
 
     def __init__(self, tire_set: TireSet, method: SlipMethod, raw: bool = False) -> None:
         self._tires, self._patches = np.zeros(1, TIRE), np.zeros(1, PATCH)
-        tire_set.mount(self._tires[0], slice(4), tire_set.rated_load, method, raw)
+        tire_set._fill(self._tires, slice(4), tire_set.rated_load, method, raw)
         self._tires["spin_mass"] = np.inf  # the rig holds the wheel's speed
         self._treads = np.zeros(1, TREAD)
         self._rings = np.zeros(4 * self._tires["bristles"].any(), RING)
+        self._model = tire_set.model
+        self.change({})
 
     def change(self, coefficients: Coefficients) -> None:
-        table = self._tires["set"]
+        laid = coefficients_in(self._tires, self._model)
         for name, value in coefficients.items():
-            table[name] = value
+            laid[name] = value
+        if self._model.tables:
+            for name, values in zip(MEASURED, self._peaks_and_stiffnesses(), strict=True):
+                laid[name] = values[:, None]
+
+    def _peaks_and_stiffnesses(self) -> list[Numbers]:
+        """Read them off the pure curves of a model that does not state them, at LOAD_SHARES."""
+        usual = self._tires.copy()
+        self._tires["method"], self._tires["native"] = METHOD_SLOTS.slot(uncombined.METHOD), False
+        loads = np.maximum(LOAD_SHARES * self._tires["nominal_load"][0, 0], 1)[:, None, None]
+        slips = np.outer((1, -1), _PROBED_SLIPS)
+        points = self.measure(loads, slips, slips)
+        self._tires[...] = usual
+        refuse_non_finite(self._model, points)
+        peaks = [np.ptp(points[force], axis=(1, 2)) / 2 for force in ("fx", "fy")]
+        starts = [abs(np.diff(points[force][..., 0])[:, 0]) for force in ("fx", "fy")]
+        return [*peaks, *(start / (2 * _PROBED_SLIPS[0]) for start in starts)]
 
     def measure(
         self,

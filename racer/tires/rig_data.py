@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racer.tires.samples import PURE_ALPHA, PURE_KAPPA, Numbers, Samples
+from racer.common import Numbers
+from racer.tires.samples import PURE_ALPHA, PURE_KAPPA, Samples
 
 _BINS, _BLOCKS = 40, 12  # across the slips; along the opening sweeps
 _COLD = 0.025  # share by which a warm-up's forces differ from those of the warm tire

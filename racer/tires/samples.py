@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.physics.methods import uncombined
+from racer.common import Numbers
 from racer.physics.registry import DEFAULT_METHOD, NATIVE
+from racer.physics.tire.combined_slip import uncombined
 from racer.physics.tire.fit_plan import Traits
 from racer.tires.rig import Rig, TireSet
 
-Numbers = NDArray[np.float64]
 FORCES = ("fx", "fy", "mz")
 PURE_KAPPA = 0.004  # less slip than this counts as none
 PURE_ALPHA = 0.004  # rad

@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from racer.common import Numbers
 from racer.config.errors import InputError, warn
 from racer.config.settings import AUTO, find_method, find_model
 from racer.config.tire import TireDescription
 from racer.formats.sources import Sources
+from racer.formats.user_code import named_part
 from racer.physics.registry import DEFAULT_METHOD, NATIVE
-from racer.physics.tire.parts import Coefficients, SlipMethod
+from racer.physics.tire.interface import Coefficients, SlipMethod, TireModel
 from racer.tires.derive import Derivation, derive
 from racer.tires.pressures import check_inflation, check_pressure
 from racer.tires.rig import Rig, TireSet
 
-Numbers = NDArray[np.float64]
 RIGHT_ANGLE = 1.5708  # rad, as files round it
 
 
@@ -39,11 +40,16 @@ class TireForces:
     stiffness_y: Numbers  # N per unit tan α
 
 
+def usual_method(model: TireModel) -> SlipMethod:
+    """A model that rolls its own tread, or a user's, is meant to be driven whole."""
+    return NATIVE if model.roll or model.digest else DEFAULT_METHOD
+
+
 def choose_method(choice: int | str, *sets: TireSet, raw: bool = False) -> SlipMethod:
     """Return the method that these tires will run: `native` falls back to 8 where it must."""
     model = sets[0].model
     if choice == AUTO:
-        return NATIVE if model.roll else DEFAULT_METHOD
+        return usual_method(model)
     method = find_method(choice)
     has_native = bool(model.combine or model.roll) if raw else all(s.has_native for s in sets)
     return DEFAULT_METHOD if method is NATIVE and not has_native else method
@@ -75,12 +81,12 @@ class Tire:
     def load(
         cls,
         tire: str | os.PathLike[str],
-        model: str = AUTO,
+        model: str | TireModel = AUTO,
         settings: Mapping[str, Any] | None = None,
     ) -> "Tire":
         """Load a bundled name, or a .toml or .tir file. Settings are like {"tire.LMUY": 0.7}."""
-        sources = Sources.read().changed(settings or {})
-        loaded = cls(sources.tire(tire), model)
+        sources = Sources.read().changed(settings or {}).changed({"tire_model": model})
+        loaded = cls(sources.tire(tire), sources.settings.get("physics", "tire_model"))
         sources.warn_of_idle_changes(loaded.description, loaded.set.model)
         return loaded
 
@@ -106,7 +112,7 @@ class Tire:
         kappa: ArrayLike = 0.0,
         alpha: ArrayLike = 0.0,
         gamma: ArrayLike = 0.0,
-        method: int | str = NATIVE.name,
+        method: int | str | SlipMethod = NATIVE.name,
         raw: bool = False,
         grip: ArrayLike = 1.0,
         pressure: ArrayLike = 0.0,
@@ -134,7 +140,7 @@ class Tire:
         check_pressure("the pressure", inflation, nominal)
         if inflation.any() and not nominal:
             warn(f"the pressure has no effect: {self.name} as {self.model} has no NOMPRES")
-        rig = Rig(self.set, choose_method(method, self.set, raw=raw), raw)
+        rig = Rig(self.set, choose_method(named_part(method), self.set, raw=raw), raw)
         tan_alpha = np.sin(angle) / np.maximum(np.cos(angle), 1e-9)
         points = rig.measure(load, slip, tan_alpha, np.sin(camber), road, inflation)
         return TireForces(*(points[name].copy()[()] for name in TireForces.__dataclass_fields__))

@@ -22,9 +22,11 @@ import psutil
 import pygame
 
 from racer import Simulation
-from racer.game import play
-from racer.game.game import Game
-from racer.physics.compile import KERNEL_CACHE
+from racer.game.app import play
+from racer.game.app.game import Game
+from racer.game.app.loading import uncompiled
+from racer.physics.jit.units import KERNEL_CACHE
+from racer.physics.jit.workers import prepare
 from racer.render.cameras import CAMERAS
 from racer.render.overlays.pages import PAGES
 from tests.game.apart import game_apart
@@ -186,10 +188,10 @@ def winding_circuit(path, length):
 def time_loading():
     """In a home of its own, so that no remembered choice counts. It borrows the kernels."""
     print(f"from the command to its first frame, best of {_STARTS}: s by the clock, s of CPU, MB")
-    Simulation(friction_circle_method=3)  # which calls every kernel
+    prepare(uncompiled(Simulation().setup))
     with tempfile.TemporaryDirectory() as folder:
         home, name = Path(folder), Path(TRACK).stem
-        shutil.copytree(KERNEL_CACHE, home / "cache" / "kernels" / KERNEL_CACHE.name)
+        shutil.copytree(KERNEL_CACHE, home / "cache" / "kernels")
         time_start(home)
         for label, track, is_new in (
             ("the usual start (2 s)", "club", False),

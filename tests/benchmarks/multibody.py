@@ -12,7 +12,7 @@ from pathlib import Path
 from racer import Multibody
 from racer.formats.library import MODEL
 from racer.formats.sources import Sources
-from racer.sim.corners import measure
+from racer.sim.build.corners import measure
 from tests.benchmarks.turns import machine
 from tests.multibody.support import chain, write_model
 from tests.support import SHARED_DATA

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 import racer
-from racer.sim import paths
-from racer.sim.lapping import lap_plan
-from racer.sim.piloting import Pilot
+from racer.driver import paths
+from racer.driver.limits import Pilot
+from racer.driver.speed_profile import lap_plan
 from tests.benchmarks import commonroad, mujoco_car
 from tests.benchmarks.turns import best_microseconds, machine
 from tests.support import every_model_and_method, write_toml

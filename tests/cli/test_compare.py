@@ -32,15 +32,15 @@ def test_bad_input_gets_one_message(racer):
 
 
 def test_watch_opens_the_viewer_on_both_drives(racer, tmp_path, monkeypatch):
-    from racer.game import watching
+    from racer.game.replay import open
 
-    watch, shown = watching.watch, []
+    watch, shown = open.watch, []
 
     def briefly(drives, settings, choices):
         shown.extend(label for label, _, _ in drives)
         watch(drives, settings, frames=3, screenshot=tmp_path / "both.png")
 
-    monkeypatch.setattr(watching, "watch", briefly)
+    monkeypatch.setattr(open, "watch", briefly)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     racer("compare", "braking", "-b", "method=3", "--watch", "--set", "graphics.view=plan")
     assert shown == ["A: unchanged", "B: method=3"] and (tmp_path / "both.png").exists()

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import racer as library
-from racer.sim.kernel import KernelCar
+from racer.sim.car_data import KernelCar
 from tests.cli.test_stopping import files, press_ctrl_c_within
 from tests.samples import SAMPLES, write_samples
 from tests.support import ROOT

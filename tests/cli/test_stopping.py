@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from racer import Log
-from racer.sim.kernel import KernelCar
+from racer.sim.car_data import KernelCar
 from racer.tires.rig import Rig
 from tests.samples import SAMPLES
 

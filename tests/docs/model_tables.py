@@ -5,8 +5,8 @@ import json
 
 import msgspec
 
-from racer.config.model import elements, forces
-from racer.config.model.running import CurveCheck, MassCheck, Solver, ValueCheck
+from racer.config.multibody import elements, forces
+from racer.config.multibody.running import CurveCheck, MassCheck, Solver, ValueCheck
 from racer.config.schema import all_keys, meaning_of, type_of
 from racer.multibody.geometry import AGAINST_RACK, AGAINST_TRAVEL
 

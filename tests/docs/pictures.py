@@ -15,13 +15,13 @@ from PIL import Image
 
 from racer import Controls, Simulation
 from racer.cli.main import main as racer
-from racer.game import watching
-from racer.game.window import NO_OPENGL
+from racer.game.app.window import NO_OPENGL
+from racer.game.replay import open
+from racer.recording.reader import Recording
 from racer.render.cameras import Viewpoint
 from racer.render.gl.canvas import GlCanvas
 from racer.render.scene import CarLook, Scene, ShownCar
 from racer.render.shapes.bodies import BODY_SHAPES
-from racer.sim.recording import Recording
 from tests.game.apart import game_apart
 from tests.support import ROOT
 
@@ -110,7 +110,7 @@ def replay():
         sim.apply({"tire_model": "brush"})
         sim.step(Controls(steer=0.06, handbrake=1), 4000)
         sim.stop_recording()
-        viewer = watching.open_replay(Recording(path), sim.setup.settings)
+        viewer = open.open_replay(Recording(path), sim.setup.settings)
         viewer.seek(3.6)
         viewer.change_pace(-2)
         picture = shot(viewer)

@@ -9,7 +9,7 @@ import tomli
 import racer
 from racer.cli.main import COMMANDS, main
 from racer.folders import cache_folder
-from racer.game import play
+from racer.game.app import play
 from tests.docs.examples import examples_in, provide_files
 from tests.docs.tables import refreshed
 from tests.support import ROOT

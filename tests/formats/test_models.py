@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from racer import InputError, InputWarning
-from racer.config.model.elements import Spline
-from racer.config.model.placing import axes_of
-from racer.formats.models import read_model
-from racer.formats.models.tables import read_hardpoints, read_inputs, read_spline
+from racer.config.multibody.elements import Spline
+from racer.config.multibody.placing import axes_of
+from racer.formats.multibody import read_model
+from racer.formats.multibody.tables import read_hardpoints, read_inputs, read_spline
 from tests.multibody.support import EVERYTHING, body, mutations, write_model, write_text
 from tests.support import ENCODINGS
 

@@ -17,10 +17,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import racer
+from racer.driver import paths
+from racer.driver.limits import Pilot
 from racer.lab.verification import check
-from racer.sim import paths
-from racer.sim.piloting import Pilot
-from racer.sim.recording import Recording
+from racer.recording.reader import Recording
 from racer.telemetry.container import ContainerWriter, read_container
 from tests.samples import SAMPLES
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from unittest import mock
 
 from racer.formats.sources import Sources
-from racer.game import places, play
-from racer.game.probe import GlProbe
-from racer.game.sides import Pair
+from racer.game.app import play
+from racer.game.app.probe import GlProbe
+from racer.game.setup.ab_setups import Pair
+from racer.game.storage import paths
 
 
 @contextlib.contextmanager
@@ -16,7 +17,7 @@ def game_apart(settings, computer=True, b=None):
     sources = Sources.read().changed(settings)
     probe = GlProbe() if sources.settings.get("graphics", "view") == "3d" else None
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        stack.enter_context(mock.patch.object(places, "data_folder", lambda: Path(folder)))
+        stack.enter_context(mock.patch.object(paths, "data_folder", lambda: Path(folder)))
         stack.enter_context(mock.patch.object(play, "say"))
         game = play.start(sources, probe, computer, b and Pair(sources, {}, b))
         for part in (game.window, game.player, game):

@@ -7,17 +7,22 @@ from pygame._sdl2 import controller
 
 from racer.folders import cache_folder, config_folder, data_folder
 from racer.formats.sources import Sources
-from racer.game import play
-from racer.game.choices import Choices
-from racer.game.probe import GlProbe
-from racer.game.sides import Pair
-from racer.sim.simulation import Simulation
+from racer.game.app import play
+from racer.game.app.loading import uncompiled
+from racer.game.app.probe import GlProbe
+from racer.game.setup.ab_setups import Pair
+from racer.game.storage.choices import Choices
+from racer.physics.jit.workers import prepare
+from racer.physics.registry import METHODS, MODELS
+from racer.physics.tire.dispatch import tire_units
 from tests.support import need_program
 
 
 @pytest.fixture(scope="session")
 def compiled_kernels():
-    Simulation(friction_circle_method=3)  # which calls every one of them
+    """Compile what the tests pick while driving, so that it is taken up in the same frame."""
+    units = [unit for model in MODELS for method in METHODS for unit in tire_units(model, method)]
+    prepare([*uncompiled(Sources.read().resolve()), *units])
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 
 from racer.formats.sources import Sources
-from racer.game import play
+from racer.game.app import play
 from tests.game.playing import holding
 from tests.support import ROOT
 

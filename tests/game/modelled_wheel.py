@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import racer
 from racer.config.settings import ControlSettings
-from racer.game.driver import wheel_steering
+from racer.game.core.stepper import Stepper
 from racer.game.input import force
 from racer.game.input.bindings import Binding, Wheel
 from racer.game.input.controls import Turn
-from racer.game.stepper import Stepper
+from racer.game.input.steering_assist import wheel_steering
 
 INERTIA, DAMPING, FRICTION = 0.04, 0.03, 0.05  # kg m², N m s/rad, N m
 HALF_TURN = math.radians(450)

@@ -7,9 +7,9 @@ import pytest
 
 from racer.config.errors import InputError, warn
 from racer.config.settings import Graphics, find_method
-from racer.game import swapping
 from racer.game.actions import AIDS, aid_is_on
 from racer.game.input.controls import CONTROLS, KEYED
+from racer.game.setup import background_build
 from racer.physics.registry import METHODS, MODELS
 from racer.render.overlays.pages import PAGES
 from tests.game.playing import hold, holding, play_for, tap
@@ -39,6 +39,7 @@ def test_one_key_visits_every_method_even_where_native_falls_back(start_game):
     game, visited = start_game({"tire_model": "pacejka89"}), set()
     for _ in METHODS:
         tap(game, pygame.K_m)
+        finish_swap(game)
         visited.add(find_method(game.sim.setup.settings.physics.friction_circle_method).number)
     assert visited == {method.number for method in METHODS}
 
@@ -55,7 +56,7 @@ def test_one_key_visits_every_model_while_the_car_drives_on(moving):
 
 def test_the_car_drives_on_while_a_set_is_fitted(moving, monkeypatch):
     fitted, before = threading.Event(), moving.sim.build.summary["tire_model"]
-    monkeypatch.setattr(swapping, "Tire", lambda *_: fitted.wait(60))
+    monkeypatch.setattr(background_build, "Tire", lambda *_: fitted.wait(60))
     tap(moving, pygame.K_t)
     play_for(moving, 1)
     assert moving.sim["t"] == pytest.approx(5)

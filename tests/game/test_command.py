@@ -1,5 +1,6 @@
 """`racer drive`, and hard case 20: a bare machine."""
 
+import itertools
 import signal
 import sys
 import threading
@@ -9,8 +10,8 @@ import pytest
 
 import racer
 from racer.cli.main import main
-from racer.game import loading, play
-from racer.game.window import Window
+from racer.game.app import loading, play
+from racer.game.app.window import Window
 from tests.game.playing import tap
 from tests.support import run_python, start_racer, wait_for
 
@@ -61,7 +62,7 @@ def test_a_warm_start_imports_no_heavy_library(tmp_path, x_server):
     environment = {"DISPLAY": x_server, "SDL_VIDEODRIVER": "x11", "PYTHONPROFILEIMPORTTIME": "1"}
     drive(tmp_path, **environment)
     imports, _ = drive(tmp_path, **environment)
-    assert " racer.game.game\n" in imports
+    assert " racer.game.app.game\n" in imports
     assert "no graphics card" in imports or "OpenGL 3.3 is not" in imports  # Xvfb has no card
     for library in ("scipy.linalg", "scipy.interpolate", "matplotlib", "pandas"):
         assert f" {library}\n" not in imports
@@ -97,7 +98,7 @@ def test_bad_input_is_refused_before_a_window_opens(
 ):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DISPLAY", "")
-    monkeypatch.setattr(play, "kernels_are_cached", lambda: cached)
+    monkeypatch.setattr(play, "uncompiled", lambda *_: [] if cached else [None])
     monkeypatch.setattr(play, "Window", lambda *_: pytest.fail("a window was opened"))
     assert main(["drive", *words.split()]) == 2
     said = capsys.readouterr().err
@@ -122,9 +123,10 @@ def test_the_view_key_says_when_there_is_no_opengl(start_game):
 @pytest.fixture
 def slow_compiler(monkeypatch):
     """Make the start a first one, whose last kernel is ready once the returned event is set."""
-    ready, simulation = threading.Event(), loading.Simulation
-    monkeypatch.setattr(play, "kernels_are_cached", lambda: False)
-    monkeypatch.setattr(loading, "Simulation", lambda **k: ready.wait(60) and simulation(**k))
+    ready, done = threading.Event(), itertools.count()
+    monkeypatch.setattr(play, "uncompiled", lambda *_: range(20))
+    monkeypatch.setattr(loading, "missing", lambda units: units[next(done) :])
+    monkeypatch.setattr(loading, "prepare", lambda _: ready.wait(60))
     yield ready
     ready.set()
 
@@ -166,7 +168,7 @@ def test_the_window_can_be_closed_while_the_kernels_compile(
 
 ENDLESS_WORK = """
 import threading
-from racer.game.background import in_background
+from racer.game.core.background import in_background
 
 def work():
     try:

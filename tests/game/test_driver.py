@@ -7,14 +7,14 @@ import pytest
 
 from racer import Simulation
 from racer.formats.library import CAR
-from racer.game.driver import Driver
 from racer.game.input.controls import Hands, Inputs
+from racer.game.input.steering_assist import SteeringAssist
 from tests.game.drivers import KeysOnlyDriver
 
 
 class Keys:
     def __init__(self, speed=0.0, track="flat", settings=None, aid=True):
-        self.sim, self.driver = Simulation(track=track, settings=settings), Driver()
+        self.sim, self.driver = Simulation(track=track, settings=settings), SteeringAssist()
         self.sim.reset(speed)
         self.aid = aid
 

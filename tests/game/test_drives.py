@@ -11,9 +11,10 @@ import pytest
 
 import racer
 from racer.folders import BUNDLED
-from racer.game import drives, play
-from racer.game.places import file_name
-from racer.sim.recording import Recording
+from racer.game.app import play
+from racer.game.storage import drives
+from racer.game.storage.paths import file_name
+from racer.recording.reader import Recording
 from tests.game import keyboard_drive
 from tests.game.playing import holding, play_for, tap, type_text
 from tests.support import run_python

@@ -5,9 +5,9 @@ import pygame
 import pytest
 
 import racer
-from racer.game.ghost import best_lap
+from racer.game.replay.ghost import best_lap
 from racer.physics.channels import CHANNEL_NAMES
-from racer.physics.vehicle.laps import LAP_FAULTS
+from racer.physics.timing.laps import LAP_FAULTS
 from racer.telemetry.log import CHANNEL_PLACES
 from tests.game.playing import hold, holding, play_for, settle, tap
 

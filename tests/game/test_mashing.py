@@ -6,8 +6,8 @@ import pygame
 import pytest
 
 import racer
+from racer.game.app.screen import Screen
 from racer.game.input.controls import CONTROLS
-from racer.game.screen import Screen
 from racer.render.menus.menu import COMMAND_KEYS
 from tests.game.playing import VirtualDevice, settle
 

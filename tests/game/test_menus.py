@@ -7,7 +7,7 @@ import racer
 from racer.folders import config_folder
 from racer.formats.library import TRACK
 from racer.formats.sources import Sources
-from racer.game.choices import Choices
+from racer.game.storage.choices import Choices
 from racer.render.menus import drawing
 from racer.render.menus.rows import Link
 from racer.render.overlays.hud import scale_for

@@ -20,10 +20,10 @@ from racer.config.schema import describe
 from racer.config.settings import Settings
 from racer.formats.sources import Sources
 from racer.formats.yaml import read_yaml
-from racer.game.models.bench import Bench
-from racer.game.models.viewer import ModelViewer
-from racer.game.probe import GlProbe
-from racer.game.window import Window
+from racer.game.app.probe import GlProbe
+from racer.game.app.window import Window
+from racer.game.multibody.bench import Bench
+from racer.game.multibody.viewer import ModelViewer
 from racer.render.menus.rows import Slider
 from racer.render.model_sketch import sketch
 from racer.render.model_stage import Turntable

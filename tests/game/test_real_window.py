@@ -8,7 +8,7 @@ import pygame
 import pytest
 
 from racer.folders import cache_folder
-from racer.sim.recording import Recording
+from racer.recording.reader import Recording
 from tests.game.playing import (
     VirtualDevice,
     bound_wheel,

@@ -3,7 +3,7 @@
 import pygame
 import pytest
 
-from racer.game import rewind
+from racer.game.core import rewind
 from racer.render.overlays import style
 from tests.game.playing import VirtualDevice, hold, holding, play_for, tap
 

@@ -6,7 +6,7 @@ import pygame
 import pytest
 
 from racer.config.errors import InputError
-from racer.game.script import Script
+from racer.game.core.script import Script
 from tests.game.playing import hold, play_for, tap
 
 DRIVER = """import racer

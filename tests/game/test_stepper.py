@@ -5,9 +5,9 @@ import math
 import pytest
 
 from racer import Controls, Simulation
-from racer.game.driver import Driver
+from racer.game.core.stepper import LONGEST_CATCH_UP, Stepper
 from racer.game.input.controls import Hands, Inputs
-from racer.game.stepper import LONGEST_CATCH_UP, Stepper
+from racer.game.input.steering_assist import SteeringAssist
 
 STEPS = 3600
 # The keys that are down, from a step on.
@@ -25,7 +25,7 @@ def never():
 
 def states_at(frame_rate):
     """Return the state's hash by step, wherever the stepper stopped, with a 2 s stall."""
-    sim, driver, hashes = Simulation(), Driver(), {}
+    sim, driver, hashes = Simulation(), SteeringAssist(), {}
     step = sim.step
 
     def step_and_note(controls, steps):

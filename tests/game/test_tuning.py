@@ -10,7 +10,7 @@ from msgspec.structs import replace
 import racer
 from racer.formats.library import CAR, TIRE, TRACK
 from racer.formats.sources import Sources
-from racer.game.files import car_file, paths_of
+from racer.game.setup.files import car_file, paths_of
 from racer.render.menus.rows import Slider
 from tests.formats import ini_cars
 from tests.game.playing import (

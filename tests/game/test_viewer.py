@@ -9,11 +9,11 @@ import pytest
 import racer
 from racer.cli.main import main
 from racer.formats.sources import Sources
-from racer.game import watching
-from racer.game.viewer import VIEWER_ACTIONS
+from racer.game.replay import open
+from racer.game.replay.viewer import VIEWER_ACTIONS
 from racer.physics.channels import CHANNEL_NAMES
+from racer.recording.reader import Recording
 from racer.render.overlays.pages import PAGES
-from racer.sim.recording import Recording
 from tests.game.playing import holding, play_for, tap
 from tests.support import ROOT, lacking
 
@@ -35,7 +35,7 @@ def path(start_game, tmp_path):
 
 @pytest.fixture
 def viewer(path):
-    return watching.open_replay(Recording(path), settings())
+    return open.open_replay(Recording(path), settings())
 
 
 def test_it_plays_pauses_steps_and_slows(viewer):
@@ -110,7 +110,7 @@ def test_taking_over_is_declined_if_the_physics_gives_another_drive(path):
     recording = Recording(path)
     recording.changes[0].build.spec["gravity"] += 0.01
     recording.changes[0].car.spec["gravity"] += 0.01
-    viewer = watching.open_replay(recording, settings())
+    viewer = open.open_replay(recording, settings())
     assert take_over(viewer, 1) is None
     assert viewer.running
     assert "no longer reproduces" in viewer.notices.shown[-1]
@@ -119,7 +119,7 @@ def test_taking_over_is_declined_if_the_physics_gives_another_drive(path):
 def test_a_cut_recording_plays_up_to_the_cut_and_says_so(path):
     path.write_bytes(path.read_bytes()[:-70_000])
     with pytest.warns(racer.InputWarning):
-        viewer = watching.open_replay(Recording(path), settings())
+        viewer = open.open_replay(Recording(path), settings())
     assert "cut short" in viewer.notices.shown[-1]
     play_for(viewer, 4)
     assert 1 < viewer.time < 4
@@ -133,7 +133,7 @@ def test_the_channels_of_a_car_that_ran_away_are_drawn_on_every_page(path, value
     places = [n for n, name in enumerate(CHANNEL_NAMES) if not checked.fullmatch(name)]
     for turn, some in enumerate((*(places[n::3] for n in range(3)), places)):
         recording.log.rows[20 + 80 * turn : 100 + 80 * turn : 2, some] = value
-    viewer = watching.open_replay(recording, settings())
+    viewer = open.open_replay(recording, settings())
     for _ in range(40):
         tap(viewer, pygame.K_o)
         viewer.frame(0.09)
@@ -158,7 +158,7 @@ def test_other_cars_are_ghosts_in_3d_and_tab_follows_them(start_game, x_server):
         drives.append((label, sim.run(duration=0.1), sim.build))
 
     def beside_the_car(shown):
-        viewer = watching.open_viewer(shown, settings("3d"))
+        viewer = open.open_viewer(shown, settings("3d"))
         if not viewer.window.gl:
             lacking("there is no OpenGL driver")
         viewer.draw()

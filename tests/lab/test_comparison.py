@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import racer
+from racer.driver import paths
+from racer.driver.limits import Pilot
 from racer.lab.comparison.charts import time_lost
 from racer.lab.comparison.subjects import driven
 from racer.roads.road import Pose
-from racer.sim import paths
-from racer.sim.piloting import Pilot
 
 WEAVE = {"t": [0, 1, 2, 3, 4, 6], "steer": [0, 0.06, -0.06, 0.06, 0, 0], "throttle": 0.3}
 SLIPPERY = {"tire.LMUX": 0.6, "tire.LMUY": 0.6}

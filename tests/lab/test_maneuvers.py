@@ -3,11 +3,11 @@ import pytest
 from scipy.signal import find_peaks
 
 import racer
+from racer.driver import paths
+from racer.driver.limits import Pilot
 from racer.formats.library import CAR
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.maneuvers.lane_change import cone_places
-from racer.sim import paths
-from racer.sim.piloting import Pilot
 from tests.support import every_model_and_method, shared_file
 
 IMPORTED = ["Alfa_Romeo_GT_Junior", "Bugatti_Veyron"]

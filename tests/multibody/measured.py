@@ -7,7 +7,7 @@ import json
 
 from racer.formats.library import CAR
 from racer.formats.sources import Sources
-from racer.sim.corners import MEASURED, measure
+from racer.sim.build.corners import MEASURED, measure
 
 
 def fresh():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pytest import approx
 
 from racer import Multibody
-from racer.formats.models import read_model
+from racer.formats.multibody import read_model
 from tests.multibody.support import example, period, vector
 
 

@@ -13,11 +13,11 @@ from scipy.optimize import brentq
 
 from racer import InputError, InputWarning, Multibody
 from racer.config.car import CornerParts
-from racer.config.model.corner import find_corner
+from racer.config.multibody.corner import find_corner
 from racer.formats.library import MODEL
-from racer.formats.models import read_model
+from racer.formats.multibody import read_model
 from racer.multibody import geometry
-from racer.multibody.rig import Rig
+from racer.multibody.rig import SuspensionRig
 from tests.multibody.support import ABOUT_Y, body, example, mutations, write_model, write_text
 
 ABOUT_X = [0.5**0.5, 0, 0.5**0.5, 0]
@@ -29,7 +29,7 @@ def mount(path, **parts):
     def refuse(key, problem):
         return InputError(f"{key}: {problem}")
 
-    return Rig(find_corner(read_model(path), CornerParts(**parts), refuse))
+    return SuspensionRig(find_corner(read_model(path), CornerParts(**parts), refuse))
 
 
 def curves(rig, travels=TRAVELS):

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from racer.physics.compile import Entry
-from racer.physics.fields import numbers, record
-from racer.physics.layout import PATCH, TIRE, TREAD, WORK
-from racer.physics.models.bristles import RING
-from racer.physics.records import opened
+from racer.physics.jit.entries import EntryPoint
+from racer.physics.jit.fields import numbers, record
+from racer.physics.jit.records import opened
+from racer.physics.layout import PATCH, RING, TIRE, TREAD, WORK
 from racer.physics.tire.transient import tire_forces
 from racer.tires.tire import choose_method
 
@@ -17,7 +16,7 @@ WHEEL = record(
 )
 
 
-@Entry
+@EntryPoint
 def _roll(tires, treads, rings, works, patches, wheels):
     tire, tread, work, patch = (
         opened(tires[0]),
@@ -43,7 +42,7 @@ def _roll(tires, treads, rings, works, patches, wheels):
 class OneWheel:
     def __init__(self, tire, method, mass=400.0, inertia=1.0):
         self._tires = np.zeros(1, TIRE)
-        tire.set.mount(self._tires[0], slice(4), 4000, choose_method(method, tire.set), raw=False)
+        tire.set.mount(self._tires, slice(4), 4000, choose_method(method, tire.set), raw=False)
         self._tires["spin_mass"] = inertia / RADIUS**2
         self._rest = np.zeros(1, TREAD), np.zeros(4, RING), np.zeros(1, WORK), np.zeros(1, PATCH)
         self._now = np.zeros(1, WHEEL)

@@ -10,10 +10,10 @@ from tests.support import ROOT, run_python
 # The cached entry is in one file and the tire kernel in another, which numba's own key misses.
 PROBE = """
 import numpy as np
-from racer.physics.compile import Entry
+from racer.physics.jit.entries import EntryPoint
 from racer.physics.tire.utilisation import sliding_load_share
 
-@Entry
+@EntryPoint
 def probe(out):
     out[0] = sliding_load_share(0.5)
 
@@ -78,3 +78,49 @@ print(sim.state_hash())
 def test_a_drive_gives_the_same_bits_in_a_new_process(capsys):
     exec(DRIVE)
     assert run_python("-c", DRIVE).stdout == capsys.readouterr().out
+
+
+KEYS = """
+from racer.formats.sources import Sources
+from racer.physics.jit.digests import cache_key
+from racer.sim.build import units_for
+for each in units_for(Sources.chosen(track="flat").resolve()):
+    print(each.function.__module__, each.function.__name__, cache_key(each.function, ()))
+"""
+
+
+def test_a_setup_needs_its_own_model_only_and_an_edit_reaches_only_its_own_unit(install):
+    for name in ("assets", "cars", "tracks"):
+        shutil.copytree(ROOT / name, install / name)
+    (install / "keys.py").write_text(KEYS)
+    before = run_python("keys.py", cwd=install).stdout
+    assert "models.mf52" in before and "gafvert" in before
+    assert not any(name in before for name in ("mf61", "brush", "genta", "circuit"))
+    path = install / "racer/physics/vehicle/powertrain/driveline.py"
+    path.write_text(path.read_text("utf-8").replace(" 0.5 ", " 0.6 ", 1), "utf-8")
+    changed = set(run_python("keys.py", cwd=install).stdout.splitlines()) - set(before.splitlines())
+    assert len(changed) == 1
+
+
+AT_THE_PROMPT = """
+import importlib, inspect, pkgutil, numpy as np, racer.physics
+from racer.physics.jit import maths
+called = 0
+for found in pkgutil.walk_packages(racer.physics.__path__, "racer.physics."):
+    for helper in [*vars(importlib.import_module(found.name)).values()]:
+        if callable(helper) and type(helper).__module__.startswith(("racer.physics", "numba")):
+            for count in range(1, 7):
+                try:
+                    function = getattr(helper, "function", helper)
+                    inspect.signature(function).bind(*[0.5] * count)
+                    if type(helper).__name__ != "EntryPoint":
+                        helper(*[0.5] * count)
+                        called += 1
+                except Exception:
+                    pass
+print(called > 30, round(4 * maths.atan(1.0), 9))
+"""
+
+
+def test_a_helper_called_from_python_works_or_raises():
+    assert run_python("-c", AT_THE_PROMPT).stdout.split() == ["True", "3.141592654"]

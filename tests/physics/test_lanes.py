@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from racer.physics import maths
-from racer.physics.compile import Entry
-from racer.physics.fields import numbers, record, vectors, wheel_vectors, wheels
-from racer.physics.lanes import any_lane, lanes, maximum, minimum, where, with_lane
-from racer.physics.records import opened
+from racer.physics.jit import maths
+from racer.physics.jit.entries import EntryPoint
+from racer.physics.jit.fields import numbers, record, vectors, wheel_vectors, wheels
+from racer.physics.jit.lanes import any_lane, lanes, maximum, minimum, where, with_lane
+from racer.physics.jit.records import opened
 from tests.support import run_python
 
 CASE = record(
@@ -21,7 +21,7 @@ CASE = record(
 )
 
 
-@Entry
+@EntryPoint
 def work_out(cases):
     for n in range(len(cases)):
         case = opened(cases[n])
@@ -63,15 +63,16 @@ def test_lanes_against_numpy_and_against_the_same_functions_of_plain_numbers():
 
 OUT_OF_RANGE = """
 import numpy as np
-from racer.physics.compile import Entry, stage
-from racer.physics.fields import numbers, record
-from racer.physics.records import opened
+from racer.physics.jit.kernels import stage
+from racer.physics.jit.entries import EntryPoint
+from racer.physics.jit.fields import numbers, record
+from racer.physics.jit.records import opened
 
 @stage
 def look(table, row, lane):
     return table.rows[row][lane]
 
-@Entry
+@EntryPoint
 def probe(tables, row, lane):
     return look(opened(tables[0]), row, lane)
 

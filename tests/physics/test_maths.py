@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
 
-from racer.physics import layout, maths
+from racer.physics import layout
 from racer.physics.channels import CHANNEL_NAMES, READINGS
-from racer.physics.compile import Entry
+from racer.physics.jit import maths
+from racer.physics.jit.entries import EntryPoint
 from racer.physics.tire.ellipse import shrink
-from racer.sim.kernel import named_values
+from racer.sim.car_data import named_values
 
 
-@Entry
+@EntryPoint
 def evaluate(x, out):
     for n in range(len(x)):
         out[0, n], out[1, n], out[2, n] = maths.atan(x[n]), maths.sin(x[n]), maths.cos(x[n])
@@ -17,7 +18,7 @@ def evaluate(x, out):
         out[6, n] = maths.log(0.05 + 0.19 * abs(x[n]))
 
 
-@Entry
+@EntryPoint
 def shrink_all(rows):
     for row in rows:
         row[0], row[1] = shrink((row[0], row[1]), (row[2], row[3]), (row[4], row[5]))

@@ -15,14 +15,13 @@ import pytest
 import racer
 from racer.config.car import Brakes
 from racer.formats.sources import Sources
-from racer.game.lap_names import lap_names
+from racer.game.storage.lap_names import lap_names
+from racer.physics.driver.path_following import PILOT, WAYPOINT
 from racer.physics.layout import PATCH, SPEC, STATE, WORK
-from racer.physics.registry import METHODS, MODELS
-from racer.physics.vehicle.driver import PILOT, WAYPOINT
-from racer.sim import archive, stored_fields
+from racer.recording import schema, stored_fields
+from racer.recording.reader import Recording
 from racer.sim.build import build
-from racer.sim.kernel import named_values
-from racer.sim.recording import Recording
+from racer.sim.car_data import named_values
 
 HERE = Path(__file__).with_name("format_1")
 EXPECTED = json.loads((HERE / "expected.json").read_text("utf-8"))
@@ -58,14 +57,13 @@ def test_a_drive_that_meets_no_changed_physics_replays_exactly():
 def test_every_kernel_field_has_a_stored_name():
     records = {"spec": SPEC, "state": STATE, "work": WORK, "patch": PATCH}
     records |= {"pilot": PILOT, "path": WAYPOINT}
-    records |= {name: part.dtype for name, part in archive._ROAD_PARTS.items() if part.dtype.names}
-    scratch = {field[0] for part in (*MODELS, *METHODS) for field in part.scratch}
+    records |= {name: part.dtype for name, part in schema._ROAD_PARTS.items() if part.dtype.names}
     for record, dtype in records.items():
         fields = {
             name
             for name in named_values(np.zeros(1, dtype))
-            if not name.startswith(("tire.set.", "tire.model", "tire.method"))
-            and not (record == "patch" and name.partition(".")[0] in scratch)
+            if not name.startswith(("tire.set", "tire.model", "tire.method"))
+            and not name.endswith(("_scratch", "_spare"))
         }
         assert set(stored_fields.kernel_names(record).values()) == fields
 

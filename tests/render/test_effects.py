@@ -7,12 +7,12 @@ import pytest
 
 from racer import Controls, Simulation
 from racer.physics.channels import CHANNEL_NAMES, WHEELS
-from racer.render import slides
+from racer.render import skids
 from racer.render.arrows import force_arrows
 from racer.render.cones import LYING, ConeField
 from racer.render.overlays import style
 from racer.render.scene import CarLook, Effects, Scene, ShownCar
-from racer.render.slides import Slides
+from racer.render.skids import Slides
 from tests.render.seeing import SIZE, differing, shown
 
 NO_AIDS = {"aids.abs": False, "aids.traction_control": False}
@@ -46,9 +46,9 @@ def skid():
 def test_locked_wheels_leave_four_unbroken_lines_from_where_they_locked(skid):
     sim, rows = skid
     pieces = followed(moment(sim, rows, 3)).pieces
-    starts, ends = pieces[:, slides.START], pieces[:, slides.END]
-    assert 1 < pieces[0, slides.TIME] < 1.2
-    car = rows[np.rint(100 * pieces[:, slides.TIME]).astype(int), 1]
+    starts, ends = pieces[:, skids.START], pieces[:, skids.END]
+    assert 1 < pieces[0, skids.TIME] < 1.2
+    car = rows[np.rint(100 * pieces[:, skids.TIME]).astype(int), 1]
     for wheel in CarLook.of(sim.setup).wheels:
         own = np.hypot(ends[:, 0] - car - wheel.x, ends[:, 1] - wheel.y) < 0.05
         assert starts[own][1:, :3] == pytest.approx(ends[own][:-1, :3])
@@ -66,7 +66,7 @@ def test_brisk_driving_leaves_nothing():
 def test_smoke_follows_the_power_and_clears(skid):
     sim, rows = drive(Controls(), 1)
     rows[:, CHANNEL_NAMES.index("power_loss_rl")] = 30e3 + 40e3 * rows[:, 0]
-    assert (np.diff(followed(moment(sim, rows, 1)).pieces[:, slides.SMOKE]) > 0.01).sum() == 24
+    assert (np.diff(followed(moment(sim, rows, 1)).pieces[:, skids.SMOKE]) > 0.01).sum() == 24
     smoke = followed(moment(*skid, 8))
     assert len(followed(moment(*skid, 2)).smoking(2))
     assert not len(smoke.smoking(8))
@@ -95,7 +95,7 @@ def test_marks_outlast_the_past_that_the_game_keeps_and_stay_bounded(skid, monke
     ]
     whole = followed(moment(sim, rows, 8)).pieces
     assert followed(*scenes).pieces == pytest.approx(whole)
-    monkeypatch.setattr(slides, "MOST_MARKS", 50)
+    monkeypatch.setattr(skids, "MOST_MARKS", 50)
     assert followed(*scenes).pieces == pytest.approx(whole[-50:])
 
 
@@ -109,7 +109,7 @@ def test_no_mark_joins_the_two_places_of_a_recovery(skid):
     sim, rows = skid[0], skid[1].copy()
     rows[200:, CHANNEL_NAMES.index("y")] += 30
     pieces = followed(moment(sim, rows, 3)).pieces
-    assert abs(pieces[:, slides.END] - pieces[:, slides.START])[:, 1].max() < 0.1
+    assert abs(pieces[:, skids.END] - pieces[:, skids.START])[:, 1].max() < 0.1
 
 
 def test_marks_darken_and_smoke_lightens_the_road_behind(picture, skid):

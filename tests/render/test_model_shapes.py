@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from racer import InputError, InputWarning
-from racer.formats.models import read_model
-from racer.formats.models.meshes import read_mesh
+from racer.formats.multibody import read_model
+from racer.formats.multibody.meshes import read_mesh
 from racer.render.shapes.model import parts_of
 from tests.multibody.support import ABOUT_Y, body, write_model
 

@@ -9,7 +9,7 @@ import pytest
 
 from racer import Controls, Simulation
 from racer.physics.channels import WHEELS
-from racer.physics.vehicle.laps import LAP_FAULTS
+from racer.physics.timing.laps import LAP_FAULTS
 from racer.render.overlays import style, wheels
 from racer.render.overlays.dashboard import Dashboard
 from racer.render.overlays.history import INTERVAL, SPAN, History

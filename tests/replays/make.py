@@ -1,6 +1,7 @@
-"""Record a short drive on each tire model: python -m tests.replays.make
+"""Record a short drive on each tire model that has none yet: python -m tests.replays.make
 
-Do so only after a change that is meant to alter the physics. Never remake format_1.racer.
+After a change that is meant to alter the physics, run `racer verify --update` on them instead.
+Never remake format_1.racer.
 """
 
 from pathlib import Path
@@ -17,6 +18,8 @@ BRAKING_INTO_A_SLIDE = {
 
 if __name__ == "__main__":
     for model in MODELS:
+        if (path := Path(__file__).with_name(f"{model.name}.racer")).exists():
+            continue
         sim = racer.Simulation(track="flat", tire_model=model.name)
         sim.reset(speed=22)
-        sim.run(BRAKING_INTO_A_SLIDE, rate=20).save(Path(__file__).with_name(f"{model.name}.racer"))
+        sim.run(BRAKING_INTO_A_SLIDE, rate=20).save(path)

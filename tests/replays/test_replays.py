@@ -6,7 +6,7 @@ import pytest
 
 import racer
 from racer.physics.registry import MODELS
-from racer.sim.recording import Recording
+from racer.recording.reader import Recording
 
 HERE = Path(__file__).parent
 DRIVES = sorted(path for path in HERE.glob("*.racer") if not path.stem.startswith("format"))

@@ -18,7 +18,7 @@ from racer import Controls, InputError, InputWarning, Simulation
 from racer.cli.main import main
 from racer.config.document import Document
 from racer.formats.sources import Sources
-from racer.sim import corners
+from racer.sim.build import corners
 from tests.multibody.measured import fresh
 from tests.support import ENCODINGS, run_python, write_toml
 

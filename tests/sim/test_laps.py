@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from racer import Controls, Simulation
-from racer.physics.vehicle.laps import BACKWARDS, NO_FAULT, OFF_TRACK, RECOVERED, SHORTCUT
+from racer.driver import paths
+from racer.driver.limits import Pilot
+from racer.physics.timing.laps import BACKWARDS, NO_FAULT, OFF_TRACK, RECOVERED, SHORTCUT
 from racer.roads.road import Pose
-from racer.sim import paths
-from racer.sim.piloting import Pilot
 
 RADIUS, SPEED = 40, 12
 LAP = math.tau * RADIUS / SPEED

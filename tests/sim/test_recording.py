@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 import racer
 from racer import Controls, InputError, InputWarning, Log, Simulation
 from racer.lab.maneuvers import MANEUVERS
-from racer.sim import archive
-from racer.sim.recording import Recording
+from racer.recording import schema
+from racer.recording.reader import Recording
 from racer.telemetry.container import ContainerWriter, as_stored, read_container
 from tests.support import ROOT, run_python
 
@@ -66,11 +66,12 @@ def test_it_replays_twice_here_and_in_a_new_process(eventful):
 
 
 NO_DERIVING = """
-import sys, racer, racer.lab.verification, racer.sim.placing, racer.tires.rig
+import sys, racer, racer.lab.verification, racer.sim.initial_state, racer.tires.rig
 def forbidden(*arguments, **more):
     raise SystemExit("something was derived again")
-racer.sim.placing.placed = racer.tires.rig.Rig.__init__ = racer.roads.road.Road.__init__ = forbidden
-racer.sim.playback.build = racer.tires.tire.derive = forbidden
+racer.sim.initial_state.placed = racer.tires.rig.Rig.__init__ = forbidden
+racer.roads.road.Road.__init__ = forbidden
+racer.recording.replay.build = racer.tires.tire.derive = forbidden
 racer.verify(sys.argv[1], exact=True)
 print([name for name in ("scipy.optimize", "scipy.interpolate") if name in sys.modules])
 """
@@ -258,8 +259,8 @@ def rewritten(small, folder, edit):
     path = folder / "edited.racer"
     path.write_bytes(small[0])
     container = read_container(path)
-    notes = [msgspec.msgpack.decode(note, type=archive.Note) for note in container.notes]
-    (setup,) = (part for part in notes[0].shared.values() if isinstance(part, archive.StoredSetup))
+    notes = [msgspec.msgpack.decode(note, type=schema.Note) for note in container.notes]
+    (setup,) = (part for part in notes[0].shared.values() if isinstance(part, schema.StoredSetup))
     edit(setup, notes)
     with path.open("wb") as file:
         writer = ContainerWriter(file, container.header)
@@ -321,7 +322,7 @@ def test_a_drive_that_no_longer_reproduces_can_be_watched_but_not_taken_over(tmp
 
 
 def test_a_road_too_large_to_store_is_named_by_its_hash(tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "LARGEST_ROAD", 1000)
+    monkeypatch.setattr(schema, "LARGEST_ROAD", 1000)
     Simulation().run(TURN, 1).save(path := tmp_path / "big.racer")
     assert path.stat().st_size < 200_000
     for track in (None, "flat"):

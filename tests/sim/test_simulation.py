@@ -7,8 +7,8 @@ import pytest
 import racer
 from racer import Controls, InputError, Simulation
 from racer.physics.channels import CHANNEL_NAMES
-from racer.sim.journal import Change, Driving
-from racer.sim.kernel import KernelCar
+from racer.recording.journal import Change, Driving
+from racer.sim.car_data import KernelCar
 from tests.support import run_python
 
 TURN = Controls(steer=0.1, throttle=0.4)

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import racer
+from racer.driver.speed_profile import lap_plan
 from racer.formats.library import TRACK
 from racer.physics.road import APRON, GRAVEL
-from racer.sim.lapping import lap_plan
 
 STRAIGHT = [[x, 0, 0, 8, 0] for x in (0, 50, 100, 150, 200)]
 

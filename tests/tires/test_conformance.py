@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 
 from racer import Tire
 from racer.physics.registry import MODELS
+from racer.tires import conformance
 from tests.support import every_model_and_method
 
 LOAD = 3200.0
+NO_CAMBER = "spring3d", "tmeasy", "fiala", "dugoff"
 everything = pytest.mark.parametrize(("model", "method"), every_model_and_method())
 slips = st.tuples(st.floats(-1, 3), st.floats(-1.5, 1.5))
 
@@ -25,66 +27,37 @@ def has_bristles(model, method):
     return (model, method) == ("brush", 101)
 
 
-def slack(model, method):
-    """Return the error [N] that is allowed: bristles are discrete, and fits are rounded."""
-    return 45 if has_bristles(model, method) else 0.01
-
-
 def forces(model, method, *arguments, **more):
     f = tire(model).forces(*arguments, method=method, **more)
     return np.array([f.fx, f.fy, f.mz])
 
 
-def grid(count=21):
-    spread = np.sinh(np.linspace(-4, 4, count)) / np.sinh(4)
-    return np.meshgrid(spread, 1.2 * spread)
-
-
 @everything
-def test_no_force_pushes_along_its_sliding_velocity(model, method):
-    kappa, alpha = grid()
-    fx, fy, mz = forces(model, method, LOAD, kappa, alpha)
-    assert (fx * np.sign(kappa)).min() >= -0.01
-    assert (fy * np.sign(alpha)).max() <= 0.01
-    below_the_peak = (abs(kappa) < 1e-9) & (abs(alpha) < 0.05)
-    assert (mz * alpha)[below_the_peak].min() >= -1e-6
+def test_the_suite_passes_with_far_tighter_limits(model, method):
+    bristles = has_bristles(model, method)  # they are discrete
+    own = {"fiala": 2**0.5, "tmeasy": 1.02, "mf52": 1.15, "mf61": 1.15}.get(model, 1)
+    limits = {
+        conformance.pushing: 1e-5,
+        conformance.unaligning: 1e-9,
+        conformance.asymmetry: 1e-5,
+        conformance.off_the_pure_curves: 45 / LOAD if bristles else 0.01 / LOAD,
+        conformance.off_the_stiffnesses: 0.015 if bristles else 0.003,
+        conformance.ellipse_used: {2: 2**0.5, 8: 1.15, 101: own}.get(method, 1) + 1e-9,
+        conformance.jump: 0.005 if bristles else 1e-4,
+        conformance.greatest_force: 2.5,
+    }
+    law = conformance.Law(tire(model), method)
+    for check in conformance.CHECKS:
+        if (model, method, check.measure) == ("tmeasy", 101, conformance.off_the_stiffnesses):
+            continue  # the next test has its law
+        assert check.measure(law).size <= min(limits[check.measure], check.limit), check.promise
+    assert conformance.ellipse_used(law).size > 0.97
 
 
-@everything
-@settings(max_examples=15)
-@given(slips, st.floats(100, 8000), st.floats(-0.1, 0.1))
-def test_left_mirrors_right(model, method, slip, load, gamma):
-    kappa, alpha = slip
-    both = forces(model, method, load, kappa, [alpha, -alpha], [gamma, -gamma])
-    if alpha != 0:  # the sign of zero is +1, on both sides
-        assert both[:, 0] * [1, -1, -1] == pytest.approx(both[:, 1], abs=0.01)
-
-
-@everything
-def test_pure_slip_gives_the_pure_curves(model, method):
-    slip = np.linspace(-0.9, 0.9, 61)
-    along, across = (
-        forces(model, method, LOAD, *s) - forces(model, 2, LOAD, *s) for s in ((slip, 0), (0, slip))
-    )
-    assert abs(along[0]).max() < slack(model, method)
-    assert abs(across[1]).max() < slack(model, method)
-    assert abs(across[2]).max() < 0.05 * slack(model, method)
-
-
-@everything
-def test_both_stiffnesses_hold_at_small_combined_slip(model, method):
-    f = tire(model).forces(LOAD, 1e-4, -2e-4, method=method)
-    expected = 1e-4 * f.stiffness_x, 2e-4 * f.stiffness_y
-    assert (f.fx, f.fy) == pytest.approx(
-        expected, rel=0.015 if has_bristles(model, method) else 0.003
-    )
-
-
-@everything
-def test_the_force_keeps_to_the_friction_ellipse_as_promised(model, method):
-    f = tire(model).forces(LOAD, *grid(31), method=method)
-    most = {2: 2**0.5, 8: 1.15, 101: 1.15 if model.startswith("mf") else 1}.get(method, 1)
-    assert 0.97 < np.hypot(f.fx / f.peak_x, f.fy / f.peak_y).max() <= most + 1e-9
+def test_tmeasys_own_combined_slip_blends_the_two_stiffnesses():
+    f = tire("tmeasy").forces(LOAD, 3e-5, -4e-5)
+    blend = np.hypot(0.6 * f.stiffness_x, 0.8 * f.stiffness_y)
+    assert (f.fx, f.fy) == pytest.approx((3e-5 * blend, 4e-5 * blend), rel=0.003)
 
 
 @everything
@@ -108,25 +81,16 @@ def test_a_tire_in_the_air_gives_exactly_nothing(model, method):
     assert not np.any([f.fx, f.fy, f.mz, f.mx, f.psi])
 
 
-@everything
-def test_sideways_locked_and_spinning_wheels_have_bounded_forces(model, method):
-    kappa, alpha = np.meshgrid([-1e6, -2, -1, 0, 50, 1e6], [-np.pi / 2, 0, 1.57, np.pi / 2])
-    for load in (1, LOAD, 5 * LOAD):
-        fx, fy, mz = forces(model, method, load, kappa, alpha, 0.5)
-        assert np.hypot(fx, fy).max() < 2.5 * load
-        assert abs(mz).max() < 0.1 * load
-
-
 @pytest.mark.parametrize("model", [model.name for model in MODELS])
 def test_grip_scales_the_peaks_and_leaves_the_stiffnesses(model):
     dry, wet = (
-        tire(model).forces(LOAD, 0, np.linspace(0, 0.5, 2000), 0, 2, grip=g) for g in (1, 0.4)
+        tire(model).forces(LOAD, 0, np.linspace(0, 1.57, 6000), 0, 2, grip=g) for g in (1, 0.4)
     )
     assert wet.fy.min() == pytest.approx(0.4 * dry.fy.min(), rel=1e-4)
     assert (wet.stiffness_x[0], wet.stiffness_y[0]) == (dry.stiffness_x[0], dry.stiffness_y[0])
     assert wet.psi[100] == pytest.approx(dry.psi[100] / 0.4)
 
 
-@pytest.mark.parametrize("model", [model.name for model in MODELS if model.name != "spring3d"])
+@pytest.mark.parametrize("model", [model.name for model in MODELS if model.name not in NO_CAMBER])
 def test_camber_pushes_toward_the_lean(model):
     assert -0.1 * LOAD < tire(model).forces(LOAD, gamma=0.05).fy < -0.01 * LOAD

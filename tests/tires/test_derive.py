@@ -59,7 +59,7 @@ def peaks_and_stiffnesses(tire, loads):
 
 
 @pytest.mark.filterwarnings("ignore::racer.InputWarning")
-@pytest.mark.parametrize("model", [*MAGIC, "spring3d", "brush"])
+@pytest.mark.parametrize("model", [*MAGIC, "spring3d", "brush", "tmeasy", "fiala", "dugoff"])
 @pytest.mark.parametrize("name", [*TIRE.bundled(), *REAL])
 def test_a_change_of_model_keeps_both_peaks_and_both_stiffnesses_across_load(name, model):
     path = shared_file(f"tir/{name}") if "." in name else name
@@ -97,3 +97,9 @@ def test_a_derived_set_keeps_the_relaxation_lengths_of_its_source():
     derived = Tire.load(shared_file("tir/mf_185_80R14.tir"), "pacejka89")
     expected = 0.376 * 1.9021, 0.376 * 1.8473 * np.sin(2 * np.arctan(1 / 1.9465))
     assert derived.set.tire.relaxation_length == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("model", ["brush", "spring3d", "fiala", "dugoff"])
+def test_one_coefficient_that_is_set_changes_the_derived_set(model):
+    usual, changed = Tire.load("sport_205", model), Tire.load("sport_205", model, {"tire.mu": 0.9})
+    assert changed.coefficients == usual.coefficients | {"mu": 0.9}

@@ -69,3 +69,34 @@ def test_inflation_pressure_scales_magic_formula_61_as_published():
     knee = np.sin(c["PKY4"] * np.arctan(1 / (c["PKY2"] * (1 + c["PPY2"] * p))))
     assert high.stiffness_y == pytest.approx(-c["PKY1"] * 6752 * (1 + c["PPY1"] * p) * knee)
     assert nominal.forces(6752, pressure=312000).peak_y == high.peak_y
+
+
+def loaded(folder, model, coefficients, **keys):
+    return Tire.load(write_toml(folder / "t.toml", {"radius": 0.3, **keys, model: coefficients}))
+
+
+def test_tmeasy_matches_chrono(tmp_path):
+    van = {
+        "kx": (34910.7021, 73974.3082), "fxm": (2145.5102, 4140.6407),
+        "fxs": (1522.8229, 2922.8487), "sxm": (0.13913, 0.13913), "sxs": (0.66667, 0.66667),
+        "ky": (30366.8749, 48833.5824), "fym": (1901.7234, 3471.9636),
+        "fys": (1583.8391, 2938.7727), "sym": (0.14852, 0.18504), "sys": (0.96524, 1.0714),
+        "trail": (0.178, 0.19), "sy0": (0.16337, 0.20355), "sye": (0.96524, 1.0714),
+    }  # fmt: skip
+    coefficients = {f"{name}_{n + 1}": pair[n] for name, pair in van.items() for n in (0, 1)}
+    tire = loaded(tmp_path, "tmeasy", coefficients, nominal_load=1900, half_length=0.07)
+    table = pd.read_csv(shared_file("references/tmeasy_chrono.csv"))
+    kappa = table.sx / (1 - table.sx)
+    f = tire.forces(table.fz, kappa, np.arctan(-table.sy * (1 + kappa)), raw=True)
+    assert_near(f.fx, table.fx, 0.001)
+    assert_near(f.fy, table.fy, 0.001)
+    assert_near(f.mz / (0.14 * np.sqrt(table.fz / 1900)), table.mz_per_patch_length, 0.001)
+
+
+def test_fiala_matches_chrono(tmp_path):
+    generic = {"kx": 1e6, "ky": 45836.6236, "mu": 1, "mu_drop": 0.1, "kx_fade": 1, "ky_fade": 1}
+    tire = loaded(tmp_path, "fiala", generic, nominal_load=4000, width=0.235)
+    table = pd.read_csv(shared_file("references/fiala_chrono.csv"))
+    f = tire.forces(table.fz, table.kappa, table.alpha, raw=True)
+    for name in ("fx", "fy", "mz"):
+        assert_near(getattr(f, name), table[name], 0.001)

@@ -12,7 +12,8 @@ from racer.formats.measurements import AXES
 from racer.formats.overwriting import refuse_unless_signed
 from racer.formats.sources import Sources
 from racer.formats.tire_files import check_tire_path, write_tire
-from racer.lab.figures import check_figure_path
+from racer.formats.user_code import named_part
+from racer.lab.plots.figures import check_figure_path
 from racer.lab.tire_fit import fit_measurements, fit_tire
 
 _TRAIT_UNITS = {
@@ -46,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    model, paths = find_model(arguments.tire_model), list(map(Path, arguments.sources))
+    model, paths = find_model(named_part(arguments.tire_model)), list(map(Path, arguments.sources))
     if arguments.out:
         check_tire_path(arguments.out, model, *paths)
         if not arguments.force:
@@ -54,6 +55,7 @@ def execute(arguments: argparse.Namespace) -> None:
     if arguments.plot:
         check_figure_path(arguments.plot)
     sources = Sources.read().changed(assignments(arguments.set), "--set")
+    sources = sources.changed({"tire_model": model.key}, "--tire-model")
     if any(not path.is_file() or "tire" in kinds.identify(path).nouns for path in paths):
         for reference in arguments.sources:
             library.find(library.TIRE, reference)

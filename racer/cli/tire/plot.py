@@ -9,8 +9,9 @@ from racer.cli.printing import announce_compiling, plain, print_json
 from racer.cli.tire.loading import TIRE_HELP, add_raw_option, load_tire
 from racer.config.errors import InputError, number, quoted
 from racer.config.settings import AUTO
-from racer.lab.figures import check_figure_path
-from racer.lab.tire_plots import PANELS, Variant, plot_tires
+from racer.formats.user_code import named_part
+from racer.lab.plots.figures import check_figure_path
+from racer.lab.plots.tire import PANELS, Variant, plot_tires
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--loads", "[N]; 0.5, 1 and 1.5 of the nominal load unless given"),
         ("--panels", f"any of {','.join(PANELS)}"),
     ):
-        listed = {"action": "extend", "type": lambda text: text.replace(" ", "").split(",")}
+        listed = {"action": "extend", "type": lambda text: [*map(str.strip, text.split(","))]}
         parser.add_argument(flag, metavar="A,B", default=[], help=meaning, **listed)  # type: ignore[arg-type]
     parser.add_argument("--gamma", type=float, default=0.0, help="camber [rad]")
     parser.add_argument(
@@ -44,7 +45,7 @@ def execute(arguments: argparse.Namespace) -> None:
     gamma = number("--gamma [rad]", arguments.gamma, -math.pi / 2, math.pi / 2)
     chosen = itertools.product(arguments.tires, arguments.tire_model or [AUTO])
     tires = [load_tire(reference, model, arguments) for reference, model in chosen]
-    methods = arguments.method or ["native"]
+    methods = [*map(named_part, arguments.method)] or ["native"]
     variants = [Variant(tire, method, gamma, arguments.raw) for tire in tires for method in methods]
     announce_compiling()
     plot_tires(out, variants, loads, arguments.panels or PANELS)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from racer.formats.circuits.draft import Draft, Numbers
+from racer.common import Numbers
+from racer.formats.circuits.draft import Draft
 from racer.formats.circuits.geometry import gaps, nearest_station, stations
 from racer.formats.circuits.lanes import Lane, find_lane, sides_of
 from racer.formats.circuits.skid_pad import skid_pad

@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.document import Document
 from racer.config.errors import InputError
 from racer.config.track import Track
 from racer.formats.conversion import Conversion
-
-Numbers = NDArray[np.float64]
 
 
 @dataclass

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.config.errors import InputError
-from racer.formats.circuits.draft import Numbers
 
 _EQUATOR_RADIUS, _ECCENTRICITY_SQUARED = 6378137.0, 6.69437999014e-3
 

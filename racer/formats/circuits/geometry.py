@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.config.track import MOST_TRACK_POINTS
-from racer.formats.circuits.draft import Numbers
 
 _STRAIGHT_ON = 0.8  # cosine of the turn from an end toward the other end
 _STEEPEST_JOIN, _STEP = 0.2, 1.0  # and m more, between a loop's ends

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racer.formats.circuits.draft import Numbers
+from racer.common import Numbers
 from racer.formats.circuits.geometry import evened, gaps, is_closed, leftward
 
 Gate = tuple[int, int]  # a blue cone and a yellow one

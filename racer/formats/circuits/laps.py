@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racer.formats.circuits.draft import Numbers
+from racer.common import Numbers
 from racer.formats.circuits.geometry import directions, stations
 
 _MOST_PROBES, _NEIGHBOURS, _MOST_TRIED = 100_000, 64, 200

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.config.track import LONGEST_TRACK, MOST_TRACK_POINTS
-from racer.formats.circuits.draft import Draft, Numbers
+from racer.formats.circuits.draft import Draft
 from racer.formats.circuits.geometry import (
     directions,
     evened,

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.config.track import MOST_TRACK_POINTS
-from racer.formats.circuits.draft import Draft, Numbers
+from racer.formats.circuits.draft import Draft
 from racer.formats.circuits.earth import in_metres
 from racer.formats.circuits.geometry import gaps
 from racer.formats.circuits.line import line_as_track

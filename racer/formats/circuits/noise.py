@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.formats.circuits import geometry
-from racer.formats.circuits.draft import Draft, Numbers
+from racer.formats.circuits.draft import Draft
 
 _FEWEST_POINTS, _SPARSEST = 50, 30.0  # and m apart; any other line was drawn, not logged
 _ALTERNATING = -0.3  # the correlation of one bend with the next; white noise gives -2/3

@@ -7,7 +7,8 @@ import math
 
 import numpy as np
 
-from racer.formats.circuits.draft import Draft, Numbers
+from racer.common import Numbers
+from racer.formats.circuits.draft import Draft
 from racer.formats.circuits.geometry import stations
 
 _ON_RING, _LEAST_ON_RINGS = 0.12, 0.85  # of the lane's width; of the cones

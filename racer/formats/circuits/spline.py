@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.config.errors import InputError
-from racer.formats.circuits.draft import Draft, Numbers
+from racer.formats.circuits.draft import Draft
 from racer.formats.circuits.geometry import between_edges, directions
 from racer.formats.circuits.line import line_as_track
 from racer.formats.conversion import Conversion

@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element, ParseError
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.config.errors import DEEPEST_NESTING, InputError, quoted, reason
-from racer.formats.circuits.draft import Numbers
 from racer.formats.circuits.maps import MapLine, map_as_track
 from racer.formats.conversion import Conversion
 from racer.formats.text import ZIP_MARK, as_text, opened_zip, read_bytes

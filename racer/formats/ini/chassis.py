@@ -2,6 +2,7 @@
 
 import math
 
+from racer.common import STANDARD_GRAVITY
 from racer.formats.ini.importer import Draft, Importer
 from racer.formats.ini.stance import Corner, Stance
 
@@ -55,7 +56,7 @@ def put_suspension(importer: Importer, car: Draft, corner: Corner, anti_roll_bar
     put("track", axle.track, "susp{}.x")
     put("wheel_mass", corner.wheel_mass, "wheel{}.mass")
     put("spring", corner.spring, "susp{}.k")
-    critical_damping = 2 * math.sqrt(corner.spring * corner.load / 9.81)
+    critical_damping = 2 * math.sqrt(corner.spring * corner.load / STANDARD_GRAVITY)
     for stroke in ("bump", "rebound"):
         theirs = f"susp{{}}.{stroke}_rate"
         put(f"{stroke}_damping", axle.number(theirs, round(0.3 * critical_damping), 0), theirs)

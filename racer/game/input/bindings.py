@@ -8,7 +8,7 @@ import msgspec
 
 from racer.config.schema import about
 from racer.game.input.controls import CONTROLS
-from racer.game.stored import StoredFile
+from racer.game.storage.stored import StoredFile
 
 Reading = Annotated[float, about("", -1, 1)]
 _SHORTEST_TRAVEL = 0.02  # of an axis that reads from -1 to 1

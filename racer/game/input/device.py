@@ -9,7 +9,7 @@ from pygame._sdl2 import controller
 from racer.game.input import sdl
 from racer.game.input.bindings import Binding, Profile
 from racer.game.input.controls import PEDALS, SHIFTER
-from racer.game.stored import StoredFile
+from racer.game.storage.stored import StoredFile
 
 # In the order of SDL's numbers.
 _PAD_AXES = (

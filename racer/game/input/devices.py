@@ -9,7 +9,7 @@ from pygame._sdl2 import controller
 from racer.game.input.bindings import Binding
 from racer.game.input.controls import PEDALS, SHIFTER, Hands, Inputs, Turn
 from racer.game.input.device import Device, Signal
-from racer.game.stored import StoredFile
+from racer.game.storage.stored import StoredFile
 
 _MOVES = {
     pygame.JOYAXISMOTION, pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP, pygame.JOYHATMOTION,

@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from racer.common import STANDARD_GRAVITY
 from racer.config.settings import ControlSettings
 from racer.game.input.device import Device
 from racer.game.input.direction_test import DirectionTest
 from racer.game.input.motor import Motor
 from racer.game.input.steadier import Steadier
 from racer.render.scene import Channels
-from racer.sim.build import STANDARD_GRAVITY, Build
-from racer.sim.chassis import corner_masses
+from racer.sim.build import Build
+from racer.sim.build.chassis import corner_masses
 
 _FADE_IN = 1.0  # s, after every release
 _SMOOTHING = 0.008  # s

@@ -4,7 +4,7 @@ import pygame
 
 from racer.config.errors import quoted
 from racer.game.input.controls import CONTROLS, KEYED, MENU_KEY, PEDALS, Inputs
-from racer.game.stored import StoredFile
+from racer.game.storage.stored import StoredFile
 
 _LABELS = {MENU_KEY: "Esc", ",": "Comma", ".": "Period", "-": "Minus", "=": "Equals"}
 

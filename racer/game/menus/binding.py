@@ -6,12 +6,12 @@ import pygame
 from msgspec.structs import replace
 
 from racer.config.errors import InputError
+from racer.game.app.screen import Screen
 from racer.game.input.bindings import Binding
 from racer.game.input.capture import Capture
 from racer.game.input.controls import CONTROLS, PEDALS
 from racer.game.input.device import Device, Signal, is_axis
 from racer.game.menus.listening import Listening
-from racer.game.screen import Screen
 from racer.render.menus.menu import Menu
 from racer.render.menus.rows import Button, Heading, Page, Row, Text
 

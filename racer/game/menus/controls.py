@@ -7,13 +7,13 @@ from typing import Any
 import pygame
 from msgspec.structs import replace
 
+from racer.game.app.screen import Screen
 from racer.game.input.controls import CONTROLS, KEYED, PEDALS, SHIFTER
 from racer.game.input.device import Device, Signal, is_axis
 from racer.game.input.keyboard import key_label, key_name
 from racer.game.menus.binding import WHEEL_STEPS, binding_page
 from racer.game.menus.listening import Listening
 from racer.game.menus.settings import setting
-from racer.game.screen import Screen
 from racer.render.menus.menu import Menu
 from racer.render.menus.rows import Button, Choice, Heading, Link, Page, Row, Slider, Text, Toggle
 

@@ -1,17 +1,13 @@
 """The first page of the game's menu, and of the viewer's."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from racer.game.app.drive_screen import DriveScreen
+from racer.game.app.screen import Screen
 from racer.game.menus import race, settings
 from racer.game.menus.controls import controls_page
 from racer.game.menus.recordings import recordings_page
-from racer.game.screen import Screen
 from racer.render.menus.rows import Button, Heading, Link, Page, Row
-
-if TYPE_CHECKING:
-    from racer.game.game import Game
-    from racer.game.viewer import Viewer
 
 
 def _closing(screen: Screen, then: Callable[[], object]) -> Callable[[], None]:
@@ -31,7 +27,7 @@ def _settings(screen: Screen) -> list[Row]:
     ]
 
 
-def game_page(game: "Game") -> Page:
+def game_page(game: DriveScreen) -> Page:
     def resume() -> None:
         game.paused = False
 
@@ -84,12 +80,14 @@ def game_page(game: "Game") -> Page:
     return Page("Racer", rows)
 
 
-def viewer_page(viewer: "Viewer", can_take_over: bool) -> Page:
+def viewer_page(
+    viewer: Screen, take_over: Callable[[], None] | None, go_back: Callable[[], None] | None
+) -> Page:
     rows: list[Row] = [Button("Watch on", viewer.close_menu)]
-    if can_take_over:
-        rows.append(Button("Take over the car", _closing(viewer, viewer.take_over)))
-    if viewer.waiting:
-        rows.append(Button("Back to your drive", viewer.go_back))
+    if take_over:
+        rows.append(Button("Take over the car", _closing(viewer, take_over)))
+    if go_back:
+        rows.append(Button("Back to your drive", go_back))
     return Page(
         "Replay", lambda: [*rows, *_settings(viewer), Heading(""), Button("Quit", viewer.quit)]
     )

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from racer.config.errors import InputError
 from racer.config.settings import AUTO, find_method
@@ -17,13 +16,11 @@ from racer.formats.ini.curve import find_beside
 from racer.formats.library import CAR, IN_FOLDERS, TIRE, TRACK
 from racer.formats.toml import read_toml
 from racer.game.actions import AIDS, aid_is_on, set_aid, setting_of
+from racer.game.app.drive_screen import DriveScreen
 from racer.game.menus.settings import meaning
-from racer.game.places import own_folder
+from racer.game.storage.paths import own_folder
 from racer.physics.registry import METHODS, MODELS
 from racer.render.menus.rows import Button, Heading, Link, Page, Row, Text, Toggle
-
-if TYPE_CHECKING:
-    from racer.game.game import Game
 
 _KINDS = {kind.noun: kind for kind in (CAR, TRACK, TIRE)}
 _MOST_LISTED = 500
@@ -58,7 +55,7 @@ def _drives() -> list[Path]:
     return [Path(f"{letter}:/") for letter in letters if os.access(f"{letter}:/", os.R_OK)]
 
 
-def part_page(game: "Game", noun: str) -> Page:
+def part_page(game: DriveScreen, noun: str) -> Page:
     """Return the list of cars, of tracks or of tires."""
 
     def button(reference: str, name: str, about: str) -> Button:
@@ -113,7 +110,7 @@ def _browser(noun: str, file_button: Callable[[Path], Button]) -> Page:
 
 
 def _physics_rows(
-    game: "Game", key: str, now: str, options: Iterable[tuple[str, str, str]]
+    game: DriveScreen, key: str, now: str, options: Iterable[tuple[str, str, str]]
 ) -> list[Row]:
     """Each option is a value, its label and its explanation."""
     return [
@@ -122,30 +119,28 @@ def _physics_rows(
     ]
 
 
-def model_page(game: "Game") -> Page:
-    options = [(AUTO, AUTO, "The model that the tire's file is written for.")]
-    options += [(model.name, model.name, model.summary) for model in MODELS]
-
+def model_page(game: DriveScreen) -> Page:
     def rows() -> list[Row]:
+        options = [(AUTO, AUTO, "The model that the tire's file is written for.")]
+        options += [(model.key, model.name, model.summary) for model in game.garage.offered(MODELS)]
         now = game.sim.setup.settings.physics.tire_model
         return _physics_rows(game, "physics.tire_model", now, options)
 
     return Page("Tire model", rows)
 
 
-def method_page(game: "Game") -> Page:
-    options = [(AUTO, AUTO, "Method 8, but native for spring3d and brush.")]
-    options += [(m.name, f"{m.number} {m.name}", m.summary) for m in METHODS]
-
+def method_page(game: DriveScreen) -> Page:
     def rows() -> list[Row]:
+        options = [(AUTO, AUTO, "Method 8, but native for spring3d, brush and your own model.")]
+        options += [(m.key, m.label, m.summary) for m in game.garage.offered(METHODS)]
         asked = game.sim.setup.settings.physics.friction_circle_method
-        now = AUTO if asked == AUTO else find_method(asked).name
+        now = AUTO if asked == AUTO else find_method(asked).key
         return _physics_rows(game, "physics.friction_circle_method", now, options)
 
     return Page("Combined-slip method", rows)
 
 
-def aids_page(game: "Game") -> Page:
+def aids_page(game: DriveScreen) -> Page:
     def rows() -> list[Row]:
         return [
             Toggle(

@@ -5,17 +5,14 @@ import time
 import warnings
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from racer.config.errors import InputWarning
 from racer.game.actions import keep
-from racer.game.ghost import Ghost
-from racer.game.places import kept_folder, unkept_folder
+from racer.game.app.drive_screen import DriveScreen
+from racer.game.replay.ghost import Ghost
+from racer.game.storage.paths import kept_folder, unkept_folder
+from racer.recording.reader import Recording
 from racer.render.menus.rows import Button, Heading, Link, Page, Row, Text
-from racer.sim.recording import Recording
-
-if TYPE_CHECKING:
-    from racer.game.game import Game
 
 _MOST_LISTED = 200
 
@@ -29,32 +26,29 @@ def _newest(folder: Path) -> list[tuple[float, int, Path]]:
     return sorted(found, reverse=True)[:_MOST_LISTED]
 
 
-def _track_file(game: "Game") -> str | None:
+def _track_file(game: DriveScreen) -> str | None:
     """Return the file of a road that may have been too large to be recorded."""
     track = game.sim.setup.settings.race.track
     return track if Path(track).is_absolute() and Path(track).exists() else None
 
 
-def _watch(game: "Game", path: Path, unfinished: bool = False) -> None:
-    from racer.game.viewer import Drive, Viewer
-
+def _watch(game: DriveScreen, path: Path, unfinished: bool = False) -> None:
     with warnings.catch_warnings(action="ignore", category=InputWarning):  # the viewer tells them
         game.file.flush()
         recording = Recording(path, _track_file(game))
     if unfinished:
         recording.damage = ""
-    drive = Drive("This drive" if unfinished else path.stem, recording.log, recording.build_at(0))
-    game.give_way_to(Viewer([drive], game.window, game.player, recording, game))
+    game.watch("This drive" if unfinished else path.stem, recording)
 
 
-def _race(game: "Game", path: Path) -> None:
+def _race(game: DriveScreen, path: Path) -> None:
     game.given_ghost = Ghost.load(path, _track_file(game), game.sim.build)
     game.showing_ghost = True
     game.close_menu()
     game.restart()
 
 
-def _drive_page(game: "Game", path: Path) -> Page:
+def _drive_page(game: DriveScreen, path: Path) -> Page:
     rows = [
         Button("Watch", lambda: game.attempt(partial(_watch, game, path)), help=str(path)),
         Button(
@@ -66,7 +60,7 @@ def _drive_page(game: "Game", path: Path) -> Page:
     return Page(path.stem, lambda: rows)
 
 
-def recordings_page(game: "Game") -> Page:
+def recordings_page(game: DriveScreen) -> Page:
     def forget_ghost() -> None:
         game.given_ghost = None
 

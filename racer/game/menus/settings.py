@@ -10,7 +10,7 @@ from msgspec import inspect
 from racer.config.document import dotted
 from racer.config.schema import all_keys, alternatives, meaning_of, type_of
 from racer.config.settings import Settings
-from racer.game.screen import Screen, graphics_options
+from racer.game.app.screen import Screen, graphics_options
 from racer.render.menus.rows import Choice, Heading, Page, Row, Slider, Text, Toggle
 
 _FRAME_LIMITS = (30, 60, 75, 90, 120, 144, 165, 240, 360)

@@ -3,21 +3,19 @@
 import functools
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from racer.game.files import car_file
+from racer.game.app.drive_screen import DriveScreen
+from racer.game.setup.files import car_file
 from racer.render.menus.menu import Menu
 from racer.render.menus.rows import Button, Heading, Page, Row, Slider, round_step
-
-if TYPE_CHECKING:
-    from racer.game.game import Game
 
 _LESS_GRIP = "Stiffer gives this end less grip in a bend"
 
 
-def tuning_menu(game: "Game") -> Menu:
+def tuning_menu(game: DriveScreen) -> Menu:
     up, down, less, more = (
         game.player.keys.label(f"slider_{way}") for way in ("up", "down", "left", "right")
     )
@@ -44,7 +42,7 @@ def _largest(curve: Any) -> float:
 
 
 class _Sliders:
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: DriveScreen) -> None:
         self._game, self._tuning = game, game.tuning
         self._car, self._usual = game.sim.setup.car, game.tuning.usual
         self._file = car_file(game.sim.sources)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from racer.common import STANDARD_GRAVITY
 from racer.config.car import Car
 from racer.config.settings import Audio
 from racer.game.sound import waves
@@ -11,7 +12,6 @@ from racer.physics.channels import WHEELS
 from racer.physics.road import APRON, SURFACES
 from racer.render.scene import Channels
 
-G = 9.81  # m/s^2
 SQUEAL_FROM, SQUEAL_FULL = 0.4, 0.85  # ψ. A brush makes 78 % and 99.7 % of its peak force there
 FRONT_SQUEAL, REAR_SQUEAL = 1080.0, 810.0  # Hz at ψ = 1: a fourth apart, to tell which end lets go
 RIDGE_SPACING = 0.4  # m, along a kerb
@@ -66,7 +66,7 @@ def _drive(channels: Channels, car: Car, volume: float) -> Iterator[Voice]:
 
 
 def _tires(channels: Channels, car: Car, volume: float) -> Iterator[Voice]:
-    share_of_weight, speed = car.body.mass * G / len(WHEELS), channels["speed"]
+    share_of_weight, speed = car.body.mass * STANDARD_GRAVITY / len(WHEELS), channels["speed"]
     gains = {name: [0.0, 0.0] for name in _SURFACE_GAINS}  # squared, on each side of the car
     for wheel, (psi_name, power, load, surface) in enumerate(_WHEEL_CHANNELS):
         psi, side = channels[psi_name], wheel % 2
@@ -106,7 +106,7 @@ def _wind(channels: Channels, volume: float) -> Voice:
 
 
 def _scrape(channels: Channels, car: Car, volume: float) -> Voice:
-    pressing = _rise(channels["impact_force"], 0, car.body.mass * G)
+    pressing = _rise(channels["impact_force"], 0, car.body.mass * STANDARD_GRAVITY)
     pace = _rise(channels["speed"], 0.2, 20)
     gain = volume * 0.12 * math.sqrt(pressing * pace)
     return _noise("scrape", 0.6 + 0.5 * pace, gain, gain)

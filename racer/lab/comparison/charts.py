@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from racer.common import STANDARD_GRAVITY, Numbers
 from racer.lab.comparison.result import Comparison
 from racer.lab.comparison.subjects import driven
-from racer.lab.figures import colour
-from racer.lab.maneuvers.parts import DEGREES, G, Numbers
+from racer.lab.maneuvers.parts import DEGREES
+from racer.lab.plots.figures import colour
 from racer.physics.channels import WHEELS
 from racer.telemetry.log import Log
 
@@ -21,7 +22,7 @@ _LIGHT_LOAD = 50.0  # N, under which force over load is noise
 
 _SCALES = {
     "speed": 3.6, "steer_angle": DEGREES, "yaw_rate": DEGREES, "sideslip": DEGREES,
-    "ax": 1 / G, "ay": 1 / G, "throttle": 100, "brake": 100,
+    "ax": 1 / STANDARD_GRAVITY, "ay": 1 / STANDARD_GRAVITY, "throttle": 100, "brake": 100,
 }  # fmt: skip
 # Series, title, unit, and the least span of the axis, so that rounding is not drawn as a signal.
 _CAR_TRACES = (

@@ -8,19 +8,20 @@ from typing import Any
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.config.errors import warn
 from racer.formats import kinds
 from racer.formats.sources import Sources
 from racer.lab.divergence import first_divergence, tolerances_for
 from racer.lab.maneuvers import MANEUVERS
-from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics, Numbers
+from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics
 from racer.lab.runs import What, free_drive, general_metrics, perform
 from racer.lab.validity import Verdict, judge
+from racer.recording.journal import Change, JournalEntry
+from racer.recording.reader import Recording
+from racer.recording.replay import Playback, Rebuilder
 from racer.sim.build import Build
-from racer.sim.journal import Change, Entry
-from racer.sim.kernel import Steps
-from racer.sim.playback import Playback, Rebuilder
-from racer.sim.recording import Recording
+from racer.sim.car_data import Steps
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -31,7 +32,7 @@ Changes = Mapping[str, Any]  # values by dotted key
 class Drive:
     """A's drive, with all that is needed to do it again on another setup."""
 
-    entries: Sequence[Entry]  # their sources have neither A's changes nor B's
+    entries: Sequence[JournalEntry]  # their sources have neither A's changes nor B's
     changes: Rebuilder | None  # what makes the entries A's, if they are not already
     log: Log
     verdict: Verdict

@@ -11,9 +11,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.errors import InputError, number, quoted
 from racer.config.setup import Setup
-from racer.lab.gym.task import OBSERVATION_LIMIT, OBSERVATION_SIZE, Numbers, Task, controls_for
+from racer.lab.gym.task import OBSERVATION_LIMIT, OBSERVATION_SIZE, Task, controls_for
 from racer.sim.controls import Controls
 from racer.sim.fleet import Fleet
 from racer.sim.simulation import NotFiniteError, Simulation

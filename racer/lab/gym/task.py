@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.errors import InputError, hint, number, quoted
 from racer.physics.channels import WHEELS
 from racer.roads.road import Road
 
-Numbers = NDArray[np.float64]
 Read = Callable[[str], Numbers]  # a channel of every car
 
 LOOK_AHEAD = np.array([5, 10, 20, 35, 55, 80, 110, 150])  # m along the centre line

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from racer.common import STANDARD_GRAVITY
+from racer.driver import paths
+from racer.driver.limits import ON_CIRCLE, RATE, Pilot, run_until
 from racer.lab.maneuvers.parts import (
     ACCELERATIONS,
     DEGREES,
@@ -14,7 +17,6 @@ from racer.lab.maneuvers.parts import (
     YAW_RATE,
     Attempt,
     Fault,
-    G,
     Maneuver,
     Metrics,
     rows_to_stop,
@@ -23,9 +25,7 @@ from racer.lab.maneuvers.parts import (
     trace,
 )
 from racer.roads.road import Pose
-from racer.sim import paths
 from racer.sim.build import Build
-from racer.sim.piloting import ON_CIRCLE, RATE, Pilot, run_until
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -109,7 +109,7 @@ def _measure(log: Log, build: Build) -> Metrics:
         "path_deviation": float(inward),
         "peak_yaw_rate_deviation": float(excess[abs(excess).argmax()]),
         "max_sideslip": float(abs(braking["sideslip"][braking["speed"] > 2]).max(initial=0)),
-        "deceleration_g": float(-braking["ax"][row] / G),
+        "deceleration_g": float(-braking["ax"][row] / STANDARD_GRAVITY),
     }
 
 

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from racer.common import Numbers
+from racer.driver import paths
+from racer.driver.limits import RATE, Pilot
 from racer.lab.maneuvers.parts import (
     ACCELERATIONS,
     MAP,
@@ -18,16 +21,13 @@ from racer.lab.maneuvers.parts import (
     Fault,
     Maneuver,
     Metrics,
-    Numbers,
     peak_lateral_g,
 )
 from racer.lab.mishaps import CONE, EVERY_MISHAP, first_mishap
-from racer.physics.readings import RPM
-from racer.physics.vehicle.cones import CONE_RADIUS
+from racer.physics.outputs.channels import RPM
+from racer.physics.vehicle.collision.cones import CONE_RADIUS
 from racer.roads.road import Pose
-from racer.sim import paths
 from racer.sim.build import Build
-from racer.sim.piloting import RATE, Pilot
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 

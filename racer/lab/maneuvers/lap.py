@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from racer.common import STANDARD_GRAVITY
+from racer.driver.speed_profile import flying_lap, lap_plan
 from racer.lab.maneuvers.parts import (
     MAP,
     Attempt,
     Chart,
     Fault,
-    G,
     Maneuver,
     Metrics,
     by_wheel,
@@ -18,9 +19,8 @@ from racer.lab.maneuvers.parts import (
 )
 from racer.lab.mishaps import LOSS_OF_CONTROL, Mishap
 from racer.physics.road import SECTORS
-from racer.physics.vehicle import laps
+from racer.physics.timing import laps
 from racer.sim.build import Build
-from racer.sim.lapping import flying_lap, lap_plan
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -70,7 +70,10 @@ LAP = Maneuver(
         trace("Speed", "km/h", "speed", scale=3.6, x="distance"),
         trace("Pedals", "Share", "throttle", "brake", x="distance"),
         Chart(
-            "g-g", "Lateral [g]", "Forward [g]", lambda log: {"g": (log["ay"] / G, log["ax"] / G)}
+            "g-g",
+            "Lateral [g]",
+            "Forward [g]",
+            lambda log: {"g": (log["ay"] / STANDARD_GRAVITY, log["ax"] / STANDARD_GRAVITY)},
         ),
         by_wheel("ψ: the whole patch slides from 1", "ψ", "psi", x="distance"),
     ),

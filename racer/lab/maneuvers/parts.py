@@ -6,18 +6,16 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from racer.common import STANDARD_GRAVITY, Numbers
 from racer.lab.mishaps import EVERY_MISHAP, Mishap
 from racer.physics.channels import WHEELS
 from racer.sim.build import Build
-from racer.sim.placing import fitting_gear
+from racer.sim.initial_state import fitting_gear
 from racer.telemetry.log import Log
 
-Numbers = NDArray[np.float64]
 Metrics = dict[str, float | bool | None]  # SI unless the name says otherwise; None if not reached
 Curves = Mapping[str, tuple[Numbers, Numbers]]  # x and y, by label
-G = 9.81  # m/s², wherever a result is given in g
 _LEVEL = 0.001  # of slope
 SPEED_TOLERANCE = 0.03  # share of a test's speed
 
@@ -92,7 +90,7 @@ def steady_gear(build: Build, speed: float) -> int:
 def peak_lateral_g(log: Log) -> float:
     """Return the most that the tires gave. A body that touches the ground jolts far harder."""
     clear = log["impact_force"] == 0
-    return float(abs(log["ay"][clear]).max(initial=0) / G)
+    return float(abs(log["ay"][clear]).max(initial=0) / STANDARD_GRAVITY)
 
 
 def stopped(log: Log) -> bool:
@@ -125,6 +123,6 @@ DEGREES = float(np.degrees(1))
 SPEED = trace("Speed", "km/h", "speed", scale=3.6)
 STEERING = trace("Road-wheel angle", "deg", "steer_angle", scale=DEGREES)
 YAW_RATE = trace("Yaw rate", "deg/s", "yaw_rate", scale=DEGREES)
-ACCELERATIONS = trace("Acceleration", "g", "ax", "ay", scale=1 / G)
+ACCELERATIONS = trace("Acceleration", "g", "ax", "ay", scale=1 / STANDARD_GRAVITY)
 PSI = by_wheel("ψ: the whole patch slides from 1", "ψ", "psi")
 MAP = Chart("Path", "x [m]", "y [m]", lambda log: {"path": (log["x"], log["y"])}, is_map=True)

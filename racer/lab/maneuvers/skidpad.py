@@ -6,22 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from racer.lab.maneuvers.parts import (
-    DEGREES,
-    Attempt,
-    Chart,
-    Curves,
-    Fault,
-    G,
-    Maneuver,
-    Metrics,
-    steady_gear,
-    tilt_faults,
-)
-from racer.physics.channels import WHEELS
-from racer.physics.readings import RPM
-from racer.sim.build import Build
-from racer.sim.piloting import (
+from racer.common import STANDARD_GRAVITY
+from racer.driver.limits import (
     RATE,
     SKIDPAD_RADIUS,
     circle_faster,
@@ -29,6 +15,20 @@ from racer.sim.piloting import (
     smoothed,
     toward_centre,
 )
+from racer.lab.maneuvers.parts import (
+    DEGREES,
+    Attempt,
+    Chart,
+    Curves,
+    Fault,
+    Maneuver,
+    Metrics,
+    steady_gear,
+    tilt_faults,
+)
+from racer.physics.channels import WHEELS
+from racer.physics.outputs.channels import RPM
+from racer.sim.build import Build
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -107,14 +107,16 @@ def _linear_rows(log: Log) -> np.ndarray | None:
 def _measure(log: Log, build: Build) -> Metrics:
     metrics: Metrics = dict.fromkeys((*_LIMIT, *_GRADIENTS))
     if best := _best_second(log):
-        metrics["max_lateral_g"] = toward_centre(log)[best].mean() / G
+        metrics["max_lateral_g"] = toward_centre(log)[best].mean() / STANDARD_GRAVITY
         metrics["speed_at_max"] = log["speed"][best].mean()
     if (rows := _linear_rows(log)) is not None:
         wheelbase, lateral = build.setup.car.body.wheelbase, log["vx"] * log["yaw_rate"]
         geometric = np.arctan(wheelbase * log["yaw_rate"] / np.maximum(log["vx"], 0.1))
         angles = log["steer_angle"] - geometric, log["roll"], log["sideslip"]
         for name, angle in zip(_GRADIENTS, angles, strict=True):
-            metrics[name] = DEGREES * G * np.polyfit(lateral[rows], angle[rows], 1)[0]
+            metrics[name] = (
+                DEGREES * STANDARD_GRAVITY * np.polyfit(lateral[rows], angle[rows], 1)[0]
+            )
     return metrics
 
 
@@ -152,7 +154,7 @@ def _against_lateral(title: str, unit: str, scale: float, *channels: str) -> Cha
     def curves(log: Log) -> Curves:
         best = _best_second(log)
         held = slice(round(_TURN_IN * RATE), best.stop if best else 0)
-        return {c: (log["ay"][held] / G, scale * log[c][held]) for c in channels}
+        return {c: (log["ay"][held] / STANDARD_GRAVITY, scale * log[c][held]) for c in channels}
 
     return Chart(title, "Lateral acceleration [g]", unit, curves)
 

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from racer.common import STANDARD_GRAVITY, Numbers
 from racer.config.errors import number
+from racer.driver import paths
+from racer.driver.limits import RATE, Pilot, smoothed
 from racer.lab.maneuvers.parts import (
     DEGREES,
     STEERING,
@@ -14,19 +17,15 @@ from racer.lab.maneuvers.parts import (
     Chart,
     Curves,
     Fault,
-    G,
     Maneuver,
     Metrics,
-    Numbers,
     first_reach,
     speed_faults,
     steady_gear,
     tilt_faults,
     trace,
 )
-from racer.sim import paths
 from racer.sim.build import Build
-from racer.sim.piloting import RATE, Pilot, smoothed
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -90,7 +89,10 @@ def _measure_step(log: Log, build: Build) -> Metrics:
         "lateral_response_time": first_reach(log["ay"], 0.9 * _steady(log["ay"]), since_half_steer),
         "steer_angle": _steady(log["steer_angle"]),
         "sideslip": _steady(log["sideslip"]),
-        "roll_gradient_deg_per_g": DEGREES * G * _steady(log["roll"]) / _steady(log["ay"]),
+        "roll_gradient_deg_per_g": DEGREES
+        * STANDARD_GRAVITY
+        * _steady(log["roll"])
+        / _steady(log["ay"]),
     }
 
 

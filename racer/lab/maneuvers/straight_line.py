@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from racer.common import STANDARD_GRAVITY
+from racer.driver import paths
+from racer.driver.limits import RATE, Pilot, run_until, smoothed
 from racer.lab.maneuvers.parts import (
     ACCELERATIONS,
     SPEED,
     Attempt,
     Chart,
     Fault,
-    G,
     Maneuver,
     Metrics,
     by_wheel,
@@ -21,10 +23,8 @@ from racer.lab.maneuvers.parts import (
 )
 from racer.lab.mishaps import EVERY_MISHAP, Mishap, Rows
 from racer.physics.channels import WHEELS
-from racer.sim import paths
 from racer.sim.build import Build
 from racer.sim.controls import Plan
-from racer.sim.piloting import RATE, Pilot, run_until, smoothed
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -108,7 +108,7 @@ def _measure_braking(log: Log, build: Build) -> Metrics:
     return {
         "stopping_distance": distance,
         "stopping_time": first_reach(-log["speed"], -0.1, log["t"]),
-        "mean_deceleration_g": speed**2 / (2 * distance * G) if distance else None,
+        "mean_deceleration_g": speed**2 / (2 * distance * STANDARD_GRAVITY) if distance else None,
     }
 
 
@@ -175,7 +175,7 @@ ACCELERATION = Maneuver(
     {"speed": 0.0, "duration": 180.0},
     (
         SPEED,
-        trace("Acceleration", "g", "ax", scale=1 / G),
+        trace("Acceleration", "g", "ax", scale=1 / STANDARD_GRAVITY),
         trace("Engine speed", "rpm", "rpm"),
         _SLIP,
     ),

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from racer.config.errors import InputError, quoted
-from racer.formats.sources import SHORT_KEYS, plain_value
+from racer.formats.sources import SHORT_KEYS, names_code, plain_value
 from racer.formats.text import DECIMAL
 from racer.formats.toml import parse_value
+from racer.formats.user_code import named_part
 
 MOST_RUNS = 1_000_000
 _NUMBER = rf"\s*+({DECIMAL.pattern})\s*+"
@@ -75,7 +76,8 @@ def _axis(key: str, given: Any) -> Axis:
         raise InputError(f'{key}: expected a list of values or "LOW:HIGH", not {quoted(given)}')
     if len(given) > MOST_RUNS:
         raise _too_many(len(given))
-    return [plain_value(value) for value in given]
+    code = names_code(key)
+    return [plain_value(named_part(v) if code and callable(v) else v) for v in given]
 
 
 def _whole(name: str, value: Any, least: int) -> int:

@@ -1,6 +1,5 @@
 """All that a worker needs for any run of a sweep. It reads none of the user's files itself."""
 
-import functools
 import hashlib
 import itertools
 import math
@@ -13,16 +12,20 @@ from typing import Any
 
 import numpy as np
 
+from racer.common import source_digest
 from racer.config.document import Document
 from racer.config.errors import InputError, InputWarning, as_unicode
-from racer.folders import PACKAGE, cache_folder
+from racer.folders import cache_folder
 from racer.formats.crg import files_of, including
 from racer.formats.library import Kind
 from racer.formats.output import replacing
-from racer.formats.sources import Sources, names_a_file
+from racer.formats.sources import Sources, names_a_file, names_code
+from racer.formats.user_code import named_part
 from racer.lab.runs import What, find_maneuver, perform
 from racer.lab.sweeps.design import Design, Span
 from racer.lab.sweeps.outcomes import Outcome
+from racer.physics.registry import METHOD_SLOTS, MODEL_SLOTS
+from racer.physics.tire.interface import Part
 from racer.sim.simulation import Simulation
 
 Task = tuple[int, dict[str, Any]]  # a run's number, and its values
@@ -32,11 +35,9 @@ _MOST_FILE_CHOICES = 10_000
 _CATCHING = threading.Lock()  # warnings are caught for a whole process, and Dask runs threads
 
 
-@functools.cache
 def code_digest() -> str:
-    """Return what tells this version of Racer from another, on any system."""
-    paths = sorted(PACKAGE.rglob("*.py"), key=Path.as_posix)
-    return hashlib.sha256("".join(path.read_text("utf-8") for path in paths).encode()).hexdigest()
+    """Return what tells this version of Racer from another."""
+    return source_digest(".")
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Job:
     sources: Mapping[str, Sources]  # with their files read, by repr of those keys' values
     roads: Mapping[str, str]  # the SHA-256 of each OpenCRG file, by its path
     code: str
+    parts: Mapping[str, Part]  # the user's own models and methods, by what the sweep calls each
     carried: Mapping[str, list[bytes]] = field(default_factory=dict)  # each with those it includes
 
     @classmethod
@@ -71,7 +73,14 @@ class Job:
         }
         paths = {path for base in bases.values() for path in base.road_files().values()}
         roads = {path: _road_digest(path) for path in sorted(paths)}
-        job = cls(maneuver.table or maneuver.name, options, keys, bases, roads, code_digest())
+        parts = {part.key: part for part in sources.users_parts()}
+        for given in (v for key in filter(names_code, design.axes) for v in design.axes[key]):
+            key = named_part(given)
+            if (part := MODEL_SLOTS.get(key) or METHOD_SLOTS.get(key)) and part.digest:
+                parts[str(given)] = part
+        job = cls(
+            maneuver.table or maneuver.name, options, keys, bases, roads, code_digest(), parts
+        )
         job._try_some(design)
         return job
 
@@ -82,6 +91,7 @@ class Job:
     def fingerprint(self, design: Design) -> str:
         """Return a digest of everything that the rows depend on."""
         digest = hashlib.sha256(repr((self.code, self.options, self.roads)).encode())
+        digest.update(repr([part.key for part in self.parts.values()]).encode())
         digest.update(repr((design.axes, design.runs, design.seed)).encode())
         for base in self.sources.values():
             changes = [(key, value) for key, (value, _) in base.changes.items()]
@@ -123,6 +133,7 @@ class Job:
     def _sources_of(self, values: Mapping[str, Any]) -> Sources:
         base = self.sources[repr(tuple(values[key] for key in self.file_keys))]
         rest = {k: v for k, v in values.items() if k not in (*self.file_keys, *OPTIONS)}
+        rest |= {k: self.parts.get(str(v), v) for k, v in rest.items() if names_code(k)}
         sources = base.changed(rest, "vary")
         roads = base.road_files() if self.carried else {}
         return sources.changed({key: self._unpacked(path) for key, path in roads.items()})

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError
-from racer.lab.figures import COLOURS, colour, figure
+from racer.lab.plots.figures import COLOURS, colour, figure
 from racer.lab.sweeps.result import Sweep
 from racer.lab.units import with_unit
 

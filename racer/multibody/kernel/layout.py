@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from racer.physics.compile import Array
-from racer.physics.fields import integers, numbers, record
+from racer.physics.jit.fields import integers, numbers, record
+from racer.physics.jit.kernels import Array
 
 # Operations, on the registers a, b and c.
 ADD, SUBTRACT, MULTIPLY, MULTIPLY_ADD, DIVIDE, SELECT, LESS, EQUAL, FINITE, FROZEN = range(10)
@@ -33,7 +33,6 @@ PLAN = record(
     numbers("step", "alpha_m", "alpha_f", "beta", "gamma", "tolerance", "event_tolerance"),
     integers("iterations", "fixed", "steps_a_row", "first_row_step", "last_step"),
     integers("tick", "rows", "corrections"),  # steps taken; rows written; Newton's, so far
-    integers("ask_road", "ask_tire"),  # addresses, of the services that the tape has use for
     numbers("slack"),  # by which a constraint that is switched off may be violated
 )
 

@@ -1,7 +1,7 @@
 """Sparse LU factors, a column at a time, with pivoting among the rows."""
 
 from racer.multibody.kernel.layout import Matrix
-from racer.physics.compile import Array, leaf, stage
+from racer.physics.jit.kernels import Array, leaf, stage
 
 _DIAGONAL_BIAS = 20.0  # the diagonal keeps the factors sparse, so it wins unless this much smaller
 

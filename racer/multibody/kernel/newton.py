@@ -5,8 +5,8 @@ import math
 from racer.multibody.kernel.layout import BALANCE, MATRIX, RATES, Machine, State
 from racer.multibody.kernel.linear import factor, solve
 from racer.multibody.kernel.tape import play
-from racer.physics.compile import Array, leaf, stage
-from racer.physics.vectors import add_scaled, cross, length, load, rotation_of, scale, store
+from racer.physics.jit.kernels import Array, leaf, stage
+from racer.physics.jit.vectors import add_scaled, cross, length, load, rotation_of, scale, store
 
 _SLOW = 0.03  # a correction above this share of the last one calls for a new matrix
 _BACKTRACKS = 10

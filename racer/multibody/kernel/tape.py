@@ -5,8 +5,8 @@ from typing import Any
 
 from racer.multibody.kernel import layout as op
 from racer.multibody.kernel.layout import Machine
-from racer.multibody.kernel.services import call
-from racer.physics.compile import leaf, stage
+from racer.multibody.kernel.services import ask_road, ask_tire
+from racer.physics.jit.kernels import leaf, stage
 
 
 @leaf
@@ -19,9 +19,9 @@ def _with_table(machine: Machine, operation: int, a: float, b: float, c: float) 
         table[int(a), int(b)] = c
         return a
     if operation == op.ROAD:
-        return call(machine.plan[0].ask_road, (machine.road, table, a, b, c))
+        return ask_road(machine.road, table, a, b, c)
     if operation == op.TIRE:
-        return call(machine.plan[0].ask_tire, (machine.tires, table, a, b, c))
+        return ask_tire(machine.tires, table, a, b, c)
     low, high = int(b), int(c)  # FIND: the last of these rows that starts by a, or else the first
     while low < high:
         middle = (low + high + 1) // 2

@@ -2,8 +2,8 @@
 
 import math
 
-from racer.physics.compile import Array, Record, leaf, stage
-from racer.physics.maths import between, clamp, smoothstep
+from racer.physics.jit.kernels import Array, Record, leaf, stage
+from racer.physics.jit.maths import between, clamp, smoothstep
 from racer.physics.road.line import ahead_of, along_segment, following, grid_place
 from racer.physics.road.measured import measured_at
 from racer.physics.road.tables import (

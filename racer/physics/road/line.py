@@ -1,7 +1,7 @@
 """Finding a point's place along a line of nodes. Segment k runs from node k to the next."""
 
-from racer.physics.compile import Array, Record, leaf, stage
-from racer.physics.maths import clamp
+from racer.physics.jit.kernels import Array, Record, leaf, stage
+from racer.physics.jit.maths import clamp
 
 
 @leaf

@@ -6,10 +6,11 @@ the segment's two ends, each measured in the chord's direction. Beyond the grid 
 
 import math
 
-from racer.physics.compile import Array, leaf, stage
-from racer.physics.maths import between, clamp
+from racer.physics.jit.kernels import Array, leaf
+from racer.physics.jit.maths import between, clamp
+from racer.physics.jit.units import unit
 from racer.physics.road.line import ahead_of, following, walk
-from racer.physics.road.tables import Plane, RoadTables
+from racer.physics.road.tables import TABLES, Plane, RoadTables
 
 
 @leaf
@@ -30,7 +31,7 @@ def _bilinear(grid: Array, layer: int, i: int, after: int, j: int, u: float, v: 
     return between(near, far, u), far - near, between(b - a, d - c, u)
 
 
-@stage
+@unit(TABLES, int, float, float, float, result=(float,) * 4)
 def measured_at(
     tables: RoadTables, layer: int, guess: float, x: float, y: float
 ) -> tuple[float, float, float, float]:

@@ -1,9 +1,10 @@
 """What is laid over any ground: waves, a patch of other grip, and features such as ramps."""
 
-from racer.physics.compile import Array, Record, leaf, stage
-from racer.physics.maths import between, clamp, cos, exp, sin, smoothstep
+from racer.physics.jit.kernels import Array, Record, leaf
+from racer.physics.jit.maths import between, clamp, cos, exp, sin, smoothstep
+from racer.physics.jit.units import unit
 from racer.physics.road.line import ahead_of, left_of
-from racer.physics.road.tables import EDGE_BLEND
+from racer.physics.road.tables import EDGE_BLEND, ROAD
 
 
 @leaf
@@ -23,7 +24,7 @@ def _ramp(along: float, length: float, rounding: float) -> tuple[float, float]:
     return steepness * rise, steepness * (1.0 - (foot + crest) / bend)
 
 
-@stage
+@unit(ROAD, float, float, result=(float,) * 4)
 def shapes_at(road: Record, x: float, y: float) -> tuple[float, float, float, float]:
     """Return height, dh/dx, dh/dy and friction."""
     height = slope_x = slope_y = 0.0

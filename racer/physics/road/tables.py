@@ -7,8 +7,9 @@ over a square grid (`cells`). A measured surface takes the place of the circuit'
 
 from typing import NamedTuple
 
-from racer.physics.compile import Array
-from racer.physics.fields import integers, numbers, record
+from racer.physics.jit.fields import integers, numbers, record
+from racer.physics.jit.kernels import Array
+from racer.physics.jit.signatures import ArrayOf, ReferenceTo
 
 SURFACES = ("asphalt", "kerb", "grass", "gravel", "apron")  # an apron is paved, but off the track
 ASPHALT, KERB, GRASS, GRAVEL, APRON = range(len(SURFACES))
@@ -64,6 +65,16 @@ class RoadTables(NamedTuple):
     offsets: Array  # m to the left of it, rising
     grid: Array  # [layer, section, offset]: layer 0 is the height [m]
 
+
+TABLE_TYPES = RoadTables(
+    ArrayOf(ROAD),
+    ArrayOf(NODE),
+    ArrayOf(CELL, 2),
+    ArrayOf(SECTION),
+    ArrayOf(float),
+    ArrayOf(float, 3),
+)
+TABLES = ReferenceTo(TABLE_TYPES)  # as units take them
 
 # Height, dh/dx, dh/dy, grip, rolling drag, surface.
 Ground = tuple[float, float, float, float, float, float]

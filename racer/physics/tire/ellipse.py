@@ -2,8 +2,8 @@
 
 import math
 
-from racer.physics.compile import leaf
-from racer.physics.lanes import Lanes, any_lane, where
+from racer.physics.jit.kernels import leaf
+from racer.physics.jit.lanes import Lanes, any_lane, where
 
 Pair = tuple[Lanes, Lanes]
 

@@ -1,8 +1,11 @@
 """A flat-belt rig: the car's own tire kernels, run in steady state over a list of points."""
 
-from racer.physics.compile import Array, Entry, Record, stage
-from racer.physics.fields import numbers, record, wheels
-from racer.physics.records import opened
+from racer.physics.jit.entries import entry_point
+from racer.physics.jit.fields import numbers, record, wheels
+from racer.physics.jit.kernels import Array, Record, stage
+from racer.physics.jit.records import opened
+from racer.physics.jit.signatures import ArrayOf
+from racer.physics.layout import PATCH, RING, TIRE, TREAD
 from racer.physics.tire.steady import prepare_tires, roll_treads, steady_forces
 from racer.physics.tire.utilisation import shown_psi
 
@@ -53,7 +56,7 @@ def _read(patch: Record, points: Record) -> None:
     points.relaxation_x, points.relaxation_y = patch.relaxation_x, patch.relaxation_y
 
 
-@Entry
+@entry_point(*map(ArrayOf, (TIRE, TREAD, RING, PATCH, FOUR_POINTS)))
 def measure_tire(tires: Array, treads: Array, rings: Array, patches: Array, fours: Array) -> None:
     """Fill in the results of FOUR_POINTS records, on the four wheels of tires[0]."""
     tire, patch = opened(tires[0]), opened(patches[0])

@@ -1,6 +1,6 @@
 """A shadow tire: it is given another tire's loads, cambers and speeds, and pushes nothing."""
 
-from racer.physics.compile import Record, stage
+from racer.physics.jit.kernels import Record, stage
 
 
 @stage

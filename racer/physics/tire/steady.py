@@ -1,19 +1,11 @@
 """The force law of whichever model and method are selected."""
 
-from racer.physics.compile import Array, Record, outline, stage, switch
-from racer.physics.lanes import maximum, minimum, where
-from racer.physics.maths import TINY, clamp
-from racer.physics.registry import METHODS, MODELS
+from racer.physics.jit.kernels import Array, Record, leaf, stage
+from racer.physics.jit.lanes import maximum, minimum, where
+from racer.physics.jit.maths import TINY, clamp
+from racer.physics.tire import dispatch
 
 LEAST_LOAD = 1.0  # N; below it a tire is in the air
-
-_prepare = switch([model.prepare for model in MODELS])
-_curves = switch([model.curves for model in MODELS])
-_combine = switch([model.combine for model in MODELS])
-_overturn = switch([model.overturn for model in MODELS])
-_roll = switch([model.roll for model in MODELS])
-_ask = switch([method.ask for method in METHODS])
-_mix = switch([method.mix for method in METHODS])
 
 
 @stage
@@ -38,28 +30,28 @@ def _limit_slips(tire: Record, patch: Record) -> None:
     patch.limit_y = clamp(3.0 * patch.peak_y / patch.stiffness_y, 0.001, 0.9)
 
 
-@outline
+@leaf
 def prepare_tires(tire: Record, patch: Record) -> None:
     """From patch.load, sin_camber, grip and offsets, work out this step's pure curves."""
     _hold_in_range(tire, patch)
-    _prepare(tire.model, (tire, patch))
+    dispatch.prepare(tire.model, tire, patch)
     _limit_slips(tire, patch)
 
 
-@outline
+@leaf
 def steady_forces(tire: Record, patch: Record) -> None:
     """From patch.kappa and tan_alpha, write patch.fx, fy, mx and mz for forward travel."""
-    _ask(tire.method, (tire, patch))
-    _curves(tire.model, (tire, patch))
+    dispatch.ask(tire.method, tire, patch)
+    dispatch.curves(tire.model, tire, patch)
     if tire.native:
-        _combine(tire.model, (tire, patch))
+        dispatch.combine(tire.model, tire, patch)
     else:
-        _mix(tire.method, (tire, patch))
-    _overturn(tire.model, (tire, patch))
+        dispatch.mix(tire.method, tire, patch)
+    dispatch.overturn(tire.model, tire, patch)
 
 
-@outline
+@leaf
 def roll_treads(tire: Record, tread: Record, rings: Array, patch: Record, h: float) -> None:
     """Step a model that keeps its own tread state, and write patch.fx, fy and mz."""
-    _roll(tire.model, (tire, tread, rings, patch, h))
+    dispatch.roll(tire.model, tire, tread, rings, patch, h)
     tread.seeded = 1

@@ -5,9 +5,12 @@ damped spring of rate K / L; above REVERSAL_SPEED the steady state is exactly F(
 All of `patch` is on the tire's own side of the car: `tire.side` mirrors it in and out.
 """
 
-from racer.physics.compile import Array, Record, leaf, outline, stage
-from racer.physics.lanes import Lanes, any_lane, maximum, minimum, where
-from racer.physics.maths import clamp, hypot
+from racer.physics.jit.kernels import Array, Record, leaf, stage
+from racer.physics.jit.lanes import Lanes, any_lane, maximum, minimum, where
+from racer.physics.jit.maths import clamp, hypot
+from racer.physics.jit.signatures import ArrayOf
+from racer.physics.jit.units import unit
+from racer.physics.layout import PATCH, RING, TIRE, TREAD, WORK
 from racer.physics.tire.ellipse import shrink
 from racer.physics.tire.steady import prepare_tires, roll_treads, steady_forces
 
@@ -81,7 +84,7 @@ def _hand_over(tire: Record, work: Record, patch: Record) -> None:
     patch.spin, patch.tan_alpha = work.spin, work.tan_alpha
 
 
-@outline
+@unit(TIRE, TREAD, ArrayOf(RING), WORK, PATCH, float)
 def tire_forces(
     tire: Record, tread: Record, rings: Array, work: Record, patch: Record, h: float
 ) -> None:

@@ -1,8 +1,8 @@
 """ψ: how much of the slip that makes the whole patch slide is in use."""
 
-from racer.physics.compile import leaf
-from racer.physics.lanes import Lanes, maximum, minimum
-from racer.physics.maths import hypot
+from racer.physics.jit.kernels import leaf
+from racer.physics.jit.lanes import Lanes, maximum, minimum
+from racer.physics.jit.maths import hypot
 
 PSI_CAP = 10.0  # for display; a locked wheel reaches 1e7
 

@@ -7,10 +7,10 @@ Wings add downforce and drag of their own, from the forward airspeed.
 
 import math
 
-from racer.physics.compile import Record, leaf, stage
-from racer.physics.fields import numbers, record, vectors
-from racer.physics.maths import TINY
-from racer.physics.vectors import (
+from racer.physics.jit.kernels import Record, leaf
+from racer.physics.jit.maths import TINY
+from racer.physics.jit.units import unit
+from racer.physics.jit.vectors import (
     Vector,
     add_scaled,
     cross,
@@ -21,9 +21,7 @@ from racer.physics.vectors import (
     subtract,
     to_body,
 )
-
-# One form for every shape's projected area: a sphere or a stated area, a box, or a cylinder.
-SHAPE = record(numbers("fixed", "end", "side", "axis_in_world"), vectors("faces", "axis"))
+from racer.physics.layout import CAR_PARTS
 
 
 @leaf
@@ -35,8 +33,8 @@ def projected_area(shape: Record, direction: Vector, along_axis: float) -> float
     return shape.fixed + box + shape.end * abs(along_axis) + shape.side * across_axis
 
 
-@stage
-def meet_air(spec: Record, state: Record, work: Record) -> None:
+@unit(*CAR_PARTS)
+def aero_forces(spec: Record, state: Record, work: Record) -> None:
     """Start this step's force and moment on the body with those of the air."""
     axes, shape = rotation_of(state.attitude), spec.shape
     wind = to_body(axes, spec.wind)

@@ -15,9 +15,10 @@ F and M are the loads from outside, less the terms that are already known.
 
 import math
 
-from racer.physics.compile import Record, leaf, stage
-from racer.physics.lanes import lanes
-from racer.physics.vectors import (
+from racer.physics.jit.kernels import Record, leaf
+from racer.physics.jit.lanes import lanes
+from racer.physics.jit.units import unit
+from racer.physics.jit.vectors import (
     Vector,
     add,
     add_scaled,
@@ -31,6 +32,7 @@ from racer.physics.vectors import (
     total,
     total_vector,
 )
+from racer.physics.layout import CAR_PARTS
 
 
 @leaf
@@ -39,9 +41,9 @@ def hub(spec: Record, state: Record) -> Vector:
 
 
 @leaf
-def body_momentum(spec: Record, turning: Vector) -> Vector:
+def body_momentum(spec: Record, angular_velocity: Vector) -> Vector:
     """Return the sprung mass's angular momentum about its own centre."""
-    p, q, r = turning
+    p, q, r = angular_velocity
     inertia, product = spec.inertia, spec.inertia_xz
     return inertia[0] * p + product * r, inertia[1] * q, inertia[2] * r + product * p
 
@@ -88,22 +90,22 @@ def _turn(state: Record, half_angle: Vector) -> None:
         state.turns += int(before[1] >= 0.0) - int(after[1] >= 0.0)
 
 
-@stage
+@unit(*CAR_PARTS)
 def move_body(spec: Record, state: Record, work: Record) -> None:
     """Step the velocities, and then the positions with the new velocities."""
-    h, turning = spec.step, state.angular_velocity
+    h, angular_velocity = spec.step, state.angular_velocity
     work.outside_force = add(work.force, total_vector(work.corner_force))
     mass, position, rate = spec.wheel_mass, hub(spec, state), state.travel_rate
-    swing = cross(turning, cross(turning, position))
+    swing = cross(angular_velocity, cross(angular_velocity, position))
     known = (
-        mass * (swing[0] + 2.0 * turning[1] * rate),
-        mass * (swing[1] - 2.0 * turning[0] * rate),
+        mass * (swing[0] + 2.0 * angular_velocity[1] * rate),
+        mass * (swing[1] - 2.0 * angular_velocity[0] * rate),
         work.travel_force - state.strut_force,
     )
     moment = add(work.moment, total_vector(subtract(work.corner_moment, cross(position, known))))
     force = add(work.force, total_vector(subtract(work.corner_force, known)))
-    momentum = add(body_momentum(spec, turning), total_vector(work.spin_momentum))
-    moment = subtract(moment, cross(turning, momentum))
+    momentum = add(body_momentum(spec, angular_velocity), total_vector(work.spin_momentum))
+    moment = subtract(moment, cross(angular_velocity, momentum))
     linear, angular = _accelerations(spec, position, force, moment)
 
     mount = linear[2] + angular[0] * spec.hub_y - angular[1] * spec.hub_x + swing[2]
@@ -116,14 +118,14 @@ def move_body(spec: Record, state: Record, work: Record) -> None:
     axes = rotation_of(state.attitude)
     falling = add(to_world(axes, linear), (0.0, 0.0, -spec.gravity))
     work.mid_velocity = add_scaled(work.velocity, to_body(axes, falling), 0.5 * h)
-    work.mid_turning = add_scaled(turning, angular, 0.5 * h)
-    velocity, turning = (
+    work.mid_turning = add_scaled(angular_velocity, angular, 0.5 * h)
+    velocity, angular_velocity = (
         add_scaled(state.velocity, falling, h),
-        add_scaled(turning, angular, h),
+        add_scaled(angular_velocity, angular, h),
     )
     state.velocity = velocity
     state.position = add_scaled(state.position, velocity, h)
     state.distance += h * length(velocity)
     state.angular_acceleration = angular
-    state.angular_velocity = turning
-    _turn(state, scale(turning, 0.5 * h))
+    state.angular_velocity = angular_velocity
+    _turn(state, scale(angular_velocity, 0.5 * h))

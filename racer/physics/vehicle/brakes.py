@@ -5,10 +5,12 @@ bring the wheel to the wanted slip in _RESPONSE. Where one wheel of an axle is a
 other may use only a little more of its load, so that split grip does not turn the car.
 """
 
-from racer.physics.compile import Record, leaf, stage
-from racer.physics.lanes import Lanes, any_lane, lanes, maximum, minimum, where
-from racer.physics.maths import between, clamp, exp, log, sign
-from racer.physics.vectors import total
+from racer.physics.jit.kernels import Record, leaf, stage
+from racer.physics.jit.lanes import Lanes, any_lane, lanes, maximum, minimum, where
+from racer.physics.jit.maths import between, clamp, exp, log, sign
+from racer.physics.jit.units import unit
+from racer.physics.jit.vectors import total
+from racer.physics.layout import CAR_PARTS
 
 _LEAST_SPEED = 1.5  # m/s; below it the wheels may lock, to hold the car
 _RESPONSE = 0.01  # s
@@ -64,7 +66,7 @@ def _modulate(spec: Record, state: Record, work: Record, pedal: Lanes) -> Lanes:
     return where(torque > 0.0, allowed + added, maximum(allowed + 0.5 * torque, 0.0))
 
 
-@stage
+@unit(*CAR_PARTS)
 def apply_brakes(spec: Record, state: Record, work: Record) -> None:
     """Write the most friction torque that brakes and rolling resistance put on each wheel."""
     tire, brake = spec.tire, work.brake * spec.brake_torque

@@ -2,11 +2,11 @@
 
 import math
 
-from racer.physics.compile import Record, leaf, stage
-from racer.physics.lanes import maximum, minimum, with_lane
-from racer.physics.maths import atan
-from racer.physics.road import LEVEL_GROUND, RoadTables, ground_inline, tilted
-from racer.physics.vectors import (
+from racer.physics.jit.kernels import Record, leaf
+from racer.physics.jit.lanes import maximum, minimum, with_lane
+from racer.physics.jit.maths import atan
+from racer.physics.jit.units import unit
+from racer.physics.jit.vectors import (
     Vector,
     add,
     add_scaled,
@@ -16,19 +16,20 @@ from racer.physics.vectors import (
     scale,
     to_body,
 )
+from racer.physics.layout import CAR_PARTS
+from racer.physics.road import LEVEL_GROUND, RoadTables, ground_at, tilted
+from racer.physics.road.tables import TABLES
 
 LEAST_GRIP = 1e-4  # the force laws divide by grip
 
 
-@leaf  # not a stage, since passing the tables would cost 6 % of a step
+@unit(*CAR_PARTS, TABLES)
 def find_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
     road, (x, y, _) = tables.table[0], work.bottom_in_world
     height, slope_x, slope_y, grip, drag, surface = LEVEL_GROUND
     if road.nodes | road.harmonics | road.has_patch | road.features:
         for i in range(4):
-            under, state.node[i] = ground_inline(
-                tables, road.tread_layer, state.node[i], x[i], y[i]
-            )
+            under, state.node[i] = ground_at(tables, road.tread_layer, state.node[i], x[i], y[i])
             height, slope_x = with_lane(height, i, under[0]), with_lane(slope_x, i, under[1])
             slope_y, grip = with_lane(slope_y, i, under[2]), with_lane(grip, i, under[3])
             drag, surface = with_lane(drag, i, under[4]), with_lane(surface, i, under[5])
@@ -47,11 +48,11 @@ def wheel_up(axle: Vector) -> Vector:
     )
 
 
-@stage
-def touch_road(spec: Record, state: Record, work: Record) -> None:
+@unit(*CAR_PARTS)
+def tire_contact(spec: Record, state: Record, work: Record) -> None:
     """Treat the wheel as a disc whose lowest point presses a spring and damper into the road."""
     tire, axes = spec.tire, rotation_of(state.attitude)
-    velocity, turning = to_body(axes, state.velocity), state.angular_velocity
+    velocity, angular_velocity = to_body(axes, state.velocity), state.angular_velocity
     work.velocity = velocity
     sx, sy, radius = work.road_slope_x, work.road_slope_y, tire.radius
     level = 1.0 / math.sqrt(1.0 + sx * sx + sy * sy)
@@ -70,12 +71,12 @@ def touch_road(spec: Record, state: Record, work: Record) -> None:
     heading = work.heading = scale(cross(axle, normal), per_cos)
     work.normal, work.sin_camber, work.deflection = normal, sin_camber, deflection
 
-    carried = add(velocity, cross(turning, work.contact))
+    carried = add(velocity, cross(angular_velocity, work.contact))
     moving = add_scaled(carried, (work.x_slope, work.y_slope, 1.0), state.travel_rate)
     work.forward_speed = dot(moving, heading)
     work.side_speed = dot(moving, cross(normal, heading))
     work.deflection_rate = -dot(moving, normal)
-    yaw_rate = dot(turning, normal) + spec.steered * work.steer_rate
+    yaw_rate = dot(angular_velocity, normal) + spec.steered * work.steer_rate
     work.spin = yaw_rate + state.omega * work.sin_camber
 
     push = tire.vertical_stiffness * work.deflection

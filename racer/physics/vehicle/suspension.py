@@ -1,14 +1,16 @@
 """What the tires do to body and wheels, and the springs, dampers, bars and stops between them."""
 
-from racer.physics.compile import Record, leaf, stage
-from racer.physics.lanes import Lanes, lanes, maximum, where
-from racer.physics.maths import TINY, clamp
-from racer.physics.vectors import add_scaled, cross, dot, scale
+from racer.physics.jit.kernels import Record, leaf
+from racer.physics.jit.lanes import Lanes, lanes, maximum, where
+from racer.physics.jit.maths import TINY, clamp
+from racer.physics.jit.units import unit
+from racer.physics.jit.vectors import add_scaled, cross, dot, scale
+from racer.physics.layout import CAR_PARTS
 
 STOP_DAMPING = 0.5  # s/m: a stop's force is k δ (1 + STOP_DAMPING δ̇), after Hunt and Crossley
 
 
-@stage
+@unit(*CAR_PARTS)
 def gather_tire_loads(spec: Record, state: Record, work: Record) -> None:
     """Write each corner's force and moment on the car, and the force along its travel."""
     carrier = state.angular_acceleration
@@ -44,8 +46,8 @@ def twist(state: Record) -> Lanes:
     return travel - lanes(travel[1], travel[0], travel[3], travel[2])
 
 
-@stage
-def press_struts(spec: Record, state: Record, work: Record) -> None:
+@unit(*CAR_PARTS)
+def suspension_forces(spec: Record, state: Record, work: Record) -> None:
     """Write the force with which each corner pushes its wheel down and the body up.
 
     Dampers and stops are implicit: they act on the travel rate at the end of the step.

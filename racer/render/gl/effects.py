@@ -6,16 +6,16 @@ import struct
 import moderngl
 import numpy as np
 
+from racer.common import Numbers
 from racer.physics.road import SURFACES
-from racer.render import slides
+from racer.render import skids
 from racer.render.arrows import force_arrows
 from racer.render.gl.programs import Frame, columns, program
 from racer.render.scene import ShownCar
 from racer.render.surfaces import looks_of
-from racer.render.transforms import Numbers
 
-_PIECE_BYTES = 4 * slides.COLUMNS
-_MOST_PUFFS = 4 * (math.ceil(slides.SMOKE_LIFE / slides.INTERVAL) + 2)
+_PIECE_BYTES = 4 * skids.COLUMNS
+_MOST_PUFFS = 4 * (math.ceil(skids.SMOKE_LIFE / skids.INTERVAL) + 2)
 _MARKS = (
     "3f 3f 3f 3f 1f 1x4 1f 2f/i", "start", "start_edge", "end", "end_edge", "time", "surface",
     "velocity",
@@ -32,14 +32,14 @@ class _Pieces:
         self.shader = program(context, name)
         self._buffer = context.buffer(reserve=most * _PIECE_BYTES, dynamic=True)
         self._array = context.vertex_array(self.shader, [(self._buffer, *layout)])
-        self._most, self._origin, self.time, self.count = most, np.zeros(slides.COLUMNS), 0.0, 0
+        self._most, self._origin, self.time, self.count = most, np.zeros(skids.COLUMNS), 0.0, 0
 
     def hold(self, pieces: Numbers) -> None:
         pieces = pieces[-self._most :]
         self.count = len(pieces)
         if self.count:
-            self._origin[slides.START][:3] = self._origin[slides.END][:3] = pieces[-1, :3]
-            self._origin[slides.TIME] = self.time = pieces[-1, slides.TIME]
+            self._origin[skids.START][:3] = self._origin[skids.END][:3] = pieces[-1, :3]
+            self._origin[skids.TIME] = self.time = pieces[-1, skids.TIME]
             held = np.empty(pieces.shape, "f4")
             self._buffer.orphan()  # or the write would wait for the last frame's draw
             self._buffer.write(np.subtract(pieces, self._origin, held, casting="same_kind"))
@@ -54,7 +54,7 @@ class EffectsPass:
 
     def __init__(self, context: moderngl.Context) -> None:
         self._context = context
-        self._marks = _Pieces(context, "marks", slides.MOST_MARKS, _MARKS)
+        self._marks = _Pieces(context, "marks", skids.MOST_MARKS, _MARKS)
         self._puffs = _Pieces(context, "smoke", _MOST_PUFFS, _PUFFS)
         self._marked: Numbers | None = None
         self._smoked: Numbers | None = None
@@ -62,28 +62,28 @@ class EffectsPass:
             colours = np.zeros((8, 3), "f4")
             colours[: len(SURFACES)] = [getattr(looks_of(name), colour) for name in SURFACES]
             pieces.shader["colours"].write(colours / 255)
-        self._puffs.shader["life"].value = slides.SMOKE_LIFE
-        self._puffs.shader["interval"].value = slides.INTERVAL
+        self._puffs.shader["life"].value = skids.SMOKE_LIFE
+        self._puffs.shader["interval"].value = skids.INTERVAL
         self._arrow_shader = program(context, "arrow")
         self._arrows = context.buffer(reserve=8 * 36, dynamic=True)
         layout = (self._arrows, "3f 3f 3f/i", "start", "vector", "colour")
         self._arrow_array = context.vertex_array(self._arrow_shader, [layout])
 
-    def draw_marks(self, frame: Frame, source: slides.Slides, time: float) -> None:
+    def draw_marks(self, frame: Frame, source: skids.Slides, time: float) -> None:
         if source.pieces is not self._marked:
             self._marked = source.pieces
             self._marks.hold(source.pieces)
         if self._marks.count:
             age = time - self._marks.time
-            self._marks.shader["growth"].value = age if age < 1.3 * slides.INTERVAL else 0.0
+            self._marks.shader["growth"].value = age if age < 1.3 * skids.INTERVAL else 0.0
             self._marks.draw(frame)
 
-    def draw_smoke(self, frame: Frame, source: slides.Slides, time: float) -> None:
+    def draw_smoke(self, frame: Frame, source: skids.Slides, time: float) -> None:
         if source.pieces is not self._smoked:
             self._smoked = source.pieces
-            latest = source.pieces[-1, slides.TIME] if len(source.pieces) else time
+            latest = source.pieces[-1, skids.TIME] if len(source.pieces) else time
             self._puffs.hold(source.smoking(latest))
-        if self._puffs.count and time - self._puffs.time < slides.SMOKE_LIFE + slides.INTERVAL:
+        if self._puffs.count and time - self._puffs.time < skids.SMOKE_LIFE + skids.INTERVAL:
             self._puffs.shader["now"].value = time - self._puffs.time
             self._puffs.shader["epoch"].value = self._puffs.time % 1000
             self._puffs.draw(frame)

@@ -6,11 +6,11 @@ from typing import Any
 import moderngl
 import numpy as np
 
+from racer.common import Numbers
 from racer.render import ground, ribbon
-from racer.render.gl.choosing import SLACK, TURN, Vantage
+from racer.render.gl.culling import SLACK, TURN, Vantage
 from racer.render.gl.programs import Frame, Shader
 from racer.render.ground import Vertices
-from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
 _GROUND_LAYOUT = ("3f 2f 4f", "position", "slope", "lane")

@@ -5,9 +5,9 @@ from typing import Any
 
 import moderngl
 
+from racer.common import Numbers
 from racer.render.gl.programs import Frame, columns, program
 from racer.render.shapes.model import Part
-from racer.render.transforms import Numbers
 
 
 class ModelPass:

@@ -8,11 +8,12 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.folders import ASSETS
 from racer.render.cameras import Viewpoint
 from racer.render.ground import SIGHT
 from racer.render.shapes.mesh import unit
-from racer.render.transforms import Numbers, looking_along, perspective
+from racer.render.transforms import looking_along, perspective
 
 Shader = Any  # a moderngl.Program, whose stubs cannot tell a uniform from an attribute
 

@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from racer.render.gl.choosing import SLACK, TURN, Vantage
+from racer.render.gl.culling import SLACK, TURN, Vantage
 from racer.render.gl.programs import Frame, Shader
 from racer.render.scenery import Placings
 from racer.render.shapes.mesh import Mesh

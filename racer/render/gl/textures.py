@@ -4,10 +4,10 @@ import moderngl
 import numpy as np
 import pygame
 
-from racer.formats.cache import Arrays, remembered
+from racer.common import Numbers
+from racer.formats.cache import Arrays, disk_cached
 from racer.render.gl.programs import SUN
 from racer.render.scenery import CROWN_RADIUS, TREES, scenery
-from racer.render.transforms import Numbers
 from racer.roads.road import Road
 
 _NOISE_SIZE = 256
@@ -27,7 +27,7 @@ def _noise() -> Arrays:
 
 def noise_texture(context: moderngl.Context, anisotropy: float) -> moderngl.Texture:
     """Return tiling noise about 0.5: grit in red, then ever smoother in green, blue and alpha."""
-    levels = remembered("render/gl", "noise", _noise)["levels"]
+    levels = disk_cached("render/gl", "noise", _noise)["levels"]
     texture = context.texture((_NOISE_SIZE, _NOISE_SIZE), 4, levels.tobytes())
     texture.build_mipmaps()
     if anisotropy > 1:

@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from racer.physics.vehicle.cones import CONE_COLOURS
+from racer.physics.vehicle.collision.cones import CONE_COLOURS
 from racer.render import ground
 from racer.render.cones import ConeField
 from racer.render.features import feature_mesh, laid_features

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.physics.channels import CHANNEL_NAMES, WHEELS
 from racer.render.scene import Channels
-from racer.render.transforms import Numbers
 
 INTERVAL = 0.04  # s between the rows that are kept
 SPAN = 6.0  # s

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from racer.physics.road import SECTORS
-from racer.physics.vehicle.laps import LAP_FAULTS
+from racer.physics.timing.laps import LAP_FAULTS
 from racer.render.overlays import style
 from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout, beat
 from racer.render.overlays.setup import HEIGHT, WIDTH

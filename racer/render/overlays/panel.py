@@ -10,7 +10,7 @@ import pygame
 
 from racer.config.car import Car
 from racer.physics.registry import DEFAULT_METHOD
-from racer.physics.tire.parts import SlipMethod
+from racer.physics.tire.interface import SlipMethod
 from racer.render.overlays import style
 from racer.render.overlays.history import History
 from racer.render.overlays.style import Colour

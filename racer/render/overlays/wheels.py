@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+from racer.common import STANDARD_GRAVITY
 from racer.physics.channels import WHEELS
 from racer.render.overlays import setup, style
 from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout, beat
@@ -16,7 +17,7 @@ _SHORTEST, _TALLEST, _LEGEND_HEIGHT = 180, 236, 100
 
 def usual_force(readout: Readout) -> float:
     """Return the force [N] that a plot's axis reaches, unless it has to zoom out."""
-    return FULL_SCALE * readout.car.body.mass * 9.81 / 4
+    return FULL_SCALE * readout.car.body.mass * STANDARD_GRAVITY / 4
 
 
 def psi_colour(psi: float) -> style.Colour:

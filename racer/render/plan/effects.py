@@ -6,14 +6,14 @@ import functools
 import numpy as np
 import pygame
 
+from racer.common import Numbers
 from racer.physics.road import SURFACES
-from racer.render import slides
+from racer.render import skids
 from racer.render.arrows import force_arrows
 from racer.render.plan.palette import DARK, GROUNDS
 from racer.render.plan.sheet import Sheet, mixed
 from racer.render.scene import ShownCar
 from racer.render.surfaces import looks_of
-from racer.render.transforms import Numbers
 
 _SHADES = 8
 _MARKS = [
@@ -27,13 +27,13 @@ _MOST_MARKS, _MOST_PUFFS = 1200, 40  # in one picture; the newest
 def draw_marks(sheet: Sheet, pieces: Numbers, width: float) -> None:
     if not len(pieces):
         return
-    starts, ends = pieces[:, slides.START], pieces[:, slides.END]
+    starts, ends = pieces[:, skids.START], pieces[:, skids.END]
     seen = sheet.near(ends[:, :2].view(complex)[:, 0], 3)[-_MOST_MARKS:]
     if not len(seen):
         return
     starts, ends = starts[seen], ends[seen]
     shades = (0.499 * _SHADES * (starts[:, 5] + ends[:, 5])).astype(int)
-    colours = shades + _SHADES * pieces[seen, slides.SURFACE].astype(int)
+    colours = shades + _SHADES * pieces[seen, skids.SURFACE].astype(int)
     lines = sheet.pixels(np.hstack([starts[:, :2], ends[:, :2]]).view(complex))
     surface, pixels = sheet.surface, max(round(width * sheet.scale), 1)
     for colour, (start, end) in zip(colours.tolist(), lines, strict=True):
@@ -51,16 +51,16 @@ def _puff(surface: int, radius: int) -> pygame.Surface:
 
 def draw_smoke(sheet: Sheet, pieces: Numbers, time: float) -> None:
     """Of the puffs that the 3D view has, every third is drawn, and thicker."""
-    for piece in pieces[pieces[:, slides.TIME] // (0.999999 * slides.INTERVAL) % 3 == 0][
+    for piece in pieces[pieces[:, skids.TIME] // (0.999999 * skids.INTERVAL) % 3 == 0][
         -_MOST_PUFFS:
     ].tolist():
-        age, density = max(time - piece[slides.TIME], 0.0), piece[slides.SMOKE]
-        place = complex(*piece[slides.END][:2]) + 0.2 * min(2 * age, 1) * complex(
-            *piece[slides.VELOCITY]
+        age, density = max(time - piece[skids.TIME], 0.0), piece[skids.SMOKE]
+        place = complex(*piece[skids.END][:2]) + 0.2 * min(2 * age, 1) * complex(
+            *piece[skids.VELOCITY]
         )
         radius = (0.8 + (1 + density) * age**0.5) * sheet.scale
-        puff = _puff(round(piece[slides.SURFACE]), 4 * max(round(radius / 4), 1))
-        puff.set_alpha(round(150 * density**0.5 * max(1 - age / slides.SMOKE_LIFE, 0) ** 2))
+        puff = _puff(round(piece[skids.SURFACE]), 4 * max(round(radius / 4), 1))
+        puff.set_alpha(round(150 * density**0.5 * max(1 - age / skids.SMOKE_LIFE, 0) ** 2))
         sheet.surface.blit(puff, puff.get_rect(center=sheet.pixel(place)))
 
 

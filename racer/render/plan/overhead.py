@@ -7,10 +7,10 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.render.scene import CarLook
 from racer.render.shapes.bodies import car_meshes
 from racer.render.shapes.mesh import join
-from racer.render.transforms import Numbers
 
 PIXELS_A_METRE = 28
 _OVERSAMPLING = 2

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racer.physics.vehicle.cones import CONE_COLOURS
+from racer.physics.vehicle.collision.cones import CONE_COLOURS
 from racer.render.features import laid_features, to_world
 from racer.render.overlays import style
 from racer.render.plan.palette import CONCRETE, GROUNDS, RING, coated

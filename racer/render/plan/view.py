@@ -6,7 +6,7 @@ import math
 import pygame
 
 from racer.physics.channels import WHEELS
-from racer.physics.vehicle.cones import CONE_COLOURS, CONE_HEIGHT
+from racer.physics.vehicle.collision.cones import CONE_COLOURS, CONE_HEIGHT
 from racer.render.cones import ConeField
 from racer.render.lag import Lag
 from racer.render.plan.effects import draw_arrows, draw_marks, draw_smoke

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from msgspec import structs
 
-from racer.formats.cache import Arrays, remembered
+from racer.formats.cache import Arrays, disk_cached
 from racer.render.scene import CarLook
 from racer.render.shapes import interior
 from racer.render.shapes.closed import gt, hatch, rally
@@ -74,4 +74,4 @@ def _mould(look: CarLook) -> Arrays:
             for key, array in vars(mesh).items()
         }
 
-    return remembered("render/shapes", look, make)
+    return disk_cached("render/shapes", look, make)

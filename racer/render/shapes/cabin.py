@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.render.shapes.mesh import Finish, Mesh, join, sheet
-from racer.render.transforms import Numbers
 
 Span = tuple[float, float]
 

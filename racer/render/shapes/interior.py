@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.render.shapes.finishes import ALLOY, AMBER, STEEL, TRIM, WHITE
 from racer.render.shapes.mesh import Finish, Mesh, Point, box, join, lathe, pebble, tube
-from racer.render.transforms import Numbers, placement
+from racer.render.transforms import placement
 
 LINING = Finish((160, 158, 176))  # it looks grey in the green light from below
 DASHBOARD = Finish((62, 64, 70), 0.05)

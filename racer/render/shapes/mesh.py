@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from racer.render.transforms import Numbers, placement
+from racer.common import Numbers
+from racer.render.transforms import placement
 
 Point = tuple[float, float, float]
 

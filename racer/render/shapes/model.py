@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.config.errors import InputError, warn
-from racer.config.model import Model, elements, forces
-from racer.config.model.fields import GROUND, ORIGIN, UNTURNED, Quaternion, Triple
-from racer.config.model.placing import axes_of
-from racer.formats.models.meshes import MOST_TRIANGLES, read_mesh
+from racer.config.multibody import Model, elements, forces
+from racer.config.multibody.fields import GROUND, ORIGIN, UNTURNED, Quaternion, Triple
+from racer.config.multibody.placing import axes_of
+from racer.formats.multibody.meshes import MOST_TRIANGLES, read_mesh
 from racer.render.shapes import finishes
 from racer.render.shapes.mesh import Finish, Mesh, box, join, lathe, pebble, tube
-from racer.render.transforms import Numbers
 
 _COLOURS = ("#3c8fd0", "#e8842c", "#2fae84", "#d07fae", "#e6c440", "#7fc6ee", "#9a86e0")
 _OF_GROUND, _OF_TIRES, _OF_COILS = "#a4aab4", "#34363a", "#d8402c"

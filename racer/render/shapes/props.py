@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from racer.physics.vehicle.cones import CONE_HEIGHT
+from racer.physics.vehicle.collision.cones import CONE_HEIGHT
 from racer.render.shapes import finishes
 from racer.render.shapes.mesh import Finish, Mesh, box, join, lathe, pebble
 

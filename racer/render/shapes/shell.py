@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racer.common import Numbers
 from racer.render.scene import CarLook
 from racer.render.shapes.finishes import TRIM
 from racer.render.shapes.mesh import Finish, Mesh, box, sheet, signed_power
-from racer.render.transforms import Numbers
 
 Profile = tuple[tuple[float, float], ...]  # (x, value) [m], with x rising
 

@@ -15,7 +15,7 @@ import racer
 from racer.formats.sources import Sources
 from racer.lab.sweeps import pools
 from racer.lab.sweeps.design import Design
-from racer.lab.sweeps.sweeping import Sweeper
+from racer.lab.sweeps.sweeper import Sweeper
 from tests.support import ROOT, wait_for, worked_tire
 
 distributed = pytest.importorskip("distributed")

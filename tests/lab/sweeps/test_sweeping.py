@@ -8,7 +8,7 @@ import pytest
 
 import racer
 from racer.formats.sources import Sources
-from racer.lab.sweeps import dealing, job, pools
+from racer.lab.sweeps import job, pools, scheduler
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.job import Job
 from tests.support import ROOT, shared_file
@@ -32,7 +32,7 @@ def interrupted(monkeypatch, after, **options):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Job, "_outcome", stopping)
-        patch.setattr(dealing, "_LARGEST_BATCH", 1)
+        patch.setattr(scheduler, "_LARGEST_BATCH", 1)
         sweep(**options)
 
 
@@ -137,17 +137,17 @@ class Fatal:
     def perform(self, tasks):
         if any(run == 2 for run, _ in tasks):
             os._exit(1)
-        return [dealing.Outcome(run, {"twice": 2 * values["a"]}) for run, values in tasks]
+        return [scheduler.Outcome(run, {"twice": 2 * values["a"]}) for run, values in tasks]
 
 
 def test_a_run_that_kills_its_worker_is_found_and_the_others_go_on():
     pool = pools.Processes(Fatal(), 2)
     try:
-        batches = list(dealing.deal(pool, Design({"a": range(8)}, None, 0), range(8)))
+        batches = list(scheduler.deal(pool, Design({"a": range(8)}, None, 0), range(8)))
     finally:
         pool.close()
     found = sorted((o.run, o.error or o.metrics["twice"]) for batch in batches for o in batch)
-    assert found == [(run, dealing.DIED if run == 2 else 2 * run) for run in range(8)]
+    assert found == [(run, scheduler.DIED if run == 2 else 2 * run) for run in range(8)]
 
 
 def test_an_opencrg_road_travels_with_the_job(tmp_path):

@@ -6,11 +6,11 @@ from collections.abc import Hashable
 import numpy as np
 import pygame
 
+from racer.common import STANDARD_GRAVITY
 from racer.physics.channels import WHEELS
 from racer.render.overlays import dashboard, style, wheels
 from racer.render.overlays.panel import FIGURES_RATE, MARGIN, Box, Panel, Pen, Point, Readout, beat
 
-G = 9.81  # m/s²
 _RINGS = (1.5, 2, 3, 4, 6, 10)  # g; the plot reaches the first that holds nearly all of the trail
 _BAR_WIDTH, _BAR_HEIGHT, _CORNER_HEIGHT, _HEADING = 16, 104, 150, 34
 MOST_LOAD = 2.5  # at the top of a bar, over the mean load of a wheel at rest
@@ -37,7 +37,9 @@ class GgPlot(Panel):
         """Return the g at the rim. A kerb or a crash is too brief to widen it."""
         rows = readout.history
         sizes = np.hypot(rows["ax"], rows["ay"])
-        return next((g for g in _RINGS if np.count_nonzero(sizes > G * g) < 8), _RINGS[-1])
+        return next(
+            (g for g in _RINGS if np.count_nonzero(sizes > STANDARD_GRAVITY * g) < 8), _RINGS[-1]
+        )
 
     def backdrop_key(self, readout: Readout) -> Hashable:
         return readout.history.derived("g-g reach", lambda: self.reach(readout))
@@ -68,7 +70,7 @@ class GgPlot(Panel):
 
     def draw(self, pen: Pen, readout: Readout) -> None:
         now, history, ((x, y), radius) = readout.channels, readout.history, self.plot(pen)
-        reach = G * history.derived("g-g reach", lambda: self.reach(readout))
+        reach = STANDARD_GRAVITY * history.derived("g-g reach", lambda: self.reach(readout))
         count = len(history["t"]) if self._large else 50
         points = -np.append(history["ay"][-count:], now["ay"]) + 0j
         points.imag = -np.append(history["ax"][-count:], now["ax"])
@@ -77,7 +79,7 @@ class GgPlot(Panel):
         if len(trail) > 1:
             pygame.draw.aalines(pen.surface, style.GRIPPING, False, trail)
         pen.dot(style.TEXT, (trail[-1][0] / pen.scale, trail[-1][1] / pen.scale), 4)
-        size = f"{math.hypot(now['ax'], now['ay']) / G:.2f}"
+        size = f"{math.hypot(now['ax'], now['ay']) / STANDARD_GRAVITY:.2f}"
         if self._large:
             pen.text(f"{size} g", pen.width - 12, 16, align="right")
         else:
@@ -142,7 +144,7 @@ class Suspension(Panel):
 def _scales(readout: Readout, wheel: str) -> tuple[float, float, float, float]:
     """Return a wheel's load at rest and at the top of its bar [N], and its droop and bump [m]."""
     car = readout.car
-    front, weight = wheel[0] == "f", car.body.mass * G
+    front, weight = wheel[0] == "f", car.body.mass * STANDARD_GRAVITY
     axle, share = (
         (car.front, car.body.front_share) if front else (car.rear, 1 - car.body.front_share)
     )

@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from racer.config.settings import find_method
+from racer.common import Numbers
 from racer.physics.channels import WHEELS
 from racer.physics.registry import DEFAULT_METHOD, NATIVE
-from racer.physics.tire.parts import SlipMethod
+from racer.physics.tire.interface import SlipMethod
 from racer.render.overlays import style, wheels
 from racer.render.overlays.panel import Box, Panel, Pen, Readout, StillPanel
-from racer.render.transforms import Numbers
 from racer.tires.rig import Rig
 from racer.tires.tire import Tire
 
@@ -41,8 +40,7 @@ def _any_bristles(readout: Readout) -> bool:
 
 
 @functools.lru_cache(maxsize=4)
-def _rig(tire: Tire, method_number: int) -> Rig:
-    method = find_method(method_number)
+def _rig(tire: Tire, method: SlipMethod) -> Rig:
     # Rolling the bristles to a steady state would take a frame for each curve.
     return Rig(tire.set, DEFAULT_METHOD if has_bristles(tire, method) else method)
 
@@ -64,7 +62,7 @@ class CurvePanel(wheels.WheelPanel):
         kappas, alphas = (span * _SWEEP for span in _slip_spans(kappa, alpha))
         slips = np.zeros((2, 4, len(_SWEEP)))  # κ and α of: Fx, pure Fx, Fy, pure Fy
         slips[0, :2], slips[1, 0], slips[0, 2], slips[1, 2:] = kappas, alpha, kappa, alphas
-        points = _rig(tire, readout.method.number).measure(
+        points = _rig(tire, readout.method).measure(
             load, way * slips[0], side * np.tan(slips[1]), side * math.sin(gamma), grip
         )
         return Curve(kappas, *way * points["fx"][:2]), Curve(alphas, *side * points["fy"][2:])

@@ -6,11 +6,12 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.physics.channels import WHEELS
 from racer.render.overlays import style
 from racer.render.overlays.panel import Box, Panel, Pen, Readout, StillPanel
 from racer.render.overlays.wheels import WIDTH, WheelPanel, legend_box
-from racer.telemetry.contact_patch import ContactPatch, Numbers
+from racer.telemetry.contact_patch import ContactPatch
 
 Flags = NDArray[np.bool_]
 

@@ -1,0 +1,1 @@
+"""The computer driver's plans: racing line, measured limits, speed profile and learning."""

@@ -1,0 +1,27 @@
+"""A drive in a window, as its keys and menus see it."""
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING
+
+from racer.game.app.screen import Screen
+from racer.game.core.session import Session
+from racer.recording.reader import Recording
+
+if TYPE_CHECKING:
+    from racer.render.menus.menu import Menu
+
+
+class DriveScreen(Session, Screen):
+    sliders: "Menu | None" = None  # open beside the road, while the car drives
+
+    def refresh_menus(self) -> None:
+        for menu in (self.menu, self.sliders):
+            if menu:
+                menu.refresh()
+
+    @abstractmethod
+    def toggle_sliders(self) -> None: ...
+
+    @abstractmethod
+    def watch(self, label: str, recording: Recording) -> None:
+        """Leave the drive waiting, and give the window to a replay."""

@@ -1,0 +1,181 @@
+"""Starting the game, and its loop."""
+
+import contextlib
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+import pygame
+
+from racer.config.errors import InputError
+from racer.config.settings import Settings
+from racer.formats.output import replacing
+from racer.formats.sources import Sources
+from racer.game.app.game import Game
+from racer.game.app.loading import compile_or_quit, in_a_hurry, uncompiled, wait_for_plan
+from racer.game.app.player import Player
+from racer.game.app.probe import GlProbe
+from racer.game.app.screen import Screen
+from racer.game.app.window import Window
+from racer.game.core.autopilot import require_circuit
+from racer.game.core.notices import say
+from racer.game.core.script import Script
+from racer.game.replay.ghost import Ghost
+from racer.game.setup.ab_setups import Pair
+from racer.game.storage.choices import Choices
+from racer.sim.build import Build, build
+from racer.sim.simulation import Simulation
+
+SCRIPTED_FRAME = 1 / 60  # s
+NO_PAD = "No gamepad or joystick was found. One can be plugged in at any time"
+NO_CARD = "There is no graphics card, so 3D is slow. A smaller window or --view plan is quicker"
+_INTERRUPTS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGHUP", "SIGBREAK")]
+
+
+class Playable(Protocol):
+    running: bool
+    window: Window
+
+    @property
+    def settings(self) -> Settings: ...
+
+    def frame(self, seconds: float) -> None: ...
+
+
+def start(
+    sources: Sources,
+    probe: GlProbe | None,
+    computer_drives: bool = False,
+    pair: Pair | None = None,
+    ghost_file: Path | None = None,
+    record: Path | None = None,
+    script: Script | None = None,
+    choices: Choices | None = None,
+) -> Game:
+    """Open the window, but only once the setup has proved good. With a pair, `sources` are A's.
+
+    Without `choices`, no bindings are read and nothing is remembered.
+    """
+
+    def check(tables: Build) -> Ghost | None:
+        if computer_drives:
+            require_circuit(tables)
+        if pair:
+            pair.check(tables)
+        track = tables.setup.settings.race.track
+        return Ghost.load(ghost_file, track, tables) if ghost_file else None
+
+    with in_a_hurry():
+        setup = sources.resolve()
+        units = uncompiled(setup, *([pair.sources("B").resolve()] if pair else []))
+        ghost = check(tables := build(setup, compile_ahead=False))
+        window = open_window(setup.settings, probe)
+        if units:
+            compile_or_quit(window, units)
+        sim = Simulation.of(sources, tables)
+    game = Game(sim, window, seat_player(sim.setup.settings, choices), pair, ghost, record, script)
+    if not game.file.recorder:
+        say(game.notices.shown[-1])
+    if not game.player.devices:
+        say(NO_PAD)
+    if window.gl and window.gl.is_software:
+        say(NO_CARD)
+    if computer_drives:
+        try:
+            game.autopilot.engage()
+            if planning := game.autopilot.planning:
+                game.running = wait_for_plan(window, planning)
+            game.autopilot.advance()
+        except BaseException:
+            game.close()
+            game.player.close()
+            raise
+    return game
+
+
+def open_window(settings: Settings, probe: GlProbe | None) -> Window:
+    window = Window(settings.graphics, probe)
+    for lack in window.missing:
+        say(lack)
+    return window
+
+
+def seat_player(settings: Settings, choices: Choices | None) -> Player:
+    player = Player(settings, choices)
+    if player.sound and player.sound.missing:
+        player.notices.complain(player.sound.missing)
+    return player
+
+
+def run(screen: Screen, frames: int | None = None, screenshot: Path | None = None) -> None:
+    """Play to the end. However that comes, the recording is finished and the window closed."""
+    try:
+        play(screen, frames)
+        while successor := screen.successor():
+            screen = successor
+            play(screen, frames)
+        if screenshot:
+            save_screenshot(screen, screenshot)
+    finally:
+        screen.player.close()
+        screen.close()
+        screen.window.close()
+
+
+def play(screen: Playable, frames: int | None = None) -> None:
+    """Run by the clock until the user quits, or for some frames of SCRIPTED_FRAME each."""
+    with _interrupted_between_frames(screen):
+        if frames is not None:
+            for _ in range(frames):
+                if not screen.running:
+                    break
+                screen.frame(SCRIPTED_FRAME)
+            return
+        limiter, last = pygame.Clock(), time.perf_counter()
+        while screen.running:
+            now = time.perf_counter()
+            screen.frame(now - last)
+            last = now
+            limiter.tick(screen.settings.graphics.frame_limit)
+
+
+@contextlib.contextmanager
+def _interrupted_between_frames(screen: Playable) -> Iterator[None]:
+    """Let Ctrl-C, or the terminal's closing, wait for the frame's end.
+
+    Inside a step it would leave the recording wrong. SDL turns SIGTERM into a request to quit.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    interrupted = False
+
+    def stop(*_: object) -> None:
+        nonlocal interrupted
+        if interrupted:  # a second one does not wait
+            raise KeyboardInterrupt
+        interrupted, screen.running = True, False
+
+    usual = {
+        number: signal.signal(number, stop)
+        for number in _INTERRUPTS
+        if signal.getsignal(number) != signal.SIG_IGN  # as under nohup
+    }
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def save_screenshot(screen: Playable, path: Path) -> None:
+    with replacing(path) as draft:
+        try:
+            pygame.image.save(screen.window.canvas.image(), draft)
+        except pygame.error as error:
+            raise InputError(f"{path}: cannot be written: {error}") from None

@@ -1,0 +1,1 @@
+"""A drive's own parts, which need no window."""

@@ -1,0 +1,180 @@
+"""One drive, with no window: the car, who has it, changes of setup, rewinding and recording."""
+
+import warnings
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from racer.config.errors import InputError, InputWarning
+from racer.config.settings import Telemetry
+from racer.formats.sources import Sources
+from racer.game.core.autopilot import Autopilot
+from racer.game.core.rewind import Rewind
+from racer.game.core.script import Script
+from racer.game.core.stepper import LONGEST_CATCH_UP, Stepper
+from racer.game.input.controls import Hands, Inputs
+from racer.game.input.steering_assist import SteeringAssist
+from racer.game.replay.ghost import Ghost
+from racer.game.setup.ab_setups import Pair, Sides
+from racer.game.setup.changes import Garage
+from racer.game.setup.tuning import Tuning
+from racer.game.storage.best_laps import BestLaps
+from racer.game.storage.choices import Choices
+from racer.game.storage.drives import DriveFile
+from racer.render.scene import Channels
+from racer.sim.controls import Controls, Plan
+from racer.sim.simulation import Simulation
+from racer.telemetry.stream import Stream
+
+
+class Session:
+    """It records from the start, into `record` if given. A `ghost` stands in for the best lap.
+
+    A `script` has the car at the start, and takes the computer driver's place.
+    """
+
+    def __init__(
+        self,
+        sim: Simulation,
+        telemetry: Telemetry,
+        choices: Choices,
+        pair: Pair | None = None,
+        ghost: Ghost | None = None,
+        record: Path | None = None,
+        script: Script | None = None,
+    ) -> None:
+        self.sim, self.choices, self.notices = sim, choices, choices.notices
+        self.sides, self.rewind = Sides(sim, pair), Rewind()
+        self.assist, self.autopilot, self.script = SteeringAssist(), Autopilot(sim), script
+        self.stepper = Stepper(sim, self._drive, self._recover_from_blow_up, self._remember)
+        self.garage = Garage(self)
+        self.tuning = Tuning(self, self.garage)
+        self.pace = 1.0  # simulated seconds in a real one
+        self.laps, self.given_ghost, self.showing_ghost = BestLaps(self.notices.post), ghost, True
+        self._stream = Stream(telemetry)
+        self.file = DriveFile(sim, record, telemetry.unkept_megabytes, self.notices.post)
+        self._was_still = False
+
+    @property
+    def ghost(self) -> Ghost | None:
+        return (self.given_ghost or self.laps.ghost) if self.showing_ghost else None
+
+    @property
+    def person_drives(self) -> bool:
+        return not (self.autopilot.plan or (self.script and self.script.driving))
+
+    def close(self) -> None:
+        self.file.close()
+        self._stream.close()
+
+    def pass_time(self, seconds: float, halted: bool = False, rewinding: bool = False) -> None:
+        """Drive on, or go back, for some real time. Changes of setup go on even when halted."""
+        self.tuning.advance(seconds)
+        self.garage.advance(seconds)
+        try:
+            self.autopilot.advance()
+        except InputError as error:
+            self.notices.post(str(error), "driver")
+        if rewinding:
+            self.rewind.go_back(min(seconds, LONGEST_CATCH_UP), self.sim)
+            if self.rewind.under_way:
+                self.stepper.history.forget_after(self.rewind.moment.channels["t"])
+        elif self.rewind.under_way:
+            self.attempt(self._finish_rewind)
+        still = halted or self.rewind.under_way
+        if not still:
+            self.stepper.advance(self.pace * seconds)
+        elif not self._was_still:
+            self.file.flush()
+        self._was_still = still
+        self.file.check()
+        self.laps.follow(self.sim.build)
+        self._stream.send(self.stepper.now, self.sim.setup.car.limit_rpm)
+
+    def apply(self, changes: Mapping[str, Any]) -> bool:
+        return self.attempt(lambda: self.sim.apply(changes))
+
+    def attempt(self, change: Callable[[], None]) -> bool:
+        """Change the setup and say whether that worked. Complaints become notices."""
+        with warnings.catch_warnings(record=True) as complaints:
+            warnings.simplefilter("always", InputWarning)
+            try:
+                change()
+            except InputError as error:
+                self.notices.post(str(error), "setup")
+                return False
+        for complaint in complaints:
+            self.notices.post(str(complaint.message))
+        self.stepper.jump()
+        return True
+
+    def refresh_menus(self) -> None:
+        """Called after the setup has changed by itself."""
+
+    def hand_over(self) -> None:
+        """Give the car to the computer, or take it back."""
+        if not self.person_drives:
+            self.assist = SteeringAssist()
+        try:
+            if self.script and self.script.driving:
+                self.script.driving = False
+            elif self.script:
+                self.script.engage()
+            elif self.autopilot.wanted:
+                self.autopilot.wanted = False
+            else:
+                self.autopilot.engage()
+        except InputError as error:
+            self.notices.post(str(error), "driver")
+
+    def start_drive(self, sources: Sources) -> None:
+        """Go to the start on another car or track. On an InputError the drive goes on."""
+        road, computer_drove = self.sim.road, self.autopilot.wanted
+        with self.file.between_drives():
+            self.sim.apply(sources)
+            self.restart()
+        self.given_ghost = self.given_ghost if self.sim.road is road else None
+        self.autopilot = Autopilot(self.sim)
+        if computer_drove:
+            self.hand_over()
+
+    def recover(self) -> None:
+        self.sim.recover()
+        self._start_afresh()
+
+    def restart(self) -> None:
+        self.sim.reset()
+        self.stepper.history.clear()
+        self.rewind.forget()
+        self._start_afresh()
+
+    def _read_keys(self) -> Inputs:
+        return Inputs()
+
+    def _persons_controls(self, keys: Inputs) -> Controls:
+        return self.assist.controls(self.sim, keys, Hands(), True)
+
+    def _drive(self, sim: Simulation) -> Controls | Plan:
+        keys = self._read_keys()  # always, or a tap would be kept until the car is handed back
+        if self.script and self.script.driving:
+            try:
+                return self.script.controls(sim)
+            except InputError as error:
+                self.notices.complain(str(error))
+        return self.autopilot.plan or self._persons_controls(keys)
+
+    def _finish_rewind(self) -> None:
+        self.assist = self.rewind.finish(self.sim)
+
+    def _remember(self, channels: Channels) -> None:
+        self.rewind.remember(self.sim, channels, self.assist)
+        self.laps.add(channels, self.sim.build, self.person_drives)
+
+    def _start_afresh(self) -> None:
+        self.assist = SteeringAssist()
+        self.stepper.release_controls()
+        self.stepper.jump()
+
+    def _recover_from_blow_up(self) -> None:
+        self.recover()
+        self.notices.post("The physics stopped being finite, so the car was recovered")

@@ -1,0 +1,1 @@
+"""Watching stored drives, and ghosts."""

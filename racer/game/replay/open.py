@@ -1,0 +1,46 @@
+"""Opening the viewer, on several drives or on a recording."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from racer.config.settings import Settings
+from racer.game.app import play
+from racer.game.app.game import Game
+from racer.game.app.loading import compile_or_quit, uncompiled
+from racer.game.app.probe import GlProbe
+from racer.game.replay.viewer import ShownDrive, Viewer
+from racer.game.storage.choices import Choices
+from racer.recording.reader import Recording
+from racer.sim.build import Build
+from racer.telemetry.log import Log
+
+
+def open_viewer(
+    drives: Sequence[tuple[str, Log, Build]],
+    settings: Settings,
+    recording: Recording | None = None,
+    choices: Choices | None = None,
+) -> Viewer:
+    probe = GlProbe() if settings.graphics.view == "3d" else None
+    window = play.open_window(settings, probe)
+    # The views survey the road, the curves page runs the tires, and the car can be taken over.
+    if units := uncompiled(*(build.setup for _, _, build in drives)):
+        compile_or_quit(window, units)
+    player = play.seat_player(settings, choices)
+    return Viewer([ShownDrive(*drive) for drive in drives], window, player, Game, recording)
+
+
+def open_replay(recording: Recording, settings: Settings, choices: Choices | None = None) -> Viewer:
+    drive = recording.path.name, recording.log, recording.build_at(0)
+    return open_viewer([drive], settings, recording, choices)
+
+
+def watch(
+    drives: Sequence[tuple[str, Log, Build]],
+    settings: Settings,
+    frames: int | None = None,
+    screenshot: Path | None = None,
+    choices: Choices | None = None,
+) -> None:
+    """Show drives, each a label, its channels and its setup, together. The first is followed."""
+    play.run(open_viewer(drives, settings, None, choices), frames, screenshot)

@@ -1,0 +1,1 @@
+"""Changing the car, the tire and the track in a drive."""

@@ -1,0 +1,105 @@
+"""Telling what kind a file is, and loading it as a drive would."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from racer.config.car import Car
+from racer.config.errors import DEEPEST_NESTING, InputError, warn
+from racer.config.schema import File
+from racer.config.settings import Settings
+from racer.config.tire import TireFile
+from racer.config.track import Track
+from racer.formats import kinds, library
+from racer.formats.ini import convert_ini
+from racer.formats.measurements import read_measurements
+from racer.formats.multibody import read_model, with_hardpoints
+from racer.formats.sources import Sources
+from racer.formats.tir import not_modelled
+from racer.formats.tire_points import read_points
+from racer.formats.toml import read_toml
+from racer.lab.runs import find_maneuver
+from racer.recording.reader import Recording
+from racer.roads.road import Road
+from racer.sim.build import build
+from racer.tires.tire import Tire
+
+_SCHEMAS = {
+    library.SETTINGS: Settings,
+    library.CAR: Car,
+    library.TIRE: TireFile,
+    library.TRACK: Track,
+}
+
+
+def _kind(path: Path, depth: int = 0) -> library.Kind:
+    """Tell what a file describes from its keys, or else from what it extends."""
+    found = kinds.expect(path := library.file_in(path), *(kind.noun for kind in _SCHEMAS))
+    if found is not kinds.TOML:
+        noun = convert_ini(path).noun if found is kinds.INI else found.nouns[0]
+        return next(kind for kind in _SCHEMAS if kind.noun == noun)
+    values = read_toml(path).values
+    own_keys = {key.lower() for key in values} - set(File.__struct_fields__)
+    matches = {kind: len(own_keys & set(s.__struct_fields__)) for kind, s in _SCHEMAS.items()}
+    matches[library.TIRE] += "tir" in values
+    if isinstance(base := values.get("extends"), str) and depth < DEEPEST_NESTING:
+        for kind in _SCHEMAS:
+            if base in kind.bundled():
+                return kind
+        if (parent := path.parent / base).exists() and not any(matches.values()):
+            return _kind(parent, depth + 1)
+    if values and not any(matches.values()):
+        raise InputError(f"{path}: has none of the keys of a settings, car, tire or track file")
+    return max(matches, key=matches.__getitem__)
+
+
+def _check_model(path: Path) -> None:
+    """Read a model and the files that it names. `racer model check` also runs it."""
+    from racer.multibody import lint, own_checks
+
+    model = read_model(path)
+    own_checks.read_curves(model)
+    Road(Track(road=model.road))
+    for grade, message in lint.as_written(model):
+        if grade == "error":
+            raise InputError(message)
+        if grade == "warning":
+            warn(message)
+
+
+def _check_recording(path: Path) -> None:
+    if damage := Recording(path).damage:
+        raise InputError(f"{path}: {damage}")
+
+
+def _check_hardpoints(path: Path) -> None:
+    with_hardpoints(library.load(library.MODEL, "pushrod"), path)
+
+
+_CHECKS: dict[object, tuple[str, Callable[[Path], object]]] = {  # by format, or kind of table
+    kinds.RECORDING: ("recording", _check_recording),
+    kinds.MODEL: ("model", _check_model),
+    kinds.MATLAB: ("file of measurements", read_measurements),
+    "measurements": ("file of measurements", read_measurements),
+    "hardpoints": ("table of hardpoints for `pushrod`", _check_hardpoints),
+    "controls": ("controls file", find_maneuver),
+    "points": ("table of points for `tire eval`", read_points),
+}
+
+
+def check_file(path: Path) -> str:
+    """Load a file as the command that takes it would, and return what kind it is."""
+    path = library.file_in(path)
+    found = kinds.expect(path, *{noun for known in kinds.FORMATS for noun in known.nouns})
+    if known := _CHECKS.get(kinds.table_kind(path) if "table" in found.nouns else found):
+        known[1](path)
+        return known[0]
+    kind = _kind(path)
+    if kind is library.TIRE:
+        Tire.load(path.absolute())
+        if found is kinds.TIR and (parts := not_modelled(path)):
+            warn(f"{path}: Racer does not model these, which the file gives: {'; '.join(parts)}")
+    elif kind is library.SETTINGS:
+        build(Sources.read([path.absolute()]).resolve())
+    else:
+        build(Sources.read().changed({"track": "flat", kind.noun: path.absolute()}).resolve())
+    return kind.noun

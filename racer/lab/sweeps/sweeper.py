@@ -1,0 +1,168 @@
+"""Running a sweep, or what is left of one."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from racer.config.errors import InputError, quoted, warn
+from racer.folders import cache_folder
+from racer.formats.output import check_output, for_unfinished
+from racer.formats.sources import SHORT_KEYS, Sources
+from racer.lab.runs import What, changed_values, find_maneuver, usual_settings
+from racer.lab.sweeps.design import Design
+from racer.lab.sweeps.job import Job
+from racer.lab.sweeps.outcomes import Journal, Outcome, Outcomes
+from racer.lab.sweeps.pools import open_pool
+from racer.lab.sweeps.result import TABLE_SUFFIXES, Sweep, table_of
+from racer.lab.sweeps.scheduler import deal
+
+_MOST_JOBS = 1024
+_MOST_WARNINGS = 10
+
+
+def sweep(
+    what: What,
+    vary: Mapping[str, Any],
+    samples: int | None = None,
+    seed: int = 0,
+    out: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    speed: float | None = None,
+    duration: float | None = None,
+    **setup: Any,
+) -> Sweep:
+    """Make a run for each mix of values, or for a random sample. Other arguments are Simulation's.
+
+    After an interruption, the same call goes on from where that one stopped.
+
+    Args:
+        what: A maneuver, a controls CSV, or its columns.
+        vary: By dotted key, a list of values, "LOW:HIGH:COUNT" or, with `samples`, "LOW:HIGH".
+        out: A .csv or .parquet file for the table.
+        jobs: Local processes; one for each core unless given.
+        scheduler: The address of a Dask scheduler, in place of local processes.
+    """
+    maneuver = find_maneuver(what)
+    settings = {**usual_settings(maneuver), **(setup.pop("settings", None) or {})}
+    sweeper = Sweeper(
+        what,
+        Design(vary, samples, seed),
+        Sources.chosen(settings=settings, **setup),
+        speed,
+        duration,
+    )
+    return sweeper.run(None if out is None else Path(out), jobs, scheduler, progress)
+
+
+class Sweeper:
+    def __init__(
+        self,
+        what: What,
+        design: Design,
+        sources: Sources,
+        speed: float | None,
+        duration: float | None,
+    ) -> None:
+        self._name, self._design = find_maneuver(what).name, design
+        self._job = Job.prepare(what, design, sources, {"speed": speed, "duration": duration})
+        self._setup = _shared_setup(sources, design, self._job.options)
+        files = [reference for _, reference in self._job.files]
+        self._inputs = [*map(Path, files), *([] if isinstance(what, Mapping) else [Path(what)])]
+        self.outcomes = Outcomes(design.runs)
+        self.unfinished: Path | None = None  # the table of an interrupted sweep
+        self._warned: set[str] = set()
+
+    def run(
+        self, out: Path | None, jobs: int | None, scheduler: str | None, progress: bool
+    ) -> Sweep:
+        if jobs is not None and scheduler is not None:
+            raise InputError("jobs are local processes, so they do not go with a scheduler")
+        if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= _MOST_JOBS):
+            raise InputError(f"jobs must be from 1 to {_MOST_JOBS}, not {quoted(jobs)}")
+        design, outcomes = self._design, self.outcomes
+        journal = Journal(out or cache_folder() / "sweeps" / "table", self._job.fingerprint(design))
+        if out:
+            check_output(out, *self._inputs, endings=TABLE_SUFFIXES)
+            journal.warn_of_others()
+        for outcome in journal.read(design.runs):
+            self._take(outcome)
+        resumed = int(outcomes.done.sum())
+        try:
+            if len(left := np.flatnonzero(~outcomes.done)):
+                with (
+                    contextlib.closing(open_pool(self._job, len(left), jobs, scheduler)) as pool,
+                    _progress_bar(self._name, design.runs, resumed, progress) as advance,
+                ):
+                    for batch in deal(pool, design, left.tolist()):
+                        journal.append(batch)
+                        for outcome in batch:
+                            self._take(outcome)
+                        advance(len(batch), len(outcomes.errors))
+        except (KeyboardInterrupt, InputError):
+            if out and outcomes.done.any():
+                self.unfinished = for_unfinished(out)
+                self._result(resumed).save(self.unfinished)
+            raise
+        result = self._result(resumed)
+        if out:
+            result.save(out)
+        journal.discard()
+        return result
+
+    def _take(self, outcome: Outcome) -> None:
+        self.outcomes.add(outcome)
+        for doubt in outcome.warnings:
+            if doubt not in self._warned and len(self._warned) < _MOST_WARNINGS:
+                self._warned.add(doubt)
+                warn(doubt)
+
+    def _result(self, resumed: int) -> Sweep:
+        design = self._design
+        table = table_of(design, self.outcomes)
+        return Sweep(self._name, table, tuple(design.axes), design.is_grid, self._setup, resumed)
+
+
+def _shared_setup(sources: Sources, design: Design, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Say what all runs have in common, for a report."""
+    named = {short: sources.settings.get(*key.split(".")) for short, key in SHORT_KEYS.items()}
+    del named["friction_circle_method"]
+    named |= {key: Path(str(named[key] or "")).name for key in ("car", "track", "tire")}
+    named |= changed_values(sources)
+    named |= {**options, "seed": design.seed}
+    varied = {SHORT_KEYS.get(key, key) for key in design.axes}
+    return {
+        key: value
+        for key, value in named.items()
+        if value not in (None, "", "auto") and SHORT_KEYS.get(key, key) not in varied
+    }
+
+
+@contextlib.contextmanager
+def _progress_bar(
+    name: str, runs: int, done: int, shown: bool
+) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function of the runs just finished, and of all that have failed."""
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        progress.TextColumn("{task.fields[note]}"),
+    )
+    console = Console(stderr=True)
+    with progress.Progress(
+        *columns, console=console, disable=not shown, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(repr(name)[1:-1], total=runs, completed=done, note="")
+        yield lambda more, failed: bar.update(
+            task, advance=more, note=f"{failed} failed" if failed else ""
+        )

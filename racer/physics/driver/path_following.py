@@ -1,0 +1,186 @@
+"""The computer driver. It follows a planned path and speed, with the controls that a person has.
+
+Steering asks for the path's curvature a little ahead, corrected for the offset and the course, and
+then closes a loop on the yaw rate. The front tires are never turned far past their best slip
+angle, which is what countersteers a slide. Each pedal eases off when its tires slip too much.
+"""
+
+import math
+
+from racer.physics.jit.fields import integers, numbers, record
+from racer.physics.jit.kernels import Array, Record, leaf, stage
+from racer.physics.jit.lanes import Lanes
+from racer.physics.jit.maths import TINY, atan, clamp, hypot
+from racer.physics.jit.signatures import ArrayOf
+from racer.physics.jit.units import unit
+from racer.physics.jit.vectors import rotation_of
+from racer.physics.layout import AUTOMATIC, CAR_PARTS
+from racer.physics.vehicle.powertrain.engine import engine_friction, full_torque
+from racer.physics.vehicle.powertrain.gearbox import automatic_clutch, automatic_gear
+
+# Evenly spaced. Curvature is positive to the left; `effort` [m/s²] is what holds the planned speed
+# profile, with the hill but without drag.
+WAYPOINT = record(numbers("x", "y", "tangent_x", "tangent_y", "curvature", "speed", "effort"))
+PILOT = record(
+    integers("steers", "pedals", "closed"),  # what it does not work is left to the controls table
+    numbers("spacing", "speed_ramp"),  # m; the rise of speed squared [m²/s³]
+    numbers("wheelbase", "understeer", "yaw_gain"),  # m; rad per m/s²; rad per rad/s of error
+    numbers("best_kappa", "best_tan_alpha", shape=(2,)),  # front and rear, on full grip
+)
+
+DECISION_TIME = 0.01  # s
+_PREVIEW = 0.13  # s, about the lag from steering to lateral acceleration
+_TRACKING_RATE, _TRACKING_DAMPING = 2.0, 0.85  # rad/s
+_LEAST_LOOK_AHEAD = 4.0  # m
+_YAW_INTEGRAL_RATE = 2.5  # 1/s
+_FRONT_SLIP_LIMIT = 1.5  # of the best slip angle
+_SPEED_RATE = 2.5  # 1/s
+_PEDAL_RATE = 7.0  # 1/s for each unit of slip over the best
+_LOST_OFFSET, _LOST_SPEED = 4.0, 8.0  # m from the path, at which it slows to this [m/s]
+
+
+@leaf
+def _following(pilot: Record, count: int, node: int, by: int) -> int:
+    return (node + by) % count if pilot.closed else min(node + by, count - 1)
+
+
+@stage
+def _find_waypoint(state: Record, pilot: Record, path: Array) -> None:
+    driver, x, y = state.driver, state.position[0], state.position[1]
+    if not 0 <= driver.node < len(path):
+        nose, least, driver.node = rotation_of(state.attitude)[0], math.inf, 0
+        for n in range(len(path)):  # the nearest, and at a crossing the one that it faces along
+            facing = nose[0] * path[n].tangent_x + nose[1] * path[n].tangent_y
+            distance = hypot(x - path[n].x, y - path[n].y) - 5.0 * facing
+            if distance < least:
+                driver.node, least = n, distance
+    for _ in range(8):
+        ahead = _following(pilot, len(path), driver.node, 1)
+        if (x - path[ahead].x) * path[ahead].tangent_x + (y - path[ahead].y) * path[
+            ahead
+        ].tangent_y < 0:
+            break
+        driver.node = ahead
+
+
+@leaf
+def _axle_mean(work: Record, values: Lanes, axle: int) -> float:
+    """Return the mean over an axle's wheels, weighted by load and per unit of grip."""
+    left, right = 2 * axle, 2 * axle + 1
+    weighted = work.fz[left] * values[left] + work.fz[right] * values[right]
+    return weighted / max(work.fz[left] * work.grip[left] + work.fz[right] * work.grip[right], TINY)
+
+
+@stage
+def _steer(spec: Record, state: Record, work: Record, pilot: Record, path: Array) -> None:
+    driver, here, nose = state.driver, path[state.driver.node], rotation_of(state.attitude)[0]
+    speed, yaw_rate = max(work.velocity[0], 2.0), state.angular_velocity[2]
+    dx, dy = state.position[0] - here.x, state.position[1] - here.y
+    along = clamp(dx * here.tangent_x + dy * here.tangent_y, 0.0, pilot.spacing)
+    driver.offset = dy * here.tangent_x - dx * here.tangent_y - 0.5 * here.curvature * along * along
+    lead = 0.3 + 2.0 * max(0.0, -work.velocity[0])  # standing or rocking back, go by the nose
+    course_x, course_y = state.velocity[0] + lead * nose[0], state.velocity[1] + lead * nose[1]
+    astray = (course_y * here.tangent_x - course_x * here.tangent_y) / max(
+        hypot(course_x, course_y), TINY
+    )
+    if course_x * here.tangent_x + course_y * here.tangent_y < 0.0:  # facing the wrong way
+        astray = math.copysign(1.0, astray)
+    astray -= here.curvature * along
+
+    place = (along + _PREVIEW * min(speed, 200.0)) / pilot.spacing
+    whole = int(min(place, 1e6)) if place > 0.0 else 0
+    before = path[_following(pilot, len(path), driver.node, whole)].curvature
+    after = path[_following(pilot, len(path), driver.node, whole + 1)].curvature
+    look = max(_LEAST_LOOK_AHEAD, speed / _TRACKING_RATE)
+    correction = clamp(driver.offset / look, -0.9, 0.9) + 2.0 * _TRACKING_DAMPING * astray
+    curvature = before + (place - whole) * (after - before) - correction / look
+
+    per_curvature = pilot.wheelbase + pilot.understeer * speed * speed
+    yaw_error = speed * curvature - yaw_rate
+    wanted = atan(per_curvature * curvature) + pilot.yaw_gain * yaw_error + driver.steer_trim
+    rolling_direction = atan((work.velocity[1] + spec.hub_x[0] * yaw_rate) / speed)
+    slip = _FRONT_SLIP_LIMIT * pilot.best_tan_alpha[0] * work.grip[0] + 1.0 / (speed * speed)
+    angle = clamp(wanted, rolling_direction - slip, rolling_direction + slip)
+    angle = clamp(angle, -spec.steering_lock, spec.steering_lock)
+    if work.velocity[0] > 2.0:
+        learning = _YAW_INTEGRAL_RATE * per_curvature / speed * yaw_error
+        driver.steer_trim += DECISION_TIME * (learning + 5.0 * (angle - wanted))
+    driver.steer = angle / spec.steering_lock
+
+
+@leaf
+def _slip_excess(work: Record, pilot: Record, axle: int, way: float, allowed: float) -> float:
+    """Return how far an axle's slip ratio is past the room that cornering leaves it."""
+    across = _axle_mean(work, work.tan_alpha, axle) / pilot.best_tan_alpha[axle]
+    along = way * _axle_mean(work, work.kappa, axle) / pilot.best_kappa[axle]
+    return along - math.sqrt(max(0.02, allowed * allowed - across * across))
+
+
+@stage
+def _work_pedals(spec: Record, state: Record, work: Record, pilot: Record, path: Array) -> None:
+    driver, here, speed = state.driver, path[state.driver.node], work.velocity[0]
+    lead = int(min(0.08 * speed, 9.0)) if speed > 0.0 else 0
+    ahead = path[_following(pilot, len(path), driver.node, lead)]
+    target = math.sqrt(here.speed * here.speed + pilot.speed_ramp * driver.clock)
+    effort = ahead.effort
+    if pilot.steers and abs(driver.offset) > _LOST_OFFSET:
+        target, effort = min(target, _LOST_SPEED), 0.0
+    error = target - speed
+    force = spec.mass * (effort + _SPEED_RATE * error + driver.speed_trim) + work.drag
+    leverage = spec.ratio[state.gear + 1] / spec.tire.radius[2]
+    friction = engine_friction(spec, state.engine_speed)
+    coasting, span = (
+        -friction * leverage,
+        (full_torque(spec, state.engine_speed) + friction) * leverage,
+    )
+    throttle = (force - coasting) / max(span, 1.0)
+    brake = (
+        (coasting - force)
+        * spec.tire.radius[2]
+        / max(2.0 * (spec.brake_torque[0] + spec.brake_torque[2]), 1.0)
+    )
+
+    if throttle > 0.0:
+        front = _slip_excess(work, pilot, 0, 1.0, 1.5) if spec.drive_share[0] > 0.0 else -1.0
+        excess = max(front, _slip_excess(work, pilot, 1, 1.0, 0.9))
+    else:
+        excess = max(
+            _slip_excess(work, pilot, 0, -1.0, 1.0), _slip_excess(work, pilot, 1, -1.0, 0.7)
+        )
+    excess, pedal = clamp(excess, -1.0, 1.5) if speed > 3.0 else -0.3, max(throttle, brake)
+    cap = driver.pedal_cap - DECISION_TIME * _PEDAL_RATE * excess
+    driver.pedal_cap = clamp(min(cap, pedal + 0.1), 0.0, 1.0)
+    most = driver.pedal_cap * clamp(1.0 - 0.5 * excess, 0.0, 1.0)
+    driver.throttle, driver.brake = clamp(throttle, 0.0, most), clamp(brake, 0.0, most)
+    if pedal < most:
+        driver.speed_trim = clamp(driver.speed_trim + DECISION_TIME * 1.5 * error, -2.0, 2.0)
+
+
+@stage
+def _change_gear(spec: Record, state: Record, work: Record, pilot: Record) -> None:
+    driver = state.driver
+    work.throttle = driver.throttle if pilot.pedals else work.throttle  # the clutch goes by it
+    driver.gear = AUTOMATIC if spec.auto_shift else automatic_gear(spec, state, work)
+    driver.clutch = 0.0 if spec.auto_clutch else 1.0 - automatic_clutch(spec, state, work)
+
+
+@stage
+def take_controls(state: Record, work: Record, pilot: Record) -> None:
+    """Put the driver's last decision in place of the table's controls. A table's gear stands."""
+    driver = state.driver
+    if pilot.steers:
+        work.steer = driver.steer
+    if pilot.pedals:
+        work.throttle, work.brake = driver.throttle, driver.brake
+    work.gear = driver.gear if work.gear == AUTOMATIC else work.gear
+    work.clutch = max(work.clutch, driver.clutch)
+
+
+@unit(*CAR_PARTS, PILOT, ArrayOf(WAYPOINT))
+def decide(spec: Record, state: Record, work: Record, pilot: Record, path: Array) -> None:
+    """Decide anew. It is called at each DECISION_TIME."""
+    _find_waypoint(state, pilot, path)
+    _steer(spec, state, work, pilot, path)
+    _work_pedals(spec, state, work, pilot, path)
+    _change_gear(spec, state, work, pilot)
+    state.driver.clock += DECISION_TIME

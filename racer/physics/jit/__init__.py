@@ -1,0 +1,1 @@
+"""All that touches numba's insides: compiling, caching, lanes, records, calls by address."""

@@ -1,0 +1,1 @@
+"""Traction control and stability control. ABS is with the brakes."""

@@ -1,0 +1,1 @@
+"""The body against the ground, barriers and cones."""

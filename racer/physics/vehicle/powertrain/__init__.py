@@ -1,0 +1,1 @@
+"""Engine, gearbox, clutch and differentials."""

@@ -1,0 +1,1 @@
+"""Recordings: the journal, its stored schema, writing, reading and replay."""

@@ -1,0 +1,177 @@
+"""One car's record, and the call that steps it."""
+
+import hashlib
+from collections.abc import Container
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.physics.channels import CHANNELS, READINGS
+from racer.physics.driver.path_following import PILOT, WAYPOINT
+from racer.physics.jit.fields import aligned_zeros
+from racer.physics.layout import AUTOMATIC, CAR, RING
+from racer.physics.step import advance
+from racer.physics.vehicle.holding import HOLD
+from racer.recording.stored_fields import Views, stored_views
+from racer.roads.road import Road
+from racer.sim.controls import USUAL_WIDTH, ControlTable, Plan
+
+Steps = NDArray[np.int64]
+
+STEPS_A_CALL = 100_000  # the kernel cannot be interrupted, so it must return this often
+KEEP_CONTROLS: ControlTable = np.zeros((0, USUAL_WIDTH))
+_NO_ROWS, _NO_PILOT, _NO_PATH = np.zeros(0, READINGS), np.zeros(0, PILOT), np.zeros(0, WAYPOINT)
+_NO_MARKS, _NOW = np.zeros(0, np.int64), np.zeros(1, np.int64)
+_NO_HOLD = np.zeros(0, HOLD)
+_NO_SHADOW = np.zeros(0, CAR), np.zeros(0, RING), _NO_ROWS
+
+
+def new_rows(count: int) -> NDArray[np.void]:
+    return np.empty(count, READINGS)
+
+
+def as_numbers(rows: NDArray[np.void]) -> NDArray[np.float64]:
+    """Return READINGS records as a matrix, by row and then by channel."""
+    return rows.view(np.float64).reshape(len(rows), len(CHANNELS))
+
+
+def advance_many(
+    cars: NDArray[np.void],
+    rings: NDArray[np.void],
+    road: Road,
+    cones: NDArray[np.void],
+    controls: ControlTable,
+    steps: int,
+    rows: NDArray[np.void],
+) -> None:
+    """Step contiguous cars, each on its own row of controls, and then fill in a row for each."""
+    marks = np.array([steps], np.int64)
+    ground, driving = (road.tables, cones), (_NO_PILOT, _NO_PATH, controls, 0, steps)
+    advance.unchecked(cars, rings, *ground, *driving, marks, rows, *_NO_SHADOW, _NO_HOLD)
+
+
+class KernelCar:
+    """A CAR record on a road."""
+
+    def __init__(self, spec: NDArray[np.void], road: Road) -> None:
+        self.records = aligned_zeros(1, CAR)
+        self.rings = np.zeros(0, RING)  # four, while the tires have bristles
+        self.road, self.cones = road, road.cones.copy()
+        self.refit(spec, road)
+
+    @property
+    def spec(self) -> Any:
+        return self.records["spec"][0]
+
+    @property
+    def state(self) -> Any:
+        return self.records["state"][0]
+
+    @property
+    def work(self) -> Any:
+        return self.records["work"][0]
+
+    @property
+    def patch(self) -> Any:
+        return self.records["patch"][0]
+
+    @property
+    def ticks(self) -> int:
+        """Return the number of steps since the reset."""
+        return int(self.records["state"]["tick"][0])
+
+    def copy(self) -> "KernelCar":
+        twin = object.__new__(KernelCar)
+        twin.records, twin.road = aligned_zeros(1, CAR), self.road
+        twin.records.view("u1")[:] = self.records.view("u1")
+        twin.rings, twin.cones = self.rings.copy(), self.cones.copy()
+        return twin
+
+    def refit(self, spec: NDArray[np.void], road: Road) -> None:
+        """Take new tables. A tread of another kind or size starts again from the slips."""
+        old, new = self.spec["tire"], spec["tire"][0]
+        if any(np.any(old[key] != new[key]) for key in ("model", "rolls", "bristles")):
+            self.rings = np.zeros(4 * new["bristles"].any(), RING)
+            for key in ("deflection_x", "deflection_y", "phase", "seeded"):
+                self.state["tread"][key] = 0
+        if old.tobytes() != new.tobytes():
+            self.state["tread"]["length_x"] = self.state["tread"]["length_y"] = 0
+        if road.track.all_cones != self.road.track.all_cones:
+            self.cones = road.cones.copy()
+        self.records["spec"], self.road = spec, road
+
+    def advance(
+        self,
+        controls: ControlTable | Plan,
+        steps: int,
+        elapsed: int = 0,
+        marks: Steps = _NO_MARKS,
+        rows: NDArray[np.void] = _NO_ROWS,
+        shadow: "tuple[KernelCar, NDArray[np.void]] | None" = None,
+        hold: NDArray[np.void] = _NO_HOLD,
+    ) -> bool:
+        """See `racer.physics.step.advance`. A shadow comes with its own rows, or none."""
+        pilot, path, table = _NO_PILOT, _NO_PATH, controls
+        if isinstance(controls, Plan):
+            pilot, path, table = controls
+            if elapsed == 0 and steps:  # the driver finds its place
+                driver = self.state["driver"]
+                driver["node"], driver["gear"] = -1, AUTOMATIC
+                driver["clock"], driver["pedal_cap"] = 0, 1
+        shadows, shadow_rings, shadow_rows = (
+            (shadow[0].records, shadow[0].rings, shadow[1]) if shadow else _NO_SHADOW
+        )
+        return advance.unchecked(
+            self.records, self.rings, self.road.tables, self.cones, pilot, path, table, elapsed,
+            steps, marks, rows, shadows, shadow_rings, shadow_rows, hold,
+        )  # fmt: skip
+
+    def read(self) -> NDArray[np.float64]:
+        """Return every channel, now."""
+        row = new_rows(1)
+        self.advance(KEEP_CONTROLS, 0, 0, _NOW, row)
+        return as_numbers(row)[0]
+
+    def refresh(self) -> None:
+        """After a change by hand, make the forces that are shown those of the present state."""
+        trial = self.copy()
+        trial.advance(KEEP_CONTROLS, 1)
+        self.records["work"], self.records["patch"] = trial.records["work"], trial.records["patch"]
+        trial.rings[["ux", "uy"]] = self.rings[["ux", "uy"]]
+        self.rings = trial.rings
+
+    def state_values(self) -> Views:
+        """Return views of all that moves, by stored name."""
+        used = self.spec["tire"]["bristles"].max()
+        deflections = {f"bristles.{axis}": self.rings[axis][:, :used] for axis in ("ux", "uy")}
+        hits = {"cones.hit": stored_views("cones", self.cones)["hit"]}
+        return stored_views("state", self.records["state"]) | deflections | hits
+
+    def all_values(self) -> Views:
+        """Return views of the state and of the last step's results, which the driver acts on."""
+        return self.state_values() | {
+            f"{record}.{name}": view
+            for record in ("work", "patch")
+            for name, view in stored_views(record, self.records[record]).items()
+        }
+
+    def state_hash(self, names: Container[str] | None = None) -> str:
+        """Hash the state's values by name, so that the hash outlives a change of layout."""
+        digest = hashlib.sha256()
+        for name, values in sorted(self.state_values().items()):
+            if names is None or name in names:
+                # Neither the sign of zero nor the bits of a NaN may count.
+                plain = np.where(values == values, values + 0.0, np.nan).astype("<f8")
+                digest.update(name.encode() + b"\0" + plain.tobytes())
+        return digest.hexdigest()[:32]
+
+
+def named_values(records: NDArray[np.void], prefix: str = "") -> dict[str, NDArray[Any]]:
+    """Return views of all the fields of nested records, by dotted name."""
+    if records.dtype.names is None:
+        return {prefix.removesuffix("."): records}
+    views: dict[str, NDArray[Any]] = {}
+    for name in records.dtype.names:
+        views |= named_values(records[name], f"{prefix}{name}.")
+    return views
