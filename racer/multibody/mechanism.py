@@ -19,7 +19,7 @@ _NOTHING = np.zeros((0, 0))
 
 def announce_compiling() -> None:
     if not perform.is_cached():
-        print("racer: compiling the solver, once. It takes under a minute.", file=sys.stderr)
+        print("racer: compiling the solver, once. It takes some seconds.", file=sys.stderr)
 
 
 class Mechanism:

@@ -98,7 +98,8 @@ def test_bad_input_is_refused_before_a_window_opens(
 ):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DISPLAY", "")
-    monkeypatch.setattr(play, "uncompiled", lambda *_: [] if cached else [None])
+    monkeypatch.setattr(loading, "uncompiled", lambda *_: [] if cached else [None])
+    monkeypatch.setattr(loading, "prepare", lambda _: None)
     monkeypatch.setattr(play, "Window", lambda *_: pytest.fail("a window was opened"))
     assert main(["drive", *words.split()]) == 2
     said = capsys.readouterr().err
@@ -124,7 +125,7 @@ def test_the_view_key_says_when_there_is_no_opengl(start_game):
 def slow_compiler(monkeypatch):
     """Make the start a first one, whose last kernel is ready once the returned event is set."""
     ready, done = threading.Event(), itertools.count()
-    monkeypatch.setattr(play, "uncompiled", lambda *_: range(20))
+    monkeypatch.setattr(loading, "uncompiled", lambda *_: range(20))
     monkeypatch.setattr(loading, "missing", lambda units: units[next(done) :])
     monkeypatch.setattr(loading, "prepare", lambda _: ready.wait(60))
     yield ready

@@ -6,7 +6,7 @@ import math
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any
@@ -55,24 +55,32 @@ def in_a_hurry() -> Iterator[None]:
         gc.freeze()  # or a full collection of all that numba made would drop a frame
 
 
-def compile_or_quit(window: Window, units: Sequence[Compilable]) -> None:
-    """If the user gives up, the process ends here: LLVM can be neither stopped nor outlived."""
+class Compiling:
+    """It starts at once, in other processes, on what these setups need."""
 
-    def progress() -> tuple[str, float]:
-        done = len(units) - len(missing(units))
-        return f"Compiling the physics ({done} of {len(units)} parts)", done / len(units)
+    def __init__(self, *setups: Setup) -> None:
+        self._units = uncompiled(*setups)
+        self._work = in_background(partial(prepare, self._units)) if self._units else None
 
-    say("Compiling the physics, once. It takes some seconds")
-    status = 0
-    try:
-        compiling = in_background(partial(prepare, units))
-        if _wait_for(compiling, window, progress, _COMPILING_NOTE):
-            return compiling.result()
-    except KeyboardInterrupt:
-        status = 128 + signal.SIGINT
-    stop_workers()
-    window.close()
-    os._exit(status)
+    def finish_or_quit(self, window: Window) -> None:
+        """If the user gives up, the process ends here: LLVM can be neither stopped nor outlived."""
+        if not self._work:
+            return None
+        say("Compiling the physics, once. It takes some seconds")
+        status = 0
+        try:
+            if _wait_for(self._work, window, self._progress, _COMPILING_NOTE):
+                return self._work.result()
+        except KeyboardInterrupt:
+            status = 128 + signal.SIGINT
+        stop_workers()
+        window.close()
+        os._exit(status)
+
+    def _progress(self) -> tuple[str, float]:
+        count = len(self._units)
+        done = count - len(missing(self._units))
+        return f"Compiling the physics ({done} of {count} parts)", done / count
 
 
 def wait_for_plan(window: Window, planning: Future[Any]) -> bool:

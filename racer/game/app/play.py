@@ -15,7 +15,7 @@ from racer.config.settings import Settings
 from racer.formats.output import replacing
 from racer.formats.sources import Sources
 from racer.game.app.game import Game
-from racer.game.app.loading import compile_or_quit, in_a_hurry, uncompiled, wait_for_plan
+from racer.game.app.loading import Compiling, in_a_hurry, wait_for_plan
 from racer.game.app.player import Player
 from racer.game.app.probe import GlProbe
 from racer.game.app.screen import Screen
@@ -70,11 +70,10 @@ def start(
 
     with in_a_hurry():
         setup = sources.resolve()
-        units = uncompiled(setup, *([pair.sources("B").resolve()] if pair else []))
+        compiling = Compiling(setup, *([pair.sources("B").resolve()] if pair else []))
         ghost = check(tables := build(setup, compile_ahead=False))
         window = open_window(setup.settings, probe)
-        if units:
-            compile_or_quit(window, units)
+        compiling.finish_or_quit(window)
         sim = Simulation.of(sources, tables)
     game = Game(sim, window, seat_player(sim.setup.settings, choices), pair, ghost, record, script)
     if not game.file.recorder:

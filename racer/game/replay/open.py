@@ -6,7 +6,7 @@ from pathlib import Path
 from racer.config.settings import Settings
 from racer.game.app import play
 from racer.game.app.game import Game
-from racer.game.app.loading import compile_or_quit, uncompiled
+from racer.game.app.loading import Compiling
 from racer.game.app.probe import GlProbe
 from racer.game.replay.viewer import ShownDrive, Viewer
 from racer.game.storage.choices import Choices
@@ -24,8 +24,7 @@ def open_viewer(
     probe = GlProbe() if settings.graphics.view == "3d" else None
     window = play.open_window(settings, probe)
     # The views survey the road, the curves page runs the tires, and the car can be taken over.
-    if units := uncompiled(*(build.setup for _, _, build in drives)):
-        compile_or_quit(window, units)
+    Compiling(*(build.setup for _, _, build in drives)).finish_or_quit(window)
     player = play.seat_player(settings, choices)
     return Viewer([ShownDrive(*drive) for drive in drives], window, player, Game, recording)
 

@@ -72,7 +72,7 @@ class Swap:
             fitting = "Compiling, once. Drive on meanwhile"
         self._doing = f"Loading {setup.track.name}" if new_track else fitting
         if setup.corners != self._host.sim.setup.corners:
-            self._doing = "Measuring the suspension. The first time takes up to a minute"
+            self._doing = "Measuring the suspension. The first time takes some seconds"
         self._preparing = in_background(partial(_prepare, setup, new_track, uncompiled))
         wait([self._preparing], _PATIENCE)
 

@@ -109,6 +109,7 @@ def translate(function: Any, arguments: Any, result: Any = None, inline: bool = 
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline  # nothing allocates
+    flags.noalias = result is not None  # a unit's records never overlap
     typing_context, context = cpu_target.typing_context, cpu_target.target_context
     library = Fragment(context.codegen(), function.__name__)
     with ConfigStack().enter(flags.copy()):

@@ -28,28 +28,35 @@ from numba.extending import (
 Lanes = Any  # four numbers, or a plain one
 Mask = Any  # the answers of a comparison
 
-VECTOR = ir.VectorType(ir.DoubleType(), 4)
-_ANSWERS, _INDEX = ir.VectorType(ir.IntType(1), 4), ir.IntType(32)
+_INDEX = ir.IntType(32)
 
 
-class LanesType(types.Type):
+class _Vector(types.Type):
+    def __init__(self, name: str, width: int) -> None:
+        super().__init__(f"{width} {name}")
+        self.width = width
+
+
+class LanesType(_Vector):
     def can_convert_from(self, context: Any, other: types.Type) -> Any:
         return Conversion.safe if isinstance(other, types.Integer | types.Float) else None
 
 
-class MaskType(types.Type):
+class MaskType(_Vector):
     def can_convert_from(self, context: Any, other: types.Type) -> Any:
         return Conversion.safe if isinstance(other, types.Boolean) else None
 
 
-LANES, MASK = LanesType("lanes"), MaskType("mask")
+LANES, MASK = LanesType("lanes", 4), MaskType("answers", 4)
+_JOINED = LanesType("lanes", 8)
 
 
 @register_model(LanesType)
 @register_model(MaskType)
 class _Model(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: types.Type) -> None:
-        super().__init__(manager, kind, VECTOR if kind == LANES else _ANSWERS)
+    def __init__(self, manager: Any, kind: _Vector) -> None:
+        element = ir.DoubleType() if isinstance(kind, LanesType) else ir.IntType(1)
+        super().__init__(manager, kind, ir.VectorType(element, kind.width))
 
 
 def gathered(builder: Any, values: Any) -> Any:
@@ -59,19 +66,19 @@ def gathered(builder: Any, values: Any) -> Any:
     return vector
 
 
-def _spread(builder: Any, value: Any) -> Any:
+def _spread(builder: Any, value: Any, width: int = 4) -> Any:
     first = gathered(builder, [value])
-    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, 4)(None))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, width)(None))
 
 
 @lower_cast(types.Number, LanesType)
-def _spread_number(context: Any, builder: Any, given: Any, _: Any, value: Any) -> Any:
-    return _spread(builder, context.cast(builder, value, given, types.float64))
+def _spread_number(context: Any, builder: Any, given: Any, kind: Any, value: Any) -> Any:
+    return _spread(builder, context.cast(builder, value, given, types.float64), kind.width)
 
 
 @lower_cast(types.Boolean, MaskType)
-def _spread_answer(context: Any, builder: Any, given: Any, _: Any, value: Any) -> Any:
-    return _spread(builder, context.cast(builder, value, given, types.boolean))
+def _spread_answer(context: Any, builder: Any, given: Any, kind: Any, value: Any) -> Any:
+    return _spread(builder, context.cast(builder, value, given, types.boolean), kind.width)
 
 
 def _teach(function: Any, signature: Any, generate: Callable[..., Any]) -> None:
@@ -87,10 +94,14 @@ def _teach(function: Any, signature: Any, generate: Callable[..., Any]) -> None:
     )
 
 
-def _llvm(name: str) -> Callable[..., Any]:
+def llvm_call(name: str) -> Callable[..., Any]:
     def generate(builder: Any, *values: Any) -> Any:
-        kind = ir.FunctionType(VECTOR, [VECTOR] * len(values))
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+        vector = values[0].type
+        kind, whole = (
+            ir.FunctionType(vector, [vector] * len(values)),
+            f"llvm.{name}.v{vector.count}f64",
+        )
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, whole), values)
 
     return generate
 
@@ -100,16 +111,29 @@ def _comparing(sign: str) -> Callable[..., Any]:
     return lambda builder, a, b: compare(builder, sign, a, b)
 
 
-for _name, _own in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
-    for _function in (getattr(operator, _name), getattr(operator, f"i{_name}")):
-        _teach(_function, LANES(LANES, LANES), getattr(ir.IRBuilder, _own))
-for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
-    _teach(getattr(operator, _name), MASK(LANES, LANES), _comparing(_sign))
-_teach(operator.and_, MASK(MASK, MASK), ir.IRBuilder.and_)
-_teach(operator.neg, LANES(LANES), ir.IRBuilder.fneg)
-_teach(abs, LANES(LANES), _llvm("llvm.fabs.v4f64"))
-_teach(math.sqrt, LANES(LANES), _llvm("llvm.sqrt.v4f64"))
-_teach(math.copysign, LANES(LANES, LANES), _llvm("llvm.copysign.v4f64"))
+def _teach_arithmetic(kind: LanesType) -> None:
+    mask = MaskType("answers", kind.width)
+    for name, own in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+        for function in (getattr(operator, name), getattr(operator, f"i{name}")):
+            _teach(function, kind(kind, kind), getattr(ir.IRBuilder, own))
+    for name, sign in {
+        "lt": "<",
+        "le": "<=",
+        "gt": ">",
+        "ge": ">=",
+        "eq": "==",
+        "ne": "!=",
+    }.items():
+        _teach(getattr(operator, name), mask(kind, kind), _comparing(sign))
+    _teach(operator.and_, mask(mask, mask), ir.IRBuilder.and_)
+    _teach(operator.neg, kind(kind), ir.IRBuilder.fneg)
+    _teach(abs, kind(kind), llvm_call("fabs"))
+    _teach(math.sqrt, kind(kind), llvm_call("sqrt"))
+    _teach(math.copysign, kind(kind, kind), llvm_call("copysign"))
+
+
+_teach_arithmetic(LANES)
+_teach_arithmetic(_JOINED)
 
 
 @type_callable(operator.getitem)
@@ -125,7 +149,8 @@ def _read_lane(context: Any, builder: Any, _: Any, values: Any) -> Any:
 
 
 def _widest(*kinds: types.Type) -> types.Type:
-    return LANES if LANES in kinds or MASK in kinds else types.float64
+    widths = [kind.width for kind in kinds if isinstance(kind, _Vector)]
+    return LanesType("lanes", max(widths)) if widths else types.float64
 
 
 def _compiled_as(typer: Callable[..., Any], generate: Callable[..., Any]) -> Callable[[Any], Any]:
@@ -192,3 +217,25 @@ def _with_lane(builder: Any, four: Any, lane: Any, value: Any) -> Any:
 def with_lane(four: Lanes, lane: int, value: float) -> Lanes:
     """Return `four` with another value in one lane."""
     return np.where(np.arange(4) == lane, value, four)
+
+
+def _picking(builder: Any, a: Any, b: Any, places: range) -> Any:
+    return builder.shuffle_vector(a, b, ir.VectorType(_INDEX, len(places))([*places]))
+
+
+@_compiled_as(
+    lambda a, b: _JOINED(LANES, LANES), lambda builder, a, b: _picking(builder, a, b, range(8))
+)
+def joined(a: Lanes, b: Lanes) -> Lanes:
+    """Return eight lanes. The halves' instructions then alternate, and hide each other's waits."""
+    return np.concatenate([a, b])
+
+
+@_compiled_as(lambda both: LANES(_JOINED), lambda builder, x: _picking(builder, x, x, range(4)))
+def first_half(both: Lanes) -> Lanes:
+    return both[:4]
+
+
+@_compiled_as(lambda both: LANES(_JOINED), lambda builder, x: _picking(builder, x, x, range(4, 8)))
+def second_half(both: Lanes) -> Lanes:
+    return both[4:]

@@ -26,7 +26,7 @@ from numba.extending import (
     type_callable,
 )
 
-from racer.physics.jit.lanes import LANES, gathered
+from racer.physics.jit.lanes import LANES, gathered, llvm_call
 
 FETCHED_PARTS = 10
 _CACHE_LINE = 64  # bytes
@@ -87,6 +87,8 @@ def _write(context: Any, builder: Any, address: Any, kind: types.Type, value: An
     places = _numbers_at(context, builder, address, kind)
     parts = cgutils.unpack_tuple(builder, value) if len(places) > 1 else [value]
     for place, part in zip(places, parts, strict=True):
+        if isinstance(part.type, ir.VectorType):  # or `where` may become a slow masked store
+            part = llvm_call("arithmetic.fence")(builder, part)
         builder.store(part, place, align=8)
     return context.get_dummy_value()
 

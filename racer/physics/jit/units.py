@@ -167,7 +167,7 @@ class _LoadError(Exception):
     """Raised by compiled code, it turns into the exception that stopped the loading."""
 
     def __new__(cls) -> Any:
-        return _FAILURES.pop(threading.get_ident())
+        return _FAILURES[threading.get_ident()]
 
 
 def _unit_of(cell: int) -> Unit | None:

@@ -49,10 +49,26 @@ def tilted(road: Record, plane: Plane, x: Lanes, y: Lanes) -> Plane:
     return plane[0] + rise, plane[1] + road.slope_x, plane[2] + road.slope_y
 
 
-@unit(TABLES, int, int, float, float, result=((float,) * 6, int))
-def on_circuit(tables: RoadTables, layer: int, k: int, x: float, y: float) -> tuple[Ground, int]:
+@leaf
+def _on_circuit(tables: RoadTables, layer: int, k: int, x: float, y: float) -> tuple[Ground, int]:
     k = locate(tables.table[0], tables.nodes, tables.cells, k, x, y)
     return circuit_at(tables, layer, k, x, y), k
+
+
+@unit(TABLES, int, int, float, float, result=((float,) * 6, int))
+def on_circuit(tables: RoadTables, layer: int, k: int, x: float, y: float) -> tuple[Ground, int]:
+    return _on_circuit(tables, layer, k, x, y)
+
+
+@leaf
+def _shaped(road: Record, ground: Ground, x: float, y: float) -> Ground:
+    height, slope_x, slope_y, grip, drag, surface = ground
+    friction = road.friction
+    if road.harmonics | road.has_patch | road.features:
+        rise, rise_x, rise_y, friction = shapes_at(opened(road), x, y)
+        height, slope_x, slope_y = height + rise, slope_x + rise_x, slope_y + rise_y
+    height, slope_x, slope_y = tilted(road, (height, slope_x, slope_y), x, y)
+    return height, slope_x, slope_y, grip * friction, drag, surface
 
 
 @leaf
@@ -61,16 +77,19 @@ def ground_at(tables: RoadTables, layer: int, k: int, x: float, y: float) -> tup
 
     `layer` is that of a measured surface's heights.
     """
-    road = tables.table[0]
-    height, slope_x, slope_y, grip, drag, surface = LEVEL_GROUND
+    ground = LEVEL_GROUND
+    if tables.table[0].nodes:
+        ground, k = on_circuit(tables, layer, k, x, y)
+    return _shaped(tables.table[0], ground, x, y), k
+
+
+@leaf
+def ground_under_tread(tables: RoadTables, k: int, x: float, y: float) -> tuple[Ground, int]:
+    """As `ground_at`, but with the circuit pasted in, which saves the step four calls."""
+    road, ground = tables.table[0], LEVEL_GROUND
     if road.nodes:
-        (height, slope_x, slope_y, grip, drag, surface), k = on_circuit(tables, layer, k, x, y)
-    friction = road.friction
-    if road.harmonics | road.has_patch | road.features:
-        rise, rise_x, rise_y, friction = shapes_at(opened(road), x, y)
-        height, slope_x, slope_y = height + rise, slope_x + rise_x, slope_y + rise_y
-    height, slope_x, slope_y = tilted(road, (height, slope_x, slope_y), x, y)
-    return (height, slope_x, slope_y, grip * friction, drag, surface), k
+        ground, k = _on_circuit(tables, road.tread_layer, k, x, y)
+    return _shaped(road, ground, x, y), k
 
 
 @entry_point(TABLE_TYPES, ArrayOf(ROAD_POINT))

@@ -3,7 +3,7 @@
 import math
 
 from racer.physics.jit.kernels import Record, leaf
-from racer.physics.jit.lanes import maximum, minimum, with_lane
+from racer.physics.jit.lanes import lanes, maximum, minimum
 from racer.physics.jit.maths import atan
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import (
@@ -17,27 +17,37 @@ from racer.physics.jit.vectors import (
     to_body,
 )
 from racer.physics.layout import CAR_PARTS
-from racer.physics.road import LEVEL_GROUND, RoadTables, ground_at, tilted
+from racer.physics.road import LEVEL_GROUND, RoadTables, ground_under_tread, tilted
 from racer.physics.road.tables import TABLES
 
 LEAST_GRIP = 1e-4  # the force laws divide by grip
 
 
 @unit(*CAR_PARTS, TABLES)
+def find_uneven_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
+    x, y, _ = work.bottom_in_world
+    a, state.node[0] = ground_under_tread(tables, state.node[0], x[0], y[0])
+    b, state.node[1] = ground_under_tread(tables, state.node[1], x[1], y[1])
+    c, state.node[2] = ground_under_tread(tables, state.node[2], x[2], y[2])
+    d, state.node[3] = ground_under_tread(tables, state.node[3], x[3], y[3])
+    work.road_height = lanes(a[0], b[0], c[0], d[0])
+    work.road_slope_x = lanes(a[1], b[1], c[1], d[1])
+    work.road_slope_y = lanes(a[2], b[2], c[2], d[2])
+    work.grip = maximum(lanes(a[3], b[3], c[3], d[3]) * spec.grip, LEAST_GRIP)
+    work.road_drag, work.surface = lanes(a[4], b[4], c[4], d[4]), lanes(a[5], b[5], c[5], d[5])
+
+
+@leaf
 def find_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
     road, (x, y, _) = tables.table[0], work.bottom_in_world
-    height, slope_x, slope_y, grip, drag, surface = LEVEL_GROUND
     if road.nodes | road.harmonics | road.has_patch | road.features:
-        for i in range(4):
-            under, state.node[i] = ground_at(tables, road.tread_layer, state.node[i], x[i], y[i])
-            height, slope_x = with_lane(height, i, under[0]), with_lane(slope_x, i, under[1])
-            slope_y, grip = with_lane(slope_y, i, under[2]), with_lane(grip, i, under[3])
-            drag, surface = with_lane(drag, i, under[4]), with_lane(surface, i, under[5])
+        find_uneven_road(spec, state, work, tables)
     else:  # a plane, which all four wheels can ask at once
-        height, slope_x, slope_y = tilted(road, LEVEL_GROUND[:3], x, y)
-        grip = road.friction
-    work.road_height, work.road_slope_x, work.road_slope_y = height, slope_x, slope_y
-    work.grip, work.road_drag, work.surface = maximum(grip * spec.grip, LEAST_GRIP), drag, surface
+        work.road_height, work.road_slope_x, work.road_slope_y = tilted(
+            road, LEVEL_GROUND[:3], x, y
+        )
+        work.grip = maximum(road.friction * spec.grip, LEAST_GRIP)
+        work.road_drag, work.surface = LEVEL_GROUND[4:]
 
 
 @leaf

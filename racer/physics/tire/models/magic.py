@@ -7,8 +7,8 @@ overlaps independent rows only while each is short.
 """
 
 from racer.physics.jit.fields import numbers, record, wheels
-from racer.physics.jit.kernels import Record, leaf, stage
-from racer.physics.jit.lanes import Lanes, minimum, where
+from racer.physics.jit.kernels import Record, leaf
+from racer.physics.jit.lanes import Lanes, first_half, joined, minimum, second_half, where
 from racer.physics.jit.maths import HALF_PI, TINY, atan, sign, sin
 
 # The curvature is E + E_sign sgn(x + SH).
@@ -41,16 +41,28 @@ def queue_cosine(patch: Record, row: int, bx: Lanes, shape: Lanes, curvature: La
     patch.queue_phase[row] = HALF_PI
 
 
-@stage
+@leaf
+def _pair(rows: Record, row: int) -> Lanes:
+    return joined(rows[row], rows[row + 1])
+
+
+@leaf
+def _put_pair(rows: Record, row: int, both: Lanes) -> None:
+    rows[row], rows[row + 1] = first_half(both), second_half(both)
+
+
+@leaf
 def solve_queue(patch: Record, count: int) -> None:
-    """Replace each queued Bx by sin Φ or cos Φ. Every curvature is held to at most 1."""
-    for row in range(count):
-        bx = patch.queue[row]
-        patch.queue[row] = bx - minimum(patch.queue_e[row], 1.0) * (bx - atan(bx))
-    for row in range(count):
-        patch.queue[row] = patch.queue_c[row] * atan(patch.queue[row]) + patch.queue_phase[row]
-    for row in range(count):
-        patch.queue[row] = sin(patch.queue[row])
+    """Replace each queued Bx by sin Φ or cos Φ, two at a time. Curvatures are held to at most 1."""
+    queue = patch.queue
+    for row in range(0, count, 2):
+        bx = _pair(queue, row)
+        _put_pair(queue, row, bx - minimum(_pair(patch.queue_e, row), 1.0) * (bx - atan(bx)))
+    for row in range(0, count, 2):
+        angle = _pair(patch.queue_c, row) * atan(_pair(queue, row))
+        _put_pair(queue, row, angle + _pair(patch.queue_phase, row))
+    for row in range(0, count, 2):
+        _put_pair(queue, row, sin(_pair(queue, row)))
 
 
 @leaf

@@ -1,7 +1,7 @@
 """Magic Formula 5.2 (PAC2002), fed tan α and sin γ. Road grip acts as LMUX and LMUY do."""
 
 from racer.physics.jit.kernels import Record, stage
-from racer.physics.jit.lanes import maximum, where
+from racer.physics.jit.lanes import any_lane, maximum, where
 from racer.physics.jit.maths import TINY, exp, sin_twice_atan
 from racer.physics.tire.fit_plan import near_zero
 from racer.physics.tire.interface import TireModel
@@ -16,9 +16,10 @@ def prepare(tire: Record, patch: Record) -> None:
     prepare_longitudinal(tire, patch, patch.sin_camber * c.LGAX, 1.0, 1.0)
     patch.weight_bx, patch.weight_by = c.RBX1 * c.LXAL, c.RBY1 * c.LYKA
     d = patch.load_excess
-    length = (c.PTX1 + c.PTX2 * d) * exp(-c.PTX3 * d) * c.LSGKP
-    length *= tire.radius * (d + 1.0) * c.LFZO
-    patch.relaxation_x = where(c.PTX1 != 0.0, length, patch.relaxation_x)
+    if any_lane(c.PTX1 != 0.0):
+        length = (c.PTX1 + c.PTX2 * d) * exp(-c.PTX3 * d) * c.LSGKP
+        length *= tire.radius * (d + 1.0) * c.LFZO
+        patch.relaxation_x = where(c.PTX1 != 0.0, length, patch.relaxation_x)
 
     fz, g, offsets = patch.fz, patch.sin_camber * c.LGAY, patch.offsets
     d, mu = patch.load_excess, c.LMUY * patch.grip
@@ -34,9 +35,10 @@ def prepare(tire: Record, patch: Record) -> None:
     y.SV = fz * shift * mu * offsets
     patch.peak_y, patch.stiffness_y = abs(peak), maximum(abs(slope), TINY)
     patch.residual_SH = y.SH + where(slope != 0.0, y.SV / slope, 0.0)
-    length = tire.radius * c.PTY1 * sin_twice_atan(d + 1.0, c.PTY2)
-    length *= leaning * c.LSGAL
-    patch.relaxation_y = where(length != 0.0, length, patch.relaxation_y)
+    if any_lane(c.PTY1 != 0.0):
+        length = tire.radius * c.PTY1 * sin_twice_atan(d + 1.0, c.PTY2)
+        length *= leaning * c.LSGAL
+        patch.relaxation_y = where(length != 0.0, length, patch.relaxation_y)
 
     y_trail.B, y_trail.C, y_trail.D, y_trail.E = y.B, y.C, y.D, y.E
     y_trail.E_sign, y_trail.SH, y_trail.SV = y.E_sign, y.SH, y.SV

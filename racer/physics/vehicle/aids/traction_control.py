@@ -67,11 +67,18 @@ def _allowed_throttle(spec: Record, state: Record, work: Record, patch: Record) 
     return needed / max(full_torque(spec, state.engine_speed) + friction, TINY)
 
 
-@unit(*CAR_PARTS, PATCH)
-def control_traction(spec: Record, state: Record, work: Record, patch: Record) -> None:
-    cut = 0.0
-    if spec.traction_control and work.throttle > 0.0 and work.clutch_capacity > 0.0:
-        cut = clamp(1.0 - _allowed_throttle(spec, state, work, patch) / work.throttle, 0.0, 1.0)
+@leaf
+def _release_to(spec: Record, state: Record, work: Record, cut: float) -> None:
     cut = max(cut, work.stability_cut)
     lag = (state.traction_cut - cut) * (1.0 - spec.step / _RELEASE)
     state.traction_cut = cut + (lag if lag > 1e-9 else 0.0)
+
+
+@unit(*CAR_PARTS, PATCH)
+def control_traction(spec: Record, state: Record, work: Record, patch: Record) -> None:
+    if spec.traction_control and work.throttle > 0.0 and work.clutch_capacity > 0.0:
+        allowed = _allowed_throttle(spec, state, work, patch)
+        if allowed < work.throttle:  # a branch, so that the engine need not wait for the answer
+            _release_to(spec, state, work, clamp(1.0 - allowed / work.throttle, 0.0, 1.0))
+            return
+    _release_to(spec, state, work, 0.0)
