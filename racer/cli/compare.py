@@ -10,12 +10,15 @@ from racer.cli.options import (
     add_side_options,
     assignments,
     read_sources,
+    varied,
 )
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
 from racer.formats.output import check_output
-from racer.lab.comparison import MODES, Comparison, compare
+from racer.lab.comparison import MODES, Comparison, Ranking, compare
 from racer.lab.comparison.report import REPORT_SUFFIXES
+from racer.lab.comparison.result import Result, notes_on, remarks_on
 from racer.lab.comparison.subjects import is_recording
+from racer.lab.comparison.tables import tables_of
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.runs import find_maneuver, usual_settings
 
@@ -28,8 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--mode",
         choices=MODES,
-        default="inputs",
-        help="B gets A's controls (the default), A's path, or A's slips on a shadow tire",
+        help="B gets A's controls, A's path, or A's slips on a shadow tire; line where a driver "
+        "closes the loop, and else inputs",
+    )
+    parser.add_argument(
+        "--vary",
+        metavar="KEY=V1,V2,...",
+        action="append",
+        default=[],
+        help="in place of -a and -b: rank all these values of one key",
     )
     parser.add_argument("--speed", type=float, help="at the start [m/s]")
     parser.add_argument("--duration", type=float, help="[s]; a maneuver may end sooner")
@@ -49,9 +59,10 @@ def _common_setup(arguments: argparse.Namespace) -> dict[str, Any]:
     return {"settings": settings, "track": arguments.track, "config": arguments.config}
 
 
-def _as_json(result: Comparison) -> dict[str, Any]:
+def _pair_as_json(result: Comparison) -> dict[str, Any]:
     found = result.first_divergence
     return {
+        "verdict": result.verdict._asdict(),
         "what": result.what,
         "mode": result.mode,
         "setup": {"a": result.a.setup, "b": result.b.setup},
@@ -61,26 +72,45 @@ def _as_json(result: Comparison) -> dict[str, Any]:
         "b": result.b.metrics,
         "invalid": {"a": result.a.invalid, "b": result.b.invalid} if result.invalid else None,
         "first_divergence": found._asdict() if found else None,
-        "notes": [*result.remarks, *result.notes],
+        "notes": [*remarks_on(result), *result.notes],
     } | ({"disagreement": result.disagreement} if result.disagreement else {})
 
 
-def _print(result: Comparison) -> None:
-    changes = "changes", result.a.label, result.b.label
-    print_table("Setup", ("", "A", "B"), [changes, *result.setup_rows])
-    print_table(
-        f"{result.what}, {result.mode} mode",
-        ("", "Unit", "A", "B", "B - A", "%"),
-        [(*row[:-1], row.percent and f"{row.percent:+.1f}") for row in result.metric_rows],
-    )
-    if result.disagreement:
-        print_table("Where the force laws disagree", ("", "", ""), result.disagreement_rows)
-    for line in (*result.remarks, result.verdict, *result.notes):
+def _ranking_as_json(result: Ranking) -> dict[str, Any]:
+    first, gaps = result.pairs[0], {pair.b.name: pair.disagreement for pair in result.pairs}
+    return {
+        "verdict": result.verdict._asdict(),
+        "what": first.what,
+        "mode": first.mode,
+        "key": result.key,
+        "ranking": [
+            {"rank": rank, "value": side.changes[result.key], "setup": side.setup}
+            | {"metrics": side.metrics, "invalid": side.invalid}
+            | ({"disagreement": gaps[side.name]} if gaps.get(side.name) else {})
+            for rank, side in result.places
+        ],
+        "notes": [*remarks_on(result), *notes_on(result)],
+    }
+
+
+def _print(result: Result) -> None:
+    first = result.pairs[0]
+    print(plain(result.verdict.text), end="\n\n")
+    for table in tables_of(result).values():
+        if (count := table.in_terminal) != 0:
+            title = f"{first.what}, {first.mode} mode" if table.id == "metrics" else table.title
+            rows = (row[:count] for row in table.rows)
+            print_table(title, table.headings[:count], rows, table.numbers)
+    lines = [*remarks_on(result), *notes_on(result)]
+    if isinstance(result, Comparison) and result.first_divergence:
+        lines.append(f"First divergence, B against A: {result.first_divergence}.")
+    for line in lines:
         print(plain(line))
 
 
 def execute(arguments: argparse.Namespace) -> int:
     a, b, common = assignments(arguments.a), assignments(arguments.b), _common_setup(arguments)
+    common["vary"] = varied(arguments.vary) or None
     if arguments.out:
         check_output(arguments.out, Path(arguments.what), endings=REPORT_SUFFIXES)
     announce_compiling()
@@ -89,16 +119,17 @@ def execute(arguments: argparse.Namespace) -> int:
     )
     if arguments.out:
         result.save(arguments.out)
-    if arguments.json:
-        print_json(_as_json(result))
-    else:
+    if not arguments.json:
         _print(result)
+    elif isinstance(result, Comparison):
+        print_json(_pair_as_json(result))
+    else:
+        print_json(_ranking_as_json(result))
     if arguments.watch:
         from racer.cli.window_options import read_with_choices
         from racer.game.replay.open import watch
 
-        sides = {"A": result.a, "B": result.b}
-        drives = [(f"{name}: {side.label}", side.log, side.build) for name, side in sides.items()]
+        drives = [(f"{side.name}: {side.label}", side.log, side.build) for side in result.sides]
         sources, choices = read_with_choices(arguments, shown_only=True)
         watch(drives, sources.resolve().settings, choices=choices)
-    return int(result.a.verdict.failed or result.b.verdict.failed)
+    return int(any(side.judgement.failed for side in result.sides))

@@ -51,5 +51,6 @@ def execute(arguments: argparse.Namespace) -> int:
     finally:
         if probe:
             probe.cancel()
+    game.welcome()
     play.run(game, arguments.frames, arguments.screenshot)
     return 0

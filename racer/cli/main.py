@@ -16,9 +16,10 @@ from racer.config.errors import InputError, InputNote, InputWarning, hint, quote
 # Only the module of the command that is asked for gets imported.
 COMMANDS = {
     "drive": "Open the game (the default)",
+    "lesson": "Take a one-minute lesson on what a tire does",
     "run": "Run a maneuver or a controls CSV, without a window",
     "aero": "Show a car's drag and downforce against speed",
-    "compare": "Compare two setups, A and B",
+    "compare": "Compare two setups, A and B, or rank more",
     "sweep": "Run a grid or a random sample of setups, into one table",
     "replay": "Watch a recording",
     "verify": "Simulate recordings again, and compare",

@@ -87,6 +87,20 @@ def assignments(texts: Iterable[str]) -> dict[str, Any]:
     return dict(map(parse_assignment, texts))
 
 
+def varied(texts: list[str]) -> dict[str, str]:
+    vary: dict[str, str] = {}
+    for text in texts:
+        key, equals, values = (part.strip() for part in text.partition("="))
+        if not (key and equals):
+            raise InputError(
+                f"{quoted(text)} must be KEY=V1,V2,..., such as car.body.mass=900,1100"
+            )
+        if key in vary:
+            raise InputError(f"{key} is varied twice. Give all its values at once")
+        vary[key] = values
+    return vary
+
+
 def read_sources(
     arguments: argparse.Namespace,
     with_user_settings: bool = False,

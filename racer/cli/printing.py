@@ -31,7 +31,12 @@ def plain(value: object) -> str:
     return "-" if value is None else "".join(c if c.isprintable() else " " for c in str(value))
 
 
-def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(
+    title: str,
+    headings: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    numbers: Iterable[int] = (),
+) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -40,6 +45,8 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[obj
     table.show_header = any(headings)
     for column in table.columns:
         column.overflow = "fold"  # a narrow terminal must not cut a name or a number short
+    for place in numbers:
+        table.columns[place].justify = "right"
     for row in rows:
         table.add_row(*map(plain, row))
     # Without markup, emoji and highlighting, a name such as [bold] stays text.

@@ -10,9 +10,9 @@ from racer.config.errors import InputError
 from racer.formats.output import check_output, for_unfinished
 from racer.formats.overwriting import refuse_input_table
 from racer.lab.maneuvers import MANEUVERS
+from racer.lab.metrics import METRICS
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.runs import find_maneuver, perform, usual_settings
-from racer.lab.units import unit_of
 from racer.sim.simulation import Interrupted, NotFiniteError, Simulation
 from racer.telemetry.log import LOG_SUFFIXES
 
@@ -61,8 +61,11 @@ def execute(arguments: argparse.Namespace) -> int:
         print_json({"what": maneuver.name, "setup": result.setup, **judged})
     else:
         print_table("Setup", ("", ""), result.setup.items())
-        rows = ((name, value, unit_of(name)) for name, value in result.metrics.items())
-        print_table(maneuver.name, ("", "", ""), rows)
+        rows = (
+            (METRICS[name].label, METRICS[name].digits(value), METRICS[name].shown_unit, name)
+            for name, value in result.metrics.items()
+        )
+        print_table(maneuver.name, ("", "", "", ""), rows, numbers=[1])
         for remark in result.remarks:
             print(plain(remark))
     return int(result.failed)

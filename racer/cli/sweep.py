@@ -4,17 +4,23 @@ import argparse
 import sys
 from pathlib import Path
 
-from racer.cli.options import add_force_option, add_json_option, add_setup_options, read_sources
+from racer.cli.options import (
+    add_force_option,
+    add_json_option,
+    add_setup_options,
+    read_sources,
+    varied,
+)
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
-from racer.config.errors import InputError, quoted
+from racer.config.errors import InputError
 from racer.formats.overwriting import refuse_input_table
 from racer.lab.maneuvers import MANEUVERS
+from racer.lab.metrics import heading_of
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.runs import find_maneuver, usual_settings
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.result import Sweep
 from racer.lab.sweeps.sweeper import Sweeper
-from racer.lab.units import with_unit
 
 _MOST_ROWS, _MOST_METRICS, _MOST_ERRORS = 40, 3, 5  # in the terminal
 _MOST_JSON_ROWS = 10_000  # if there is a file with all of them
@@ -46,22 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_setup_options(parser)
 
 
-def _varied(texts: list[str]) -> dict[str, str]:
-    vary: dict[str, str] = {}
-    for text in texts:
-        key, equals, values = (part.strip() for part in text.partition("="))
-        if not (key and equals):
-            raise InputError(
-                f"{quoted(text)} must be KEY=V1,V2,..., such as car.body.mass=900,1100"
-            )
-        if key in vary:
-            raise InputError(f"{key} is varied twice. Give all its values at once")
-        vary[key] = values
-    return vary
-
-
 def execute(arguments: argparse.Namespace) -> int:
-    design = Design(_varied(arguments.vary), arguments.samples, arguments.seed)
+    design = Design(varied(arguments.vary), arguments.samples, arguments.seed)
     sources = read_sources(arguments, under_flags=usual_settings(find_maneuver(arguments.what)))
     if arguments.plot:
         check_figure_path(arguments.plot)
@@ -102,7 +94,7 @@ def _print_tables(result: Sweep, wanted: list[str], out: Path | None) -> None:
     print_table("Setup", ("", ""), result.setup.items())
     title = result.what + f", the first {_MOST_ROWS} runs" * (runs > _MOST_ROWS)
     headings = [name.replace(".", ".\n") for name in ("run", *result.keys)]
-    headings += [with_unit(name).replace("_", " ") for name in metrics]
+    headings += [heading_of(name) for name in metrics]
     print_table(title, headings, ([r[n] for n in names] for r in rows))
     if result.failed:
         failures = result.table.select(["run", "error"]).drop_null().slice(0, _MOST_ERRORS)

@@ -62,10 +62,10 @@ def execute(arguments: argparse.Namespace) -> int:
                 "passed": not verdict.failure,
                 "message": verdict.failure or f"passed{' exactly' * arguments.exact}",
                 "first_divergence": verdict.divergence and verdict.divergence._asdict(),
-            })  # fmt: skip
+            } | (verdict.drift.as_json() if verdict.drift else {}))  # fmt: skip
         if not arguments.json:
             failed = "" if results[-1]["passed"] else "FAILED: "
-            print(plain(f"{path}: {failed}{results[-1]['message']}"))
+            print(*map(plain, f"{path}: {failed}{results[-1]['message']}".split("\n")), sep="\n")
     passed = all(result["passed"] for result in results)
     if arguments.json:
         print_json({"passed": passed, "files": results})

@@ -124,7 +124,9 @@ class Graphics(Section, frozen=True):
     width: Annotated[int, about("Of the window [pixels]", 640, 7680)] = 1280
     height: Annotated[int, about("Of the window [pixels]", 360, 4320)] = 720
     overlays: Annotated[
-        Literal["all", "tires", "traces", "chassis", "patches", "curves", "energy", "none"],
+        Literal[
+            "all", "tires", "traces", "chassis", "patches", "curves", "versus", "energy", "none"
+        ],
         about("The overlay page to start on"),
     ] = "all"
     antialiasing: Annotated[

@@ -72,6 +72,7 @@ def _registered(kind: type[Part], key: str, defaults: Mapping[str, float], code:
         return MODEL_SLOTS.add(
             _UsersModel(
                 required=(),
+                sliders={name: name for name in defaults},
                 fit_plan=lambda _: plan,
                 tables=user_kernels.TABLES,
                 **kernels,
@@ -122,6 +123,9 @@ class Declared:
 
     def __call__(self, *arguments: Any) -> Any:
         return self.code(*arguments)
+
+    def __str__(self) -> str:
+        return self.code.__name__
 
     def part(self) -> Part:
         _try_in_python(self)

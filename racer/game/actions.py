@@ -12,6 +12,7 @@ from racer.physics.registry import METHODS, MODELS
 Item = TypeVar("Item")
 SLOWEST = 1 / 16
 _WALKING = 1.0  # m/s
+_METHODS = sorted(METHODS, key=lambda method: {8: -2, 3: -1}.get(method.number, method.number))
 
 
 class Aid(NamedTuple):
@@ -49,7 +50,7 @@ def set_aid(game: DriveScreen, aid: Aid, on: bool) -> bool:
     if aid is not STEERING_AID:
         if not game.apply(change := {setting_of(aid): on}):
             return False
-        game.sides.share(change)
+        game.attempt(lambda: game.sides.share(change))
     game.choose(setting_of(aid), on)
     return True
 
@@ -63,11 +64,12 @@ def _after(current: Item, items: Sequence[Item]) -> list[Item]:
 def _next_method(game: DriveScreen) -> None:
     def announce() -> None:
         game.notices.post(f"Method {game.sim.build.method_label}", "method")
+        game.attempt(lambda: game.sides.keep_apart(current.choice))
 
     # From the one that was asked for: `native` may be running as 8.
     asked = game.sim.setup.settings.physics.friction_circle_method
     current = game.sim.build.method if asked == AUTO else find_method(asked)
-    others = _after(current, game.garage.offered(METHODS))
+    others = _after(current, game.garage.offered(_METHODS))
     game.garage.cycle("method", [method.choice for method in others], announce)
 
 
@@ -100,7 +102,15 @@ def _shift(gears: int, game: DriveScreen) -> None:
 
 def _flip(game: DriveScreen) -> None:
     game.garage.give_up()  # it was meant for the side that is leaving
+    for topic in ("method", "model"):  # those were of that side too
+        game.notices.withdraw(topic)
     game.attempt(game.sides.flip)
+
+
+def _toggle_twin(game: DriveScreen) -> None:
+    if game.attempt(game.sides.toggle_twin) and game.sides.twin:
+        key = game.player.keys.label("rejoin")
+        game.notices.post(f"The twin gets your inputs. {key} puts it back beside you", "twin")
 
 
 def _toggle_ghost(game: DriveScreen) -> None:
@@ -132,6 +142,9 @@ def _step(steps: int, game: DriveScreen) -> None:
         game.notices.post(f"{game.sim['t']:.4f} s, step {game.sim.steps}", "step")
 
 
+# What would change a lesson's setup, and so make its words untrue.
+NOT_IN_LESSONS = {"computer", "method", "model", "flip", "shadow", "twin", "rejoin", "tune"}
+NOT_IN_LESSONS |= {aid.key for aid in CAR_AIDS}
 ACTIONS: dict[str, Callable[[DriveScreen], object]] = {
     "shift_up": partial(_shift, 1),
     "shift_down": partial(_shift, -1),
@@ -142,6 +155,9 @@ ACTIONS: dict[str, Callable[[DriveScreen], object]] = {
     "model": _next_model,
     "flip": _flip,
     "shadow": lambda game: game.attempt(game.sides.toggle_shadow),
+    "twin": _toggle_twin,
+    "rejoin": lambda game: game.rejoin(),
+    "lessons": lambda game: game.open_lessons(),
     "ghost": _toggle_ghost,
     "keep": keep,
     **{aid.key: partial(_toggle_aid, aid) for aid in AIDS},

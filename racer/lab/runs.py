@@ -20,7 +20,7 @@ from racer.lab.maneuvers import MANEUVERS, parts
 from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics
 from racer.lab.mishaps import CRASHES
 from racer.lab.plots.run import plot_run
-from racer.lab.validity import Verdict, judge
+from racer.lab.validity import Judgement, judge
 from racer.physics.channels import WHEELS
 from racer.sim.build import Build
 from racer.sim.simulation import LONGEST_RUN, Simulation
@@ -30,7 +30,7 @@ What = str | os.PathLike[str] | Mapping[str, Any]  # a maneuver, a controls CSV,
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run(Verdict):
+class Run(Judgement):
     maneuver: Maneuver
     build: Build
     log: Log
@@ -71,6 +71,8 @@ def general_metrics(log: Log, build: Build) -> Metrics:
         "top_speed": float(log["speed"].max()),
         "final_speed": float(log["speed"][-1]),
         "max_lateral_g": parts.peak_lateral_g(log),
+        "max_roll": float(abs(log["roll"]).max()),
+        "max_yaw_rate": float(abs(log["yaw_rate"]).max()),
         "max_psi": float(np.max([log[f"psi_{wheel}"] for wheel in WHEELS])),
     }
 
@@ -136,8 +138,8 @@ def perform(
         raise InputError(f"a run may last at most 24 hours, not {duration:g} s")
     changes = changed_values(sim.sources)  # before the maneuver lays out its cones
     attempt = maneuver.drive(sim, **options)
-    verdict = vars(judge(maneuver, attempt, sim.build))
-    return Run(**verdict, maneuver=maneuver, build=sim.build, log=attempt.log, changes=changes)
+    judgement = vars(judge(maneuver, attempt, sim.build))
+    return Run(**judgement, maneuver=maneuver, build=sim.build, log=attempt.log, changes=changes)
 
 
 def run(what: What, speed: float | None = None, duration: float | None = None, **setup: Any) -> Run:

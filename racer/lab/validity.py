@@ -12,7 +12,7 @@ from racer.telemetry.log import Log
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     metrics: Metrics
     invalid: str | None = None  # why metrics are withheld
     notes: tuple[str, ...] = ()  # what else a reader of the metrics should know
@@ -25,7 +25,7 @@ class Verdict:
         return invalid + [f"Note: {note}." for note in self.notes]
 
 
-def judge(maneuver: Maneuver, attempt: Attempt, build: Build) -> Verdict:
+def judge(maneuver: Maneuver, attempt: Attempt, build: Build) -> Judgement:
     log = attempt.log
     with np.errstate(all="ignore"):  # the log of a crash may hold anything
         metrics = {**attempt.metrics, **maneuver.measure(log, build)}
@@ -53,7 +53,7 @@ def judge(maneuver: Maneuver, attempt: Attempt, build: Build) -> Verdict:
         notes += [f"{harmless[1]}{', after the measurement' * bool(late)}"] if harmless else []
         notes += filter(None, [floor_contact(counted)])
     failed = bool(invalid and maneuver.main and metrics[maneuver.main] is None)
-    return Verdict(metrics, invalid, tuple(notes), failed)
+    return Judgement(metrics, invalid, tuple(notes), failed)
 
 
 def _plain(value: float | bool | None) -> float | bool | None:

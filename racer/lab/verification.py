@@ -1,4 +1,4 @@
-"""Simulating a recording again, and finding where it first differs."""
+"""Simulating a recording again, and finding how it differs."""
 
 import os
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from racer.common import Numbers
 from racer.config.errors import InputError
 from racer.formats.sources import Reference
 from racer.lab.divergence import Divergence, first_divergence, tolerances_for
+from racer.lab.drift import Drift, drift_of
 from racer.lab.plots.figures import colour, figure
 from racer.recording.reader import Recording
 from racer.recording.replay import Playback, Rebuilder
@@ -20,11 +21,12 @@ from racer.telemetry.log import Log
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Check:
     recording: Recording
     replayed: Log
     divergence: Divergence | None
     failure: str | None  # None if it passed
+    drift: Drift | None = None  # after a failure
 
     def plot(self, path: Path) -> None:
         """Draw the channel that first differs, or else the speed: recorded, today, and the gap."""
@@ -35,7 +37,9 @@ class Verdict:
             above.plot(t, before, color=colour(0), label="Recorded")
             above.plot(t, now, "--", color=colour(1), label="Today")
             above.set_ylabel(self.replayed.units[name])
-            above.set_title(self.failure or "Passed", fontweight="normal", fontsize=9.5)
+            above.set_title(
+                str(self.divergence or self.failure or "Passed"), fontweight="normal", fontsize=9.5
+            )
             above.legend()
             below.plot(t, now - before, color=colour(2))
             below.set(xlabel="Time [s]", ylabel="Today less recorded")
@@ -69,7 +73,7 @@ def check(
     changes: Mapping[str, Any] | None = None,
     exact: bool = False,
     tolerances: Mapping[str, Any] | None = None,
-) -> Verdict:
+) -> Check:
     if exact and tolerances:
         raise InputError("an exact check takes no tolerances")
     limits = tolerances_for(tolerances) * (not exact)
@@ -82,9 +86,11 @@ def check(
         failure = f"the state's hash first differs by t = {mismatch:.3f} s" + (
             f". Then {failure}" if failure else ""
         )
+    drift = drift_of(recording, Log(rows), rebuilder, limits) if failure else None
+    failure = f"it differs from the recording.\n{drift}\n  First: {failure}" if drift else None
     if recording.damage:
         failure = f"it {recording.damage}, so it cannot pass"
-    return Verdict(recording, Log(rows), divergence, failure)
+    return Check(recording, Log(rows), divergence, failure, drift)
 
 
 def update(recording: Recording, changes: Mapping[str, Any] | None = None) -> None:
@@ -109,8 +115,9 @@ def verify(
 ) -> Log:
     """Simulate a recording again, and return the new log.
 
-    Raises AssertionError, naming the first time and channel that differ. `car`, `tire`, `track`
-    and `settings` put today's files and values in place of the recorded ones.
+    Raises AssertionError, naming the keys that changed, the largest gaps and the metrics that
+    moved. `car`, `tire`, `track` and `settings` put today's files and values in place of the
+    recorded ones.
     """
     __tracebackhide__ = True  # pytest then points at the caller's line
     named = {
@@ -124,7 +131,7 @@ def verify(
         **(settings or {}),
         **{key: value for key, value in named.items() if value is not None},
     }
-    verdict = check(Recording(path, track), changes, exact, tolerances)
-    if verdict.failure:
-        raise AssertionError(f"{path}: {verdict.failure}")
-    return verdict.replayed
+    checked = check(Recording(path, track), changes, exact, tolerances)
+    if checked.failure:
+        raise AssertionError(f"{path}: {checked.failure}")
+    return checked.replayed

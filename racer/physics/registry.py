@@ -58,6 +58,11 @@ SLOTS = 4096
 AnyPart = TypeVar("AnyPart", bound=Part)
 
 
+def usual_method(model: TireModel) -> SlipMethod:
+    """A model that rolls its own tread, or a user's, is meant to be driven whole."""
+    return NATIVE if model.roll or model.digest else DEFAULT_METHOD
+
+
 class Slots(Generic[AnyPart]):
     def __init__(self, bundled: tuple[AnyPart, ...]) -> None:
         self.parts = list(bundled)

@@ -21,7 +21,6 @@ Channels = Mapping[str, float]
 Size = tuple[int, int]  # pixels
 
 _SQUASH = 0.96  # of a tire's radius, under the car's weight
-_GHOST_PAINT = "#cdebff"
 
 
 class WheelPlace(NamedTuple):
@@ -43,6 +42,7 @@ class CarLook:
     wings: tuple[Wing, ...] = ()
     steering_ratio: float = 15.0
     limit_rpm: float = 7000.0
+    ghost_paint: str = "#cdebff"
 
     @classmethod
     def of(cls, setup: Setup) -> "CarLook":
@@ -59,7 +59,7 @@ class CarLook:
         return cls(body, wheels, car.aero.wings, car.steering.ratio, car.limit_rpm)
 
     def as_ghost(self) -> "CarLook":
-        return replace(self, body=msgspec.structs.replace(self.body, color=_GHOST_PAINT))
+        return replace(self, body=msgspec.structs.replace(self.body, color=self.ghost_paint))
 
     @property
     def ends(self) -> tuple[float, float]:

@@ -59,6 +59,9 @@ class Snapshot:
     journal: list[JournalEntry]  # shared, and only ever appended to
     journal_length: int
 
+    def contact_patch(self, wheel: str) -> ContactPatch:
+        return read_patch(self.car, WHEELS.index(wheel), self.car.read())
+
 
 class Simulation:
     """An immutable setup and a changing state. It starts at rest, as after `reset()`.
@@ -183,12 +186,11 @@ class Simulation:
             self._recorder.close()
         self._recorder = None
 
-    def set_shadow(self, changes: Mapping[str, Any] | Sources | None) -> None:
+    def set_shadow(self, changes: Mapping[str, Any] | Sources | Build | None) -> None:
         """Run the tires of a changed setup on this car's slips, loads and cambers; None stops."""
-        self._shadow = None
-        if changes is not None:
-            tables = build(self._changed(changes, "shadow").resolve(), self.build)
-            self._shadow = Shadow(tables, self._car)
+        if not isinstance(changes, Build | None):
+            changes = build(self._changed(changes, "shadow").resolve(), self.build)
+        self._shadow = Shadow(changes, self._car) if changes else None
 
     def shadow_channels(self) -> dict[str, float] | None:
         """Return every channel now, with the shadow's tires in place of the car's own."""

@@ -14,7 +14,7 @@ from racer.config.settings import AUTO, find_method, find_model
 from racer.config.tire import TireDescription
 from racer.formats.sources import Sources
 from racer.formats.user_code import named_part
-from racer.physics.registry import DEFAULT_METHOD, NATIVE
+from racer.physics.registry import DEFAULT_METHOD, NATIVE, usual_method
 from racer.physics.tire.interface import Coefficients, SlipMethod, TireModel
 from racer.tires.derive import Derivation, derive
 from racer.tires.pressures import check_inflation, check_pressure
@@ -38,11 +38,6 @@ class TireForces:
     peak_y: Numbers
     stiffness_x: Numbers  # N per unit κ
     stiffness_y: Numbers  # N per unit tan α
-
-
-def usual_method(model: TireModel) -> SlipMethod:
-    """A model that rolls its own tread, or a user's, is meant to be driven whole."""
-    return NATIVE if model.roll or model.digest else DEFAULT_METHOD
 
 
 def choose_method(choice: int | str, *sets: TireSet, raw: bool = False) -> SlipMethod:

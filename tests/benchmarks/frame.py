@@ -101,6 +101,11 @@ def time_pages(view):
             for camera in reversed(CAMERAS) if view == "3d" else ():  # with a ghost, by now
                 game.player.set("graphics.camera", camera)
                 print_figures(f"all, {camera} camera", frame_times(game, 3 * _TURN))
+            game.perform("twin")
+            for game.page in ("all", "versus", "curves"):
+                print_figures(f"{game.page}, with the twin", frame_times(game, 5 * _TURN))
+            game.perform("twin")
+            game.perform("shadow")
             game.page = "patches"
             game.apply({"tire_model": "brush"})
             game.update(0)

@@ -6,6 +6,7 @@ import pytest
 
 from racer.folders import config_folder
 from racer.lab.maneuvers import MANEUVERS
+from racer.lab.metrics import METRICS
 from racer.physics.registry import METHODS, MODELS
 from tests.support import run_python
 
@@ -139,7 +140,7 @@ def test_a_report_says_what_was_changed_and_gives_units(racer):
     assert "aids.abs=false" in racer("compare", "braking", *flags).out
     sweep = racer("sweep", "braking", *flags, "--vary", "speed=9", "--json")
     assert sweep.json["setup"]["aids.abs"] is False
-    assert re.search(r"stopping_time +[\d.]+ +s", racer("run", "braking", "--speed", 5).out)
+    assert re.search(r"Stopping time +[\d.]+ +s", racer("run", "braking", "--speed", 5).out)
 
 
 def test_a_name_stays_text_in_the_terminal(racer):
@@ -153,7 +154,7 @@ def test_every_maneuver_gives_metrics_a_log_and_a_plot(racer, name):
     result = racer("run", name, *quicker, "--out", "log.csv", "--plot", "plot.svg", "--json").json
     assert result["setup"]["track"] == ("Club" if name == "lap" else "Flat")
     assert pd.read_csv("log.csv").t[0] == 0
-    assert all(metric in Path("plot.svg").read_text("utf-8") for metric in result["metrics"])
+    assert all(METRICS[m].label in Path("plot.svg").read_text("utf-8") for m in result["metrics"])
 
 
 def test_aero_tabulates_drag_and_downforce(racer):

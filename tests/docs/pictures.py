@@ -5,16 +5,20 @@ Run `python -m tests.docs.pictures`, or name some. It needs OpenGL, and takes a 
 
 import argparse
 import contextlib
+import io
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pygame
 from PIL import Image
+from playwright.sync_api import sync_playwright
 
 from racer import Controls, Simulation
 from racer.cli.main import main as racer
+from racer.formats.lessons import read_lesson
 from racer.game.app.window import NO_OPENGL
 from racer.game.replay import open
 from racer.recording.reader import Recording
@@ -182,6 +186,24 @@ def film():
     return frames
 
 
+def lesson():
+    with playing(computer=False) as game:
+        game.begin_lesson(read_lesson("methods_8_and_3"), watching=True)
+        game.garage.finish()
+        drive(game, 6)
+        return shot(game)
+
+
+def report():
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        racer(["compare", "lap", "-b", "environment.grip=0.9", "--out", f"{folder}/report.html"])
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1280, "height": 1560})
+        page.goto(f"file://{folder}/report.html")
+        page.wait_for_selector("body.drawn")
+        return Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(64)
+
+
 def of_the_corner(*words):
     with tempfile.TemporaryDirectory() as folder:
         racer(["model", *words, path := f"{folder}/corner.png"])
@@ -198,6 +220,8 @@ PICTURES = {
     "keep.jpg": lambda: into_the_bend(then="keep"),
     "menu.jpg": lambda: into_the_bend({"graphics.overlays": "none"}, then="menu"),
     "tuning.jpg": lambda: into_the_bend({"graphics.overlays": "chassis"}, then="tune"),
+    "lesson.jpg": lesson,
+    "report.png": report,
     "ghost.jpg": ghost,
     "replay.jpg": replay,
     "cameras.jpg": cameras,

@@ -8,12 +8,14 @@ from msgspec import inspect
 
 from racer.config.car import Car
 from racer.config.document import dotted
+from racer.config.lesson import Lesson
 from racer.config.schema import all_keys, alternatives, meaning_of, type_of
 from racer.config.settings import Settings
 from racer.config.tire import TireDescription
 from racer.config.track import Track
 from racer.formats.table import QUANTITIES
 from racer.lab.divergence import TOLERANCES
+from racer.lab.metrics import METRICS
 from racer.physics.channels import CAR_CHANNELS, WHEEL_CHANNELS
 from tests.docs.model_tables import HEADINGS_AND_ROWS
 from tests.support import ROOT
@@ -71,6 +73,15 @@ TABLES = {
     "car": lambda: _keys(Car, skip=["rear"]),
     "tire": lambda: _keys(TireDescription),
     "track": lambda: _keys(Track),
+    "lesson": lambda: _keys(Lesson),
+    "metrics": lambda: _table(
+        ("Metric", "Is", "Unit", "Better", "Meaning"),
+        [
+            (f"`{name}`", m.label, m.unit, m.better.words if m.better else "", m.meaning)
+            for name, m in METRICS.items()
+            if name != "speed"
+        ],
+    ),
     "tolerances": lambda: _table(
         ("Unit", *TOLERANCES), [("Tolerance", *(f"{v:g}" for v in TOLERANCES.values()))]
     ),

@@ -49,7 +49,7 @@ def test_a_model_that_is_not_compiled_yet_does_not_stop_the_car(start_game, monk
     assert "Compiling" in game.notices.shown[-1]
     compiled.set()
     finish_swap(game)
-    assert game.sim.build.method.number == 100
+    assert game.sim.build.method.number == 3
 
 
 def test_a_users_model_is_reloaded_when_saved_and_is_never_remembered(start_game, tmp_path):

@@ -161,7 +161,7 @@ def test_a_key_fills_the_screen_and_gives_the_window_back(start_game, x_server, 
 
 SECOND_START = """
 from racer.cli.main import main
-from racer.game import play
+from racer.game.app import play
 from tests.game.playing import VirtualDevice, play_for, sweep
 
 def look(game, *_):

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 import racer
-from racer.formats.library import CAR, TIRE, TRACK
+from racer.formats.library import AXLES, CAR, TIRE, TRACK
 from racer.formats.sources import Sources
 from racer.game.setup.files import car_file, paths_of
 from racer.render.menus.rows import Slider
@@ -73,15 +73,17 @@ def test_every_slider_changes_the_car_and_the_saved_file_is_that_car(start_game,
     tap(game, pygame.K_TAB)
     for place, row in enumerate(game.sliders.rows):
         if isinstance(row, Slider):
-            before, row = game.sim.setup.car, game.sliders.rows[place]
+            before, row = game.sim.setup, game.sliders.rows[place]
             row.adjust(1 if row.value < row.most else -1)
             game.tuning.advance(1)
-            assert game.sim.setup.car != before, (row.label, game.notices.shown)
+            assert game.sim.setup != before, (row.label, game.notices.shown)
     tuned = game.sim.setup
     save_as(game, "Mine")
     path = data / "cars" / "Mine.toml"
     saved = Sources.read().changed({"car": path}).resolve()
-    assert saved.car == replace(tuned.car, name="Mine")
+    axles = {a: replace(getattr(tuned.car, a), tire=getattr(saved.car, a).tire) for a in AXLES}
+    assert saved.car == replace(tuned.car, name="Mine", **axles)
+    assert (saved.front_tire.mf52["LKY"], saved.rear_tire.mf52["LMUX"]) == (1.02, 1.02)
     comments = [
         line.partition("# ")[2] for line in CAR.bundled()[car].read_text("utf-8").split("\n")
     ]

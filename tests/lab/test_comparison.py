@@ -4,7 +4,6 @@ import pytest
 import racer
 from racer.driver import paths
 from racer.driver.limits import Pilot
-from racer.lab.comparison.charts import time_lost
 from racer.lab.comparison.subjects import driven
 from racer.roads.road import Pose
 
@@ -127,7 +126,7 @@ def test_the_shadow_tire_has_the_forces_of_its_own_law_at_the_slips_of_a():
 
 def test_an_open_loop_lap_has_no_time_and_a_driven_one_is_slower_on_less_grip():
     less = {"environment.grip": 0.85}
-    loose = racer.compare("lap", b=less)
+    loose = racer.compare("lap", b=less, mode="inputs")
     assert loose.b.metrics["lap_time"] is None and not loose.b.metrics["lap_valid"]
     assert any("line mode" in note for note in loose.notes)
     held = racer.compare("lap", b=less, mode="line")
@@ -163,11 +162,6 @@ def test_the_driver_follows_a_recording_through_its_rewind_and_reset(recording):
     assert np.hypot(a["x"][-1] - b["x"][-1], a["y"][-1] - b["y"][-1]) < 1.5
 
 
-def test_metrics_have_their_units():
-    rows = racer.compare("step_steer", duration=2).metric_rows
-    assert [row.unit for row in rows] == ["1/s", "s", "", "s", "rad", "rad", "deg/g"]
-
-
 def test_a_maneuver_done_afresh_diverges_only_in_how_the_car_is_driven():
     assert racer.compare("step_steer", mode="line").first_divergence is None
     found = racer.compare("step_steer", b=SLIPPERY, mode="line").first_divergence
@@ -176,19 +170,13 @@ def test_a_maneuver_done_afresh_diverges_only_in_how_the_car_is_driven():
     assert icy.invalid.startswith("B: the car cannot hold")
 
 
-def test_time_lost_is_the_gap_at_equal_distance():
-    t = np.linspace(0, 10, 101)
-    lost = time_lost(t, 20 * t, t, 10 * t)
-    assert lost[1:51] == pytest.approx(t[1:51]) and np.isnan(lost[51:]).all()
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ({"mode": "slips"}, "Did you mean 'slip'"),
         ({"b": {"metod": 3}}, "b: unknown key 'metod'"),
         ({"a": "method=3"}, "must map keys to values"),
-        ({"b": {"physics.step": 0.0005}}, "physics.step cannot differ"),
+        ({"b": {"physics.step": 0.0005}, "mode": "inputs"}, "physics.step cannot differ"),
         ({"b": {"track": "club"}, "mode": "line"}, "the same circuit"),
     ],
 )

@@ -53,8 +53,8 @@ def test_the_command_a_sweep_and_a_comparison_all_tell(capsys):
 
 def test_a_replayed_lap_that_ends_in_a_barrier_gives_no_grip_figure():
     comparison = racer.compare("lap", b={"environment.grip": 0.8}, mode="inputs")
-    rows = {row.name: row for row in comparison.metric_rows}
-    assert rows["max_lateral_g"].b is None and 0.8 < rows["max_lateral_g"].a < 1.6
+    a, b = (side.metrics["max_lateral_g"] for side in comparison.sides)
+    assert b is None and 0.8 < a < 1.6
 
 
 def test_an_unstable_car_is_credited_only_with_a_steady_circle():

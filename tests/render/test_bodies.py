@@ -88,7 +88,7 @@ def test_moving_the_weight_moves_the_body_with_its_wheels_and_does_not_make_it_a
     usual = look_of("hatch")
     tuned = look_of("hatch", mass=1500, front_share=usual.body.front_share - 0.1, cg_height=0.4)
     before, (seat, _) = car_meshes(usual)["glass"].vertices, camera_mounts(usual)
-    monkeypatch.setattr(bodies, "remembered", lambda *_: pytest.fail("it was made again"))
+    monkeypatch.setattr(bodies, "disk_cached", lambda *_: pytest.fail("it was made again"))
     shift = [0.1 * usual.body.wheelbase, 0, 0]
     assert car_meshes(tuned)["glass"].vertices[:, :3] == pytest.approx(before[:, :3] + shift)
     assert camera_mounts(tuned)[0].eye == pytest.approx(np.add(seat.eye, shift))

@@ -59,8 +59,8 @@ def test_neither_a_bundled_nor_a_measured_corner_needs_the_solver(own):
     script = f"""
 import sys, racer
 racer.Simulation({str(own)!r}, "flat")
-from racer.sim import corners
-corners.remembered = None
+from racer.sim.build import corners
+corners.disk_cached = None
 racer.Simulation("formula", "flat")
 print([name for name in sys.modules if name.startswith("racer.multibody")])
 """

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from typing import TYPE_CHECKING
 
+from racer.config.lesson import Lesson
 from racer.game.app.screen import Screen
 from racer.game.core.session import Session
 from racer.recording.reader import Recording
@@ -21,6 +22,10 @@ class DriveScreen(Session, Screen):
 
     @abstractmethod
     def toggle_sliders(self) -> None: ...
+
+    @abstractmethod
+    def open_lessons(self, lesson: Lesson | None = None) -> None:
+        """Open the menu on their list, or on one of them."""
 
     @abstractmethod
     def watch(self, label: str, recording: Recording) -> None:

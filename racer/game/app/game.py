@@ -1,10 +1,12 @@
 """One drive in one window: each frame takes the input, steps the car and draws."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pygame
 
+from racer.config.lesson import Lesson
 from racer.game import actions
 from racer.game.app.drive_screen import DriveScreen
 from racer.game.app.player import Player
@@ -12,6 +14,7 @@ from racer.game.app.screen import Screen
 from racer.game.app.window import Window
 from racer.game.core.script import Script
 from racer.game.core.session import Session
+from racer.game.core.twin import apart
 from racer.game.input.controls import Inputs
 from racer.game.input.device import Signal
 from racer.game.input.keyboard import KeyMap
@@ -19,6 +22,7 @@ from racer.game.input.router import Cockpit
 from racer.game.replay.ghost import Ghost
 from racer.game.setup.ab_setups import Pair
 from racer.recording.reader import Recording
+from racer.render.overlays import style
 from racer.render.overlays.panel import Readout
 from racer.render.scene import CarLook, Scene, ShownCar
 from racer.sim.controls import Controls
@@ -28,14 +32,20 @@ if TYPE_CHECKING:
     from racer.render.menus.menu import Menu
     from racer.render.menus.rows import Page
 
-_HINTED = ("menu", "recover", "rewind", "method", "model", "camera", "overlays", "tune")
+_HINTED = {  # by control; those at the end give way first
+    "menu": "menu", "lessons": "lessons", "recover": "recover", "flip": "A/B", "twin": "twin",
+    "method": "method", "overlays": "overlays", "model": "model", "rewind": "rewind",
+    "camera": "camera", "tune": "tune",
+}  # fmt: skip
+_IN_LESSONS = {"menu": "menu", "restart": "again", "pause": "pause", "slower": "slower"}
+_TWIN_PAINT = "#" + bytes(style.SHADOW).hex()
 
 
-def _hints(keys: KeyMap) -> list[tuple[str, str]]:
+def _hints(keys: KeyMap, hinted: dict[str, str]) -> list[tuple[str, str]]:
     arrows = [("Arrows", "drive")] * (keys.control_of(pygame.K_UP) == "throttle")
     return [
         *arrows,
-        *((keys.label(name), name) for name in _HINTED),
+        *((keys.label(name), words) for name, words in hinted.items()),
         (keys.label("keys"), "all keys"),
     ]
 
@@ -56,6 +66,41 @@ class Game(DriveScreen):
         telemetry = player.settings.telemetry
         Session.__init__(self, sim, telemetry, player.choices, pair, ghost, record, script)
         self._next: Screen | None = None
+        self._own_page, self._shown_page = "", ""
+
+    def welcome(self) -> None:
+        if self.choices.is_first_start():
+            key = self.player.keys.label("lessons")
+            self.notices.post(
+                f"New here? Press {key} for one-minute lessons on what a tire does", "welcome"
+            )
+
+    def open_lessons(self, lesson: Lesson | None = None) -> None:
+        from racer.game.menus.lessons import lesson_page, lessons_page
+
+        self.sliders = None
+        self.notices.withdraw("welcome")
+        self.open_menu(lesson_page(self, lesson) if lesson else lessons_page(self))
+
+    def lesson_changed(self) -> None:
+        assert self.lesson
+        lesson, self.paused = self.lesson.lesson, False
+        self.notices.withdraw("task")
+        if self.lesson_outcome:
+            self.open_lessons(lesson)
+            return
+        self._own_page, self.page = self._own_page or self.page, lesson.overlays
+        if not self.lesson.watching:
+            self.notices.post(lesson.task, "task")
+
+    def leave_lesson(self) -> None:
+        super().leave_lesson()
+        self.page, self._own_page = self._own_page or self.page, ""
+
+    def close_menu(self) -> None:
+        super().close_menu()
+        if self.lesson_outcome and not self.garage.busy:
+            self.notices.post(f"{self.player.keys.label('restart')} tries again", "task")
 
     def watch(self, label: str, recording: Recording) -> None:
         from racer.game.replay.viewer import ShownDrive, Viewer
@@ -76,6 +121,8 @@ class Game(DriveScreen):
     def perform(self, control: str) -> None:
         if control == "menu" and self.sliders and not self.listing_keys:
             self.sliders = None
+        elif self.lesson and control in actions.NOT_IN_LESSONS:
+            self.notices.post("A lesson keeps its own setup. The menu leads back to yours")
         elif action := actions.ACTIONS.get(control):
             action(self)
             self.refresh_menus()
@@ -85,6 +132,9 @@ class Game(DriveScreen):
     def _advance(self, seconds: float) -> None:
         if self.sliders:
             self.sliders.advance(seconds)
+        if self._shown_page != self.page == "versus" and not self.sides.shadowing:
+            self.attempt(self.sides.toggle_shadow)
+        self._shown_page = self.page
         holds = self.cockpit.keyboard.holds
         self.painter.looking_back = holds("look_back")
         self.pass_time(seconds, self.halted, holds("rewind"))
@@ -97,7 +147,17 @@ class Game(DriveScreen):
         sim, ghost, rewinding = self.sim, self.ghost, self.rewind.under_way
         channels = self.rewind.shown() if rewinding else self.stepper.shown()
         car, keys = ShownCar(CarLook.of(sim.setup), channels), self.player.keys
-        return Scene(sim.road, [car], sim.cones, ghost.cars(channels) if ghost else ()), Readout(
+        ghosts, twin_apart = ghost.cars(channels) if ghost else [], None
+        if (twin := self.sides.twin) and not rewinding:
+            now = twin.channels()
+            twin_apart = apart(self.stepper.now, now)
+            # It is drawn as far between two steps as the car is.
+            now |= {n: now[n] + channels[n] - self.stepper.now[n] for n in ("x", "y", "z", "yaw")}
+            ghosts.append(
+                ShownCar(replace(CarLook.of(twin.build.setup), ghost_paint=_TWIN_PAINT), now)
+            )
+        patches = self.rewind.moment.snapshot if rewinding else sim
+        return Scene(sim.road, [car], sim.cones, ghosts), Readout(
             channels,
             self.stepper.history,
             sim.setup.car,
@@ -108,14 +168,15 @@ class Game(DriveScreen):
             driver="Rewinding" if rewinding else self._status(),
             tires=sim.build.tires,
             method=sim.build.method,
-            contact_patch=None if rewinding else sim.contact_patch,
+            contact_patch=patches.contact_patch,
             paused=self.halted,
             pace=self.pace,
             notices=self.notices.shown,
-            hints=_hints(keys),
+            hints=_hints(keys, _IN_LESSONS if self.lesson else _HINTED),
             key_list=keys.listed if self.listing_keys else (),
             legend=self.sides.legend(),
             shadow=None if rewinding else sim.shadow_channels(),
+            rival=self.sides.rival(twin_apart),
             ghost=ghost.gap(channels) if ghost else None,
             prompt=self.naming.prompt if self.naming else None,
         )
@@ -123,7 +184,9 @@ class Game(DriveScreen):
     def _status(self) -> str:
         script = self.script
         who = f"{script.name} drives" if script and script.driving else self.autopilot.status
-        if self.sim.road.is_open and self.stepper.now["lap"] > 1:
+        if self.lesson:
+            who = "Watching" if self.lesson.watching else "You drive"
+        elif self.sim.road.is_open and self.stepper.now["lap"] > 1:
             who = f"Finished · {self.player.keys.label('restart')} restarts"
         return who if self.pace == 1 else f"{who} · slow motion 1/{1 / self.pace:.0f}"
 
@@ -134,9 +197,10 @@ class Game(DriveScreen):
         return self.cockpit.controls(keys)
 
     def _main_page(self) -> "Page":
+        from racer.game.menus.lessons import lesson_page
         from racer.game.menus.main import game_page
 
-        return game_page(self)
+        return lesson_page(self, self.lesson.lesson) if self.lesson else game_page(self)
 
     def _shown_menu(self) -> "Menu | None":
         return self.menu or self.sliders

@@ -99,11 +99,11 @@ class Screen(ABC):
     def toggle_pause(self) -> None:
         self.paused = not self.paused
 
-    def open_menu(self) -> None:
+    def open_menu(self, page: "Page | None" = None) -> None:
         from racer.render.menus.menu import Menu
 
         self._let_go()
-        self.menu, self.listing_keys = Menu(self._main_page()), False
+        self.menu, self.listing_keys = Menu(page or self._main_page()), False
 
     def close_menu(self) -> None:
         self.menu = None

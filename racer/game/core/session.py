@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from racer.config.errors import InputError, InputWarning
+from racer.config.lesson import Lesson
 from racer.config.settings import Telemetry
+from racer.formats.lessons import changes_of, setups_of
 from racer.formats.sources import Sources
 from racer.game.core.autopilot import Autopilot
+from racer.game.core.lesson import Attempt, Outcome
 from racer.game.core.rewind import Rewind
 from racer.game.core.script import Script
 from racer.game.core.stepper import LONGEST_CATCH_UP, Stepper
@@ -16,6 +19,7 @@ from racer.game.input.controls import Hands, Inputs
 from racer.game.input.steering_assist import SteeringAssist
 from racer.game.replay.ghost import Ghost
 from racer.game.setup.ab_setups import Pair, Sides
+from racer.game.setup.background_build import SetupChange
 from racer.game.setup.changes import Garage
 from racer.game.setup.tuning import Tuning
 from racer.game.storage.best_laps import BestLaps
@@ -46,7 +50,9 @@ class Session:
         self.sim, self.choices, self.notices = sim, choices, choices.notices
         self.sides, self.rewind = Sides(sim, pair), Rewind()
         self.assist, self.autopilot, self.script = SteeringAssist(), Autopilot(sim), script
-        self.stepper = Stepper(sim, self._drive, self._recover_from_blow_up, self._remember)
+        self.stepper = Stepper(
+            sim, self._drive, self._recover_from_blow_up, self._remember, self._lead_twin
+        )
         self.garage = Garage(self)
         self.tuning = Tuning(self, self.garage)
         self.pace = 1.0  # simulated seconds in a real one
@@ -54,6 +60,9 @@ class Session:
         self._stream = Stream(telemetry)
         self.file = DriveFile(sim, record, telemetry.unkept_megabytes, self.notices.post)
         self._was_still = False
+        self.lesson: Attempt | None = None
+        self.lesson_outcome: Outcome | None = None  # once the try is over
+        self._own_drive: tuple[Sources, Sides] | None = None  # to go back to after a lesson
 
     @property
     def ghost(self) -> Ghost | None:
@@ -61,6 +70,8 @@ class Session:
 
     @property
     def person_drives(self) -> bool:
+        if self.lesson:
+            return not self.lesson.watching
         return not (self.autopilot.plan or (self.script and self.script.driving))
 
     def close(self) -> None:
@@ -75,15 +86,16 @@ class Session:
             self.autopilot.advance()
         except InputError as error:
             self.notices.post(str(error), "driver")
-        if rewinding:
+        if rewinding and not self.lesson:
             self.rewind.go_back(min(seconds, LONGEST_CATCH_UP), self.sim)
             if self.rewind.under_way:
                 self.stepper.history.forget_after(self.rewind.moment.channels["t"])
         elif self.rewind.under_way:
             self.attempt(self._finish_rewind)
-        still = halted or self.rewind.under_way
+        still = halted or self.rewind.under_way or self.lesson_outcome is not None
         if not still:
             self.stepper.advance(self.pace * seconds)
+            self._end_lesson_in_time()
         elif not self._was_still:
             self.file.flush()
         self._was_still = still
@@ -138,15 +150,61 @@ class Session:
         if computer_drove:
             self.hand_over()
 
+    def begin_lesson(self, lesson: Lesson, watching: bool) -> None:
+        """Start it as soon as its setups are ready."""
+        step = {"physics.step": self.sim.setup.settings.physics.step}
+        a = setups_of(lesson)[0].changed(step)
+
+        def begin() -> None:
+            self._own_drive, self.autopilot.wanted = own, False
+            self.sim.set_shadow(None)
+            self.sides = Sides(self.sim, Pair(a, {}, changes_of(lesson.b)) if lesson.b else None)
+            if lesson.twin:
+                self.sides.toggle_twin()
+            self.lesson = Attempt(lesson, watching, len(self.sim.setup.car.transmission.gears))
+            self.restart()
+
+        own = self._own_drive or (self.sim.sources, self.sides)
+        self.garage.give_up()
+        self.garage.swap(SetupChange(lambda _: a, lambda: self.attempt(begin), restarts=True))
+
+    def leave_lesson(self) -> None:
+        if not self._own_drive:
+            return
+        sources, sides = self._own_drive
+        self.lesson = self.lesson_outcome = None
+
+        def leave() -> None:
+            self._own_drive = None
+            self.sides, self.pace = sides, 1.0
+            self.restart()
+            self.attempt(lambda: sides.share({}))
+
+        self.garage.give_up()
+        self.garage.swap(SetupChange(lambda _: sources, leave, restarts=True))
+
+    def lesson_changed(self) -> None:
+        """Called as a try begins or ends."""
+
+    def rejoin(self) -> None:
+        if self.sides.twin:
+            self.sides.twin.put_back()
+
     def recover(self) -> None:
+        if self.lesson:
+            self.restart()
+            return
         self.sim.recover()
         self._start_afresh()
 
     def restart(self) -> None:
-        self.sim.reset()
+        self.sim.reset(self.lesson.lesson.speed if self.lesson else 0.0)
         self.stepper.history.clear()
         self.rewind.forget()
         self._start_afresh()
+        if self.lesson:
+            self.lesson_outcome, self.pace = None, self.lesson.lesson.pace
+            self.lesson_changed()
 
     def _read_keys(self) -> Inputs:
         return Inputs()
@@ -156,6 +214,8 @@ class Session:
 
     def _drive(self, sim: Simulation) -> Controls | Plan:
         keys = self._read_keys()  # always, or a tap would be kept until the car is handed back
+        if self.lesson:
+            return self.lesson.controls(sim["t"], self._persons_controls(keys))
         if self.script and self.script.driving:
             try:
                 return self.script.controls(sim)
@@ -165,13 +225,32 @@ class Session:
 
     def _finish_rewind(self) -> None:
         self.assist = self.rewind.finish(self.sim)
+        self.rejoin()
+
+    def _lead_twin(self, controls: Controls | Plan, steps: int) -> None:
+        if self.sides.twin:
+            self.sides.twin.follow(controls, steps)
+
+    def _end_lesson_in_time(self) -> None:
+        if self.lesson and self.sim["t"] >= self.lesson.duration:
+            self.lesson_outcome = self.lesson.outcome()
+            self.lesson_changed()
 
     def _remember(self, channels: Channels) -> None:
         self.rewind.remember(self.sim, channels, self.assist)
         self.laps.add(channels, self.sim.build, self.person_drives)
+        twin = self.sides.twin
+        if shadow := self.sim.shadow_channels():
+            self.sides.watch(channels, shadow)
+        if self.lesson:
+            self.lesson.add(channels, shadow, twin.channels() if twin else None)
+        elif twin and twin.has_strayed(channels):
+            twin.put_back()
+            self.notices.post("The twin had strayed, and is back beside you", "twin")
 
     def _start_afresh(self) -> None:
         self.assist = SteeringAssist()
+        self.rejoin()
         self.stepper.release_controls()
         self.stepper.jump()
 

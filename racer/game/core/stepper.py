@@ -22,6 +22,7 @@ class Stepper:
     """`on_blow_up` is called if the state stops being finite, and must replace it.
 
     `on_row` gets each row of channels that goes into the history, before the driver is asked.
+    `on_steps` gets the controls of each few steps, once they are taken.
     """
 
     def __init__(
@@ -30,9 +31,10 @@ class Stepper:
         driver: Callable[[Simulation], Controls | Plan],
         on_blow_up: Callable[[], None],
         on_row: Callable[[Channels], None] = lambda channels: None,
+        on_steps: Callable[[Controls | Plan, int], None] = lambda controls, steps: None,
     ) -> None:
         self._sim, self._driver, self._on_blow_up = sim, driver, on_blow_up
-        self._on_row, self.history = on_row, History()
+        self._on_row, self._on_steps, self.history = on_row, on_steps, History()
         self._controls: Controls | Plan = Controls()
         self._owed = 0.0  # steps
         self.jump()
@@ -73,4 +75,5 @@ class Stepper:
             except NotFiniteError:
                 self._on_blow_up()
                 return
+            self._on_steps(self._controls, stride)
             steps -= stride

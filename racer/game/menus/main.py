@@ -6,7 +6,9 @@ from racer.game.app.drive_screen import DriveScreen
 from racer.game.app.screen import Screen
 from racer.game.menus import race, settings
 from racer.game.menus.controls import controls_page
+from racer.game.menus.lessons import lessons_page
 from racer.game.menus.recordings import recordings_page
+from racer.game.menus.sides import setup_links, sides_page
 from racer.render.menus.rows import Button, Heading, Link, Page, Row
 
 
@@ -37,6 +39,7 @@ def game_page(game: DriveScreen) -> Page:
 
     def rows() -> list[Row]:
         summary, setup = game.sim.build.summary, game.sim.setup
+        car, *tires = setup_links(game)
         return [
             Button("Drive on", _closing(game, resume)),
             Button(
@@ -45,35 +48,22 @@ def game_page(game: DriveScreen) -> Page:
                 help="Go to the start, and clear the times.",
             ),
             Heading("This drive"),
-            Link("Car", race.part_page(game, "car"), summary["car"], help=setup.car.description),
+            car,
             Link(
                 "Track",
                 race.part_page(game, "track"),
                 summary["track"],
                 help=setup.track.description,
             ),
-            Link(
-                "Tire", race.part_page(game, "tire"), summary["tire"], help="For all four wheels."
-            ),
-            Link(
-                "Tire model",
-                race.model_page(game),
-                summary["tire_model"],
-                help="The law that gives a tire's force from its slip.",
-            ),
-            Link(
-                "Method",
-                race.method_page(game),
-                summary["method"],
-                help="How braking or driving shares the grip with cornering.",
-            ),
+            *tires,
+            Link("A against B", sides_page(game), help="A second setup, beside you or at a key."),
             Link(
                 "Aids", race.aids_page(game), help="ABS, traction control, shifting and steering."
             ),
             Button("Tune the car", _closing(game, tune), help="Sliders that work while you drive."),
             Link("Recordings", recordings_page(game), help="Watch a drive, or race against it."),
+            Link("Lessons", lessons_page(game), help="What a tire does, in a minute each."),
             *_settings(game),
-            Heading(""),
             Button("Quit", game.quit),
         ]
 

@@ -55,12 +55,12 @@ def _drives() -> list[Path]:
     return [Path(f"{letter}:/") for letter in letters if os.access(f"{letter}:/", os.R_OK)]
 
 
-def part_page(game: DriveScreen, noun: str) -> Page:
+def part_page(game: DriveScreen, noun: str, idle: bool = False) -> Page:
     """Return the list of cars, of tracks or of tires."""
 
     def button(reference: str, name: str, about: str) -> Button:
-        chosen = reference == getattr(game.sim.setup.settings.race, noun)
-        choose = partial(game.garage.choose_part, noun, reference)
+        chosen = reference == getattr(game.sides.setup_of(idle).settings.race, noun)
+        choose = partial(game.garage.choose_part, noun, reference, idle)
         return Button(name, choose, chosen=chosen, help=about)
 
     def file_button(path: Path) -> Button:
@@ -72,7 +72,7 @@ def part_page(game: DriveScreen, noun: str) -> Page:
         folders, own = _contents(own_folder(noun), noun)
         if noun != "tire":
             own += filter(None, (find_beside(f, IN_FOLDERS[_KINDS[noun]]) for f in folders))
-        current = Path(getattr(game.sim.setup.settings.race, noun))
+        current = Path(getattr(game.sides.setup_of(idle).settings.race, noun))
         own += [current] if current.is_absolute() and current not in own else []
         standard = [("", "The car's own", "The tires that the car's file names.")] * (
             noun == "tire"
@@ -110,32 +110,34 @@ def _browser(noun: str, file_button: Callable[[Path], Button]) -> Page:
 
 
 def _physics_rows(
-    game: DriveScreen, key: str, now: str, options: Iterable[tuple[str, str, str]]
+    game: DriveScreen, key: str, now: str, options: Iterable[tuple[str, str, str]], idle: bool
 ) -> list[Row]:
     """Each option is a value, its label and its explanation."""
     return [
-        Button(label, partial(game.garage.choose, {key: value}), chosen=value == now, help=about)
+        Button(
+            label, partial(game.garage.choose, {key: value}, idle), chosen=value == now, help=about
+        )
         for value, label, about in options
     ]
 
 
-def model_page(game: DriveScreen) -> Page:
+def model_page(game: DriveScreen, idle: bool = False) -> Page:
     def rows() -> list[Row]:
         options = [(AUTO, AUTO, "The model that the tire's file is written for.")]
         options += [(model.key, model.name, model.summary) for model in game.garage.offered(MODELS)]
-        now = game.sim.setup.settings.physics.tire_model
-        return _physics_rows(game, "physics.tire_model", now, options)
+        now = game.sides.setup_of(idle).settings.physics.tire_model
+        return _physics_rows(game, "physics.tire_model", now, options, idle)
 
     return Page("Tire model", rows)
 
 
-def method_page(game: DriveScreen) -> Page:
+def method_page(game: DriveScreen, idle: bool = False) -> Page:
     def rows() -> list[Row]:
         options = [(AUTO, AUTO, "Method 8, but native for spring3d, brush and your own model.")]
         options += [(m.key, m.label, m.summary) for m in game.garage.offered(METHODS)]
-        asked = game.sim.setup.settings.physics.friction_circle_method
+        asked = game.sides.setup_of(idle).settings.physics.friction_circle_method
         now = AUTO if asked == AUTO else find_method(asked).key
-        return _physics_rows(game, "physics.friction_circle_method", now, options)
+        return _physics_rows(game, "physics.friction_circle_method", now, options, idle)
 
     return Page("Combined-slip method", rows)
 

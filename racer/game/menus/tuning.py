@@ -1,4 +1,4 @@
-"""The tuning sliders: the car file's parameters, and its main setup values."""
+"""The tuning sliders: the car file's parameters, its main setup values, and its tires."""
 
 import functools
 from collections.abc import Iterator
@@ -7,10 +7,12 @@ from typing import Any
 
 import msgspec
 
+from racer.formats.library import AXLES
 from racer.game.app.drive_screen import DriveScreen
 from racer.game.setup.files import car_file
 from racer.render.menus.menu import Menu
 from racer.render.menus.rows import Button, Heading, Page, Row, Slider, round_step
+from racer.tires.tire import Tire
 
 _LESS_GRIP = "Stiffer gives this end less grip in a bend"
 
@@ -62,6 +64,8 @@ class _Sliders:
         yield number("body.cg_height", "Centre of mass", "m", "Higher moves more load in a bend")
         for axle in ("front", "rear"):
             yield from self._axle(axle)
+        for place, tire in enumerate(self._tuning.usual_tires):
+            yield from self._tire(place, tire)
         yield Heading("Brakes and steering")
         yield number("brakes.torque", "Brake torque", "N m", "Of all four, at full pedal")
         yield number(
@@ -85,6 +89,39 @@ class _Sliders:
         yield from self._curve(f"{axle}.rebound_damping", "Rebound damping", "As the wheel falls")
         yield number(f"{axle}.camber_deg", "Camber", "°", "Negative leans the tops in", (-6, 2))
         yield number(f"{axle}.toe_deg", "Toe-in", "°", "At the rear, it steadies the car", (-1, 1))
+
+    def _tire(self, axle: int, usual: Tire) -> Iterator[Row]:
+        now, model = self._game.sim.build.tires[axle], usual.set.model
+        yield Heading(f"{AXLES[axle]} tires, as {model.name}")
+
+        def share(
+            label: str, about: str, key: str, base: float, value: float, change: Any
+        ) -> Slider:
+            value, back = (
+                round(self._tuning.waiting.get(key, value) / base, 3),
+                partial(change, base),
+            )
+            about = f"{about}, as a share of the file's."
+            scaled = lambda factor: change(factor * base)  # noqa: E731
+            return Slider(label, value, 0.4, 1.6, 0.02, scaled, "%", 1.0, help=about, clear=back)
+
+        for name, label in model.sliders.items():
+            if base := usual.coefficients[name]:
+                key = f"tire.{AXLES[axle]}.{model.table}.{name}"
+                change = partial(self._tuning.set_coefficient, axle, name)
+                yield share(
+                    label, f"The coefficient {name}", key, base, now.coefficients[name], change
+                )
+        key = f"tire.{AXLES[axle]}.vertical_stiffness"
+        base, rate = (tire.description.vertical_stiffness for tire in (usual, now))
+        yield share(
+            "Vertical stiffness",
+            "The tire's own spring",
+            key,
+            base,
+            rate,
+            partial(self._tuning.set, key),
+        )
 
     def _drive(self) -> Iterator[Row]:
         box, number = self._usual.transmission, self._number

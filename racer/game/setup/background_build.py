@@ -1,9 +1,9 @@
 """Changing the setup without stopping the host: code, a road or a tire's set takes seconds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from racer.config.setup import Setup
 from racer.formats.sources import Sources
@@ -25,6 +25,7 @@ class SetupChange(NamedTuple):
     edit: Edit
     done: Callable[[], object]  # once the car has taken it
     restarts: bool = False  # as a new drive
+    for_idle: Mapping[str, Any] | None = None  # the keys that it sets, if it is for the idle side
 
 
 def _prepare(setup: Setup, new_track: bool, uncompiled: list[Compilable]) -> None:
@@ -63,7 +64,7 @@ class Swap:
         return True
 
     def _start(self) -> None:
-        self._from = self._host.sim.sources
+        self._from = self._sources()
         self._to = self._changes[0].edit(self._from)
         setup = self._to.resolve()
         new_track = setup.track != self._host.sim.setup.track
@@ -78,5 +79,12 @@ class Swap:
 
     def _finish(self) -> None:
         host, change = self._host, self._changes[0]
-        sources = self._to if host.sim.sources is self._from else change.edit(host.sim.sources)
-        (host.start_drive if change.restarts else host.sim.apply)(sources)
+        sources = self._to if self._sources() is self._from else change.edit(self._sources())
+        if change.for_idle is not None:
+            host.sides.choose_idle(sources, change.for_idle)
+        else:
+            (host.start_drive if change.restarts else host.sim.apply)(sources)
+
+    def _sources(self) -> Sources:
+        host = self._host
+        return host.sim.sources if self._changes[0].for_idle is None else host.sides.other

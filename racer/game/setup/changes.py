@@ -1,10 +1,12 @@
 """Changing what is driven: by a choice in the menu, or because one of its files was saved."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from racer.config.document import Key
 from racer.formats.sources import Sources
 from racer.formats.user_code import reference_of
 from racer.game.setup.background_build import Edit, SetupChange, Swap
@@ -50,6 +52,12 @@ class Garage:
             self._own |= {reference_of(part) or part.key: part for part in sources.users_parts()}
         return self._own
 
+    def finish(self) -> None:
+        """Wait for the changes that are under way."""
+        while self.busy:
+            time.sleep(0.02)
+            self.advance(0.0)
+
     def give_up(self) -> None:
         self._swaps.clear()
 
@@ -61,34 +69,41 @@ class Garage:
             del self._swaps[0]
             host.refresh_menus()
 
-    def choose_part(self, part: str, reference: str) -> None:
-        """Take a "car", "track" or "tire". The first two start a new drive."""
+    def choose_part(self, part: str, reference: str, idle: bool = False) -> None:
+        """Take a "car", "track" or "tire". The first two restart the side that drives."""
         changes = {f"race.{part}": reference} | ({"race.tire": ""} if part == "car" else {})
 
         def edit(sources: Sources) -> Sources:
             # What was tuned or set for the last one would not suit this one.
-            bare = without_changes(
-                sources, lambda key, by: key[0] == part and by not in ("-a", "-b")
-            )
-            return bare.changed(changes, "the menu")
+            def is_stale(key: Key, by: str) -> bool:
+                is_old_tire = (part, key[0], by) == ("car", "tire", TUNED)
+                return is_old_tire or (key[0] == part and by not in ("-a", "-b"))
 
+            return without_changes(sources, is_stale).changed(changes, "the menu")
+
+        if idle:
+            self.swap(SetupChange(edit, lambda: None, for_idle=changes))
+            return
         shared = part == "track" or not self._host.sides.idle_sets(f"race.{part}")
         self.swap(
             SetupChange(edit, self._chosen(changes, edit if shared else None), part != "tire")
         )
 
-    def choose(self, changes: Mapping[str, Any]) -> None:
-        """Change settings, by their whole dotted keys, on the side that drives."""
-        self.swap(
-            SetupChange(lambda sources: sources.changed(changes), self._chosen(changes, None))
-        )
+    def choose(self, changes: Mapping[str, Any], idle: bool = False) -> None:
+        """Change settings, by their whole dotted keys, on one side."""
+        edit = partial(Sources.changed, changes=changes)
+        if idle:
+            self.swap(SetupChange(edit, lambda: None, for_idle=changes))
+            return
+        self.swap(SetupChange(edit, self._chosen(changes, None)))
 
-    def adopt(self, path: Path) -> None:
+    def adopt(self, path: Path, with_tires: bool) -> None:
         """Drive on in a car that was saved from this one."""
-        changes = {"race.car": str(path)}
+        changes = {"race.car": str(path)} | ({"race.tire": ""} if with_tires else {})
 
         def edit(sources: Sources) -> Sources:
-            return without_changes(sources, lambda key, _: key[0] == "car").changed(changes)
+            saved = "car", *["tire"] * with_tires
+            return without_changes(sources, lambda key, _: key[0] in saved).changed(changes)
 
         self.swap(SetupChange(edit, self._chosen(changes, None)))
 
@@ -113,7 +128,9 @@ class Garage:
             edited = {
                 key
                 for key, (_, by) in sources.changes.items()
-                if by == TUNED and old.get(*map(str, key[1:])) != new.get(*map(str, key[1:]))
+                if by == TUNED
+                and key[0] == "car"
+                and old.get(*map(str, key[1:])) != new.get(*map(str, key[1:]))
             }
             return without_changes(fresh, lambda key, _: key in edited)
 

@@ -49,6 +49,12 @@ class Choices:
             chosen.pop("race.tire", None)  # it was chosen for another car
         return self._laid_over(sources, chosen) if chosen else sources
 
+    def is_first_start(self) -> bool:
+        """Say so only once."""
+        if is_first := not self.file.table("seen").get("welcome"):
+            self.file.set(("seen", "welcome"), True)
+        return is_first
+
     def remember(self, changes: Mapping[str, Any]) -> None:
         """Take values by their whole dotted keys. The user's own code must be named each time."""
         for key, value in changes.items():

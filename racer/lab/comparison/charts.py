@@ -1,40 +1,58 @@
-"""The numbers behind the report's plots. No text of the user's is among them."""
+"""The numbers behind the report's plots."""
 
 import base64
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from racer.common import STANDARD_GRAVITY, Numbers
-from racer.lab.comparison.result import Comparison
-from racer.lab.comparison.subjects import driven
+from racer.lab.comparison.causes import AXLES, axle_sum
+from racer.lab.comparison.force_laws import Parting
+from racer.lab.comparison.result import Result
+from racer.lab.comparison.sides import Side
+from racer.lab.comparison.stretch import Stretch
 from racer.lab.maneuvers.parts import DEGREES
 from racer.lab.plots.figures import colour
 from racer.physics.channels import WHEELS
+from racer.roads.corners import turns_of
+from racer.roads.road import Road
 from racer.telemetry.log import Log
 
-MOST_ROWS = 8000  # of each side; a longer drive is thinned evenly
-_MOST_EDGE_POINTS = 3000
+MOST_ROWS = 12_000  # of all sides together; a longer drive is thinned evenly
+_MOST_POINTS = 3000  # of an edge, or a curve of a maneuver's own
 _TOP_SPEED = 200.0  # m/s; a quicker change of place is a reset or a rewind
-_CRAWLING = 2.0  # m/s; slower than this, a hand's breadth would show as a long time
 _LIGHT_LOAD = 50.0  # N, under which force over load is noise
+
+
+class Trace(NamedTuple):
+    series: str
+    title: str
+    unit: str
+    least_span: float  # of its axis, so that rounding is not drawn as a signal
+
 
 _SCALES = {
     "speed": 3.6, "steer_angle": DEGREES, "yaw_rate": DEGREES, "sideslip": DEGREES,
     "ax": 1 / STANDARD_GRAVITY, "ay": 1 / STANDARD_GRAVITY, "throttle": 100, "brake": 100,
 }  # fmt: skip
-# Series, title, unit, and the least span of the axis, so that rounding is not drawn as a signal.
+_WAYS = {"fx": "forward", "fy": "lateral"}
 _CAR_TRACES = (
-    ("speed", "Speed", "km/h", 2),
-    ("steer_angle", "Road-wheel angle", "deg", 0.2),
-    ("throttle", "Throttle", "%", 10),
-    ("brake", "Brake", "%", 10),
-    ("yaw_rate", "Yaw rate", "deg/s", 1),
-    ("sideslip", "Sideslip", "deg", 0.2),
-    ("ay", "Lateral acceleration", "g", 0.05),
-    ("ax", "Forward acceleration", "g", 0.05),
-    ("psi", "Largest ψ of the four tires", "", 0.1),
+    Trace("speed", "Speed", "km/h", 2),
+    Trace("steer_angle", "Road-wheel angle", "deg", 0.2),
+    Trace("throttle", "Throttle", "%", 10),
+    Trace("brake", "Brake", "%", 10),
+    Trace("yaw_rate", "Yaw rate", "deg/s", 1),
+    Trace("sideslip", "Sideslip", "deg", 0.2),
+    Trace("ay", "Lateral acceleration", "g", 0.05),
+    Trace("ax", "Forward acceleration", "g", 0.05),
+    Trace("psi", "Largest ψ of the four tires", "", 0.1),
+    *(
+        Trace(f"{force}_{axle}", f"{axle.title()} tires' {way} force", "N", 100)
+        for force, way in _WAYS.items()
+        for axle in AXLES
+    ),
 )
 _WHEEL_NAMES = dict(
     zip(WHEELS, ("Front left", "Front right", "Rear left", "Rear right"), strict=True)
@@ -42,58 +60,103 @@ _WHEEL_NAMES = dict(
 _TIRE_TRACES = (
     _CAR_TRACES[0],
     *(
-        (f"{force}_{wheel}", f"{name}: {way} force", "N", 50)
+        Trace(f"{force}_{wheel}", f"{name}: {way} force", "N", 50)
         for wheel, name in _WHEEL_NAMES.items()
-        for force, way in (("fx", "forward"), ("fy", "lateral"))
+        for force, way in _WAYS.items()
     ),
 )
+_GAPS = {
+    "lost": Trace("gap", "Time lost to A", "s", 0.02),
+    "ahead": Trace("gap", "Distance further than A", "m", 0.05),
+    "apart": Trace("gap", "Distance from A", "m", 0.05),
+}
 
 
-def chart_data(comparison: Comparison) -> dict[str, Any]:
-    logs, road = (comparison.a.log, comparison.b.log), comparison.a.build.road
-    by_distance, shadowed = comparison.mode == "line", comparison.mode == "slip"
-    lap_length = road.length if by_distance else 0.0
-    distances = [_progress(log, lap_length) if lap_length else driven(log) for log in logs]
-    sides = [_series(log) for log in logs]
-    for side, log, distance in zip(sides, logs, distances, strict=True):
-        side["distance"], side["along"] = distance, distance if by_distance else log["t"]
-    sides[0]["lost"] = time_lost(logs[0]["t"], distances[0], logs[1]["t"], distances[1])
-    if shadowed:
-        for wheel in WHEELS:
-            gaps = (logs[1][f"{f}_{wheel}"] - logs[0][f"{f}_{wheel}"] for f in ("fx", "fy"))
-            sides[0][f"gap_{wheel}"] = np.hypot(*gaps)
-    every = math.ceil(max(len(log["t"]) for log in logs) / MOST_ROWS)
-    found = comparison.first_divergence
+def chart_data(result: Result, partings: Sequence[Parting]) -> dict[str, Any]:
+    first, sides = result.pairs[0], result.sides
+    a, road = first.a, first.a.build.road
+    is_lap = all(side.stretch.is_lap for side in sides)
+    is_free = not (a.maneuver and a.maneuver.summary)
+    by_distance = is_lap or (first.mode == "line" and (is_free or len(road.cones) > 0))
+    gap = "lost" if by_distance else "ahead" if a.maneuver and a.maneuver.is_straight else "apart"
+    has_gap = first.mode == "inputs" or (first.mode == "line" and (by_distance or gap == "ahead"))
+    every = math.ceil(sum(len(side.stretch.time) for side in sides) / MOST_ROWS)
+    packed = []
+    for side in sides:
+        series = _series(side.stretch.log)
+        series["along"] = side.stretch.distance if by_distance else side.stretch.time
+        series["gap_along"], series["gap"] = _gap(gap, a.stretch, side.stretch)
+        packed.append({name: _packed(values, every) for name, values in series.items()})
     return {
-        "colours": [colour(n) for n in range(6)],
+        "names": [side.name for side in sides],
+        "labels": [side.label for side in sides],
+        "colours": [colour(n) for n in range(len(sides))],
         "axis": ["Distance", "m"] if by_distance else ["Time", "s"],
-        "divergence": float(np.interp(found.t, logs[0]["t"], sides[0]["along"])) if found else None,
         "every": every,
-        "traces": _TIRE_TRACES if shadowed else _CAR_TRACES,
+        "shadowed": first.mode == "slip",
+        "gap": _GAPS[gap] if has_gap else None,
+        "traces": _TIRE_TRACES if first.mode == "slip" else _CAR_TRACES,
         "wheels": list(_WHEEL_NAMES.items()),
-        "sides": [{name: _packed(values, every) for name, values in s.items()} for s in sides],
+        "sides": packed,
+        "marks": _marks(road) if is_lap else [],
         "edges": [
-            [_packed(axis, math.ceil(len(axis) / _MOST_EDGE_POINTS)) for axis in edge]
-            for edge in (road.edges() if road.length else [])
+            [_thinned(axis) for axis in edge] for edge in (road.edges() if road.length else [])
         ],
         "cones": [_packed(road.cones[axis], 1) for axis in "xy"],
-        "jumps": [(_jumps(log) // every + 1).tolist() for log in logs],
+        "jumps": [(_jumps(side.stretch.log) // every + 1).tolist() for side in sides],
+        "own": _own_charts(sides) if first.mode != "slip" else [],
+        "laws": [
+            [title, label, *map(_thinned, (alphas, ys, gaps.ravel(), *visited))]
+            for parting in partings
+            for label, alphas, ys, gaps, visited, title in parting.maps
+        ],
     }
 
 
-def time_lost(t_a: Numbers, distance_a: Numbers, t_b: Numbers, distance_b: Numbers) -> Numbers:
-    """Return how much later B reaches each of A's distances [s]; NaN where it cannot be told."""
-    first = np.flatnonzero(np.diff(distance_b, prepend=-np.inf) > 0)
-    lost = np.interp(distance_a, distance_b[first], t_b[first], np.nan, np.nan) - t_a
-    moving = np.diff(distance_a, prepend=distance_a[0]) > _CRAWLING * np.diff(t_a, prepend=t_a[0])
-    return np.where(moving, lost, np.nan)
+def _gap(kind: str, a: Stretch, b: Stretch) -> tuple[Numbers, Numbers]:
+    """Return the axis and the values. A car that has finished stays where it is."""
+    if kind == "lost":
+        along = a.distance[np.diff(a.distance, prepend=-np.inf) > 0]
+        return along, b.time_at(along) - a.time_at(along)
+    time = max(a.time, b.time, key=lambda time: time[-1])
+    if kind == "ahead":
+        return time, np.interp(time, b.time, b.distance) - np.interp(time, a.time, a.distance)
+    apart = (np.interp(time, b.time, b.log[n]) - np.interp(time, a.time, a.log[n]) for n in "xy")
+    return time, np.hypot(*apart)
 
 
-def _progress(log: Log, lap_length: float) -> Numbers:
-    """Return the distance along the centre line [m], which is the same on any line round it."""
-    moves = np.diff(np.unwrap(np.nan_to_num(log["lap_distance"]), period=lap_length))
-    moves[_jumps(log)] = 0
-    return np.maximum.accumulate(np.concatenate([[0], np.cumsum(moves)]))
+def _marks(road: Road) -> list[dict[str, Any]]:
+    """Return the line, the sectors and the turns, each with its place and the way of the road."""
+    ends = road.table["sector_end"][0].tolist()
+    named = [
+        ("line", "Start", 0.0),
+        *(("line", f"S{n}", end) for n, end in enumerate(ends[:-1], 2)),
+    ]
+    named += [("line", "Finish", road.length)] * road.is_open
+    turns = turns_of(road)
+    named += [("turn", str(turn.number), turn.apex) for turn in turns]
+    outside = {turn.apex: -math.copysign(1, turn.angle) for turn in turns}
+    return [
+        {"kind": kind, "text": text, "along": at, "side": outside.get(at, 1)}
+        | road.pose_at(at)._asdict()
+        for kind, text, at in named
+    ]
+
+
+def _own_charts(sides: Sequence[Side]) -> list[dict[str, Any]]:
+    """Return a plot for each curve of the maneuver's own charts that is no plain trace."""
+    plots = []
+    for chart in sides[0].maneuver.charts if sides[0].maneuver else ():
+        if chart.in_reports:
+            with np.errstate(all="ignore"):  # the log of a crash may hold anything
+                curves = [chart.curves(side.log) for side in sides]
+            for name in curves[0]:
+                title = chart.title + f": {name}" * (len(curves[0]) > 1)
+                lines = [[*map(_thinned, each[name])] for each in curves]
+                plots.append(
+                    {"title": title, "x": chart.x_label, "y": chart.y_label, "lines": lines}
+                )
+    return plots
 
 
 def _jumps(log: Log) -> Any:
@@ -104,14 +167,22 @@ def _jumps(log: Log) -> Any:
 
 def _series(log: Log) -> dict[str, Numbers]:
     series = {name: scale * log[name] for name, scale in _SCALES.items()}
+    for name in ("ax", "ay"):  # a knock is no grip, and would flatten the plot
+        series[name] = np.where(log["barrier_force"] > 0, np.nan, series[name])
+    series["sideslip"] = np.where(log["speed"] > 1, series["sideslip"], np.nan)
     series |= {axis: log[axis] for axis in "xy"}
     series["psi"] = np.max([log[f"psi_{wheel}"] for wheel in WHEELS], axis=0)
+    series |= {f"{force}_{axle}": axle_sum(log, force, axle) for force in _WAYS for axle in AXLES}
     for wheel in WHEELS:
         series |= {f"{n}_{wheel}": log[f"{n}_{wheel}"] for n in ("fx", "fy", "kappa", "psi")}
         series[f"alpha_{wheel}"] = DEGREES * log[f"alpha_{wheel}"]
         load = np.where(log[f"fz_{wheel}"] > _LIGHT_LOAD, log[f"fz_{wheel}"], np.nan)
         series[f"mu_{wheel}"] = np.hypot(log[f"fx_{wheel}"], log[f"fy_{wheel}"]) / load
     return series
+
+
+def _thinned(values: Numbers) -> str:
+    return _packed(values, math.ceil(len(values) / _MOST_POINTS) or 1)
 
 
 def _packed(values: Numbers, every: int) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from racer.common import Numbers
 from racer.driver.limits import ON_CIRCLE, RATE
 from racer.lab.comparison.subjects import Answer, Changes, Drive, driven, rows_at
+from racer.lab.metrics import METRICS
 from racer.recording.journal import Driving, JournalEntry
 from racer.recording.replay import Playback, Rebuilder
 from racer.sim.controls import COLUMNS, ControlTable, Plan
@@ -33,7 +34,7 @@ def same_inputs(drive: Drive, b: Changes, duration: float | None) -> Answer:
     strays, offsets = _beside(drive.log, log)
     if any(isinstance(e, Driving) and isinstance(e.controls, Plan) for e in drive.entries):
         log["path_offset"][:] = offsets
-    verdict, names = drive.judge(log, tables), drive.verdict.metrics
+    judgement, names = drive.judge(log, tables), drive.judgement.metrics
     astray = strays[: len(steps)] > ON_CIRCLE
     if astray.any():
         notes.append(
@@ -41,15 +42,15 @@ def same_inputs(drive: Drive, b: Changes, duration: float | None) -> Answer:
             f"{log['t'][astray.argmax()]:.2f} s. From then on the two are not in the same place."
         )
     withheld = [*maneuver.on_path] if maneuver and astray.any() else []
-    withheld += [name for name in names if name not in verdict.metrics]
+    withheld += [name for name in names if name not in judgement.metrics]
     if withheld:
         notes.append(
-            f"B has no {', '.join(withheld)}: that takes a driver who answers to the car. "
-            "Use the line mode."
+            f"B has no {', '.join(METRICS[name].label.lower() for name in withheld)}: that takes a "
+            "driver who answers to the car. Use the line mode."
         )
-    metrics = dict.fromkeys(names) | verdict.metrics | dict.fromkeys(withheld)
-    failed = verdict.failed and not (maneuver and maneuver.main in withheld)
-    return Answer(log, replace(verdict, metrics=metrics, failed=failed), notes)
+    metrics = dict.fromkeys(names) | judgement.metrics | dict.fromkeys(withheld)
+    failed = judgement.failed and not (maneuver and maneuver.main in withheld)
+    return Answer(log, replace(judgement, metrics=metrics, failed=failed), notes)
 
 
 def without_plans(drive: Drive) -> list[JournalEntry]:

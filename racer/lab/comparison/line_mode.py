@@ -27,10 +27,7 @@ _SHORTEST = 4.0  # m of path that can be followed
 _CREEPING, _BACKING = 1.5, -0.5  # m/s
 _LOST = 2.0  # m from the path
 _STRIDE_ROWS = 5  # between looks at whether B has arrived
-_OWN_PACE = (
-    "B laps on A's line at its own pace, from its measured grip and its own practice. Practice "
-    "alone can move a lap time by a few tenths of a second."
-)
+_OWN_PACE = "B laps on A's line at its own pace, from its measured grip and its own practice."
 
 
 def same_line(
@@ -88,7 +85,7 @@ def _lapped(drive: Drive, b: Changes, lap: slice) -> Answer:
         _OWN_PACE,
     ]
     own = a, judge(LAP, Attempt(a), change.build)
-    return Answer(log, judge(LAP, Attempt(log), sim.build), notes, own)
+    return Answer(log, judge(LAP, Attempt(log), sim.build), notes, own, maneuver=LAP)
 
 
 def _path_of(log: Log, closed: bool) -> tuple[paths.Path, Numbers]:

@@ -5,25 +5,22 @@ from pathlib import Path
 from racer.folders import ASSETS
 from racer.formats.output import check_output, replacing
 from racer.lab.comparison.charts import chart_data
-from racer.lab.comparison.result import MODES, Comparison
-from racer.lab.maneuvers import MANEUVERS
+from racer.lab.comparison.force_laws import where_laws_part
+from racer.lab.comparison.result import MODES, Result, notes_on, remarks_on
+from racer.lab.comparison.tables import tables_of
 
 REPORT_SUFFIXES = (".html", ".htm")
 _FOLDER = ASSETS / "report"
-_LONGEST_VALUE = 200  # characters of a table's cell
+_SCRIPTS = "data.js", "figures.js", "views.js", "page.js"
 
 
-def _shown(value: object, digits: int = 5) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
-    text = str(value)
-    text = text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
-    return "–" if value is None else text
+def _as_text(cell: str) -> str:
+    """Keep a spreadsheet from taking pasted text for a formula, by an unseen word joiner."""
+    is_number = cell.lstrip("+-").replace(".", "", 1).isdigit()
+    return "\u2060" * (cell.lstrip().startswith(tuple("=+-@")) and not is_number) + cell
 
 
-def write_report(comparison: Comparison, path: Path) -> None:
+def write_report(result: Result, path: Path) -> None:
     import jinja2
     from plotly.offline import get_plotlyjs
 
@@ -31,16 +28,21 @@ def write_report(comparison: Comparison, path: Path) -> None:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True, undefined=jinja2.StrictUndefined
     )
-    pages.filters["shown"] = _shown
-    maneuver = MANEUVERS.get(comparison.what)
+    pages.filters["as_text"] = _as_text
+    first, partings = result.pairs[0], [where_laws_part(pair.a, pair.b) for pair in result.pairs]
     page = pages.get_template("report.html").render(
-        result=comparison,
-        summary=maneuver.summary if maneuver else "",
-        question=MODES[comparison.mode],
-        data=chart_data(comparison),
+        result=result,
+        first=first,
+        summary=first.a.maneuver.summary if first.a.maneuver else "",
+        question=MODES[first.mode],
+        remarks=remarks_on(result),
+        notes=notes_on(result),
+        tables=tables_of(result),
+        partings=partings,
+        data=chart_data(result, partings),
         plotly=get_plotlyjs(),
         style=(_FOLDER / "report.css").read_text("utf-8"),
-        script=(_FOLDER / "report.js").read_text("utf-8"),
+        script="\n".join((_FOLDER / name).read_text("utf-8") for name in _SCRIPTS),
     )
     with replacing(path) as draft:
         draft.write_text(page, "utf-8", errors="replace")

@@ -1,9 +1,10 @@
 """Checking a request for a comparison, and handing it to its mode."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -12,42 +13,55 @@ from racer.config.errors import InputError, hint, quoted
 from racer.formats.sources import Reference, Sources
 from racer.lab.comparison.inputs_mode import same_inputs
 from racer.lab.comparison.line_mode import same_line
-from racer.lab.comparison.result import MODES, Comparison, Side
+from racer.lab.comparison.result import MODES, Comparison, Ranking, Result
+from racer.lab.comparison.sides import Side
 from racer.lab.comparison.slip_mode import same_slips
 from racer.lab.comparison.subjects import Changes, is_recording, performed, replayed
-from racer.lab.divergence import first_divergence, tolerances_for
-from racer.lab.runs import What, changed_values, find_maneuver, usual_settings
+from racer.lab.divergence import Divergence, first_divergence, tolerances_for
+from racer.lab.maneuvers.parts import Maneuver, Metrics
+from racer.lab.runs import What, changed_values, find_maneuver, perform, usual_settings
+from racer.lab.sweeps.design import Design
+from racer.lab.validity import Judgement
 from racer.physics.channels import CHANNEL_NAMES
 from racer.recording.reader import Recording
 from racer.sim.build import Build, build
+from racer.sim.simulation import Simulation
+from racer.telemetry.log import Log
 
 # What counts in the line mode, where totals such as a wheel's turns may start from other values.
 _DRIVING_CHANNELS = {"x", "y", "speed", "yaw_rate", "sideslip", "steer", "throttle", "brake"}
+_JUMPS = (
+    "The drive has resets, rewinds or changes of setup. Both sides go through them, and a rewind "
+    "puts both where the recorded car was. The setups shown are those at the start."
+)
+MOST_SIDES = 12
 
 
 def compare(
     what: What,
     a: Changes | None = None,
     b: Changes | None = None,
-    mode: str = "inputs",
+    mode: str | None = None,
     speed: float | None = None,
     duration: float | None = None,
     car: Reference | None = None,
     track: Reference | None = None,
     tire: Reference | None = None,
-    tire_model: str | None = None,
-    friction_circle_method: int | str | None = None,
+    tire_model: Any = None,
+    friction_circle_method: Any = None,
     settings: Changes | None = None,
     config: Reference | Sources | None = None,
-) -> Comparison:
-    """Drive a maneuver, a table of controls or a recording on two setups.
+    vary: Changes | None = None,
+) -> Result:
+    """Drive a maneuver, a table of controls or a recording on two setups, or rank more.
 
     `a` and `b` map dotted keys to values. Each is laid over the common setup, which the other
-    arguments give as for `racer.run`. `mode` is "inputs", "line" or "slip".
+    arguments give as for `racer.run`. In their place, `vary` maps one key to its values. `mode` is
+    "inputs", "line" or "slip"; unless given, "line" where a driver closes the loop.
     """
-    if not isinstance(mode, str) or mode not in MODES:
+    if mode is not None and (not isinstance(mode, str) or mode not in MODES):
         raise InputError(f"there is no mode {quoted(mode)}. {hint(str(mode), MODES)}")
-    a, b = _changes("a", a), _changes("b", b)
+    changes = [_changes("a", a), _changes("b", b)] if vary is None else _varied(vary, a, b)
     named = {"car": car, "track": track, "tire": tire, "tire_model": tire_model}
     chosen = named | {"friction_circle_method": friction_circle_method}
     given = {key: value for key, value in chosen.items() if value is not None}
@@ -59,45 +73,74 @@ def compare(
                 raise InputError(
                     f"a recording brings its own setup and drive, so takes no {option}"
                 )
-        recording = Recording(Path(str(what)), track)
+        recording, mode = Recording(Path(str(what)), track), mode or "inputs"
         name, start = recording.path.name, recording.changes[0]
         sources = start.sources.changed(common)
-        tables = _built(sources, a, b, mode, start.build)
+        tables = _built(sources, changes, mode, start.build)
         _check_steps(start.build, *tables)
-        drive, for_b = replayed(recording, _laid_over(common, a)), _laid_over(common, b)
+        laid = [_laid_over(common, own) for own in changes]
+        drive = replayed(recording, laid[0])
     else:
         maneuver = find_maneuver(what)
+        mode = mode or ("line" if maneuver.has_driver else "inputs")
         if not isinstance(config, Sources):
             files = [] if config is None else [config]
             config = Sources.read(files).changed(usual_settings(maneuver))
-        name, sources = maneuver.name, config.changed(common)
-        tables = _built(sources, a, b, mode)
+        name, sources, laid = maneuver.name, config.changed(common), changes
+        tables = _built(sources, changes, mode)
         if mode != "line" or not maneuver.summary:
             _check_steps(*tables)
-        drive, for_b = performed(maneuver, sources, a, speed, duration), b
-        if (laid := drive.setups[0].build.road).track.cones != tables[0].setup.track.cones:
-            tables = [replace(each, road=laid) for each in tables]  # to show the maneuver's cones
+        drive = performed(maneuver, sources, changes[0], speed, duration)
+        if (road := drive.setups[0].build.road).track.cones != tables[0].setup.track.cones:
+            tables = [replace(each, road=road) for each in tables]  # to show the maneuver's cones
 
-    if mode == "inputs":
-        answer = same_inputs(drive, for_b, duration)
-    elif mode == "line":
-        answer = same_line(drive, for_b, sources.changed(b), speed, duration)
-    else:
-        answer = same_slips(drive, for_b)
-    log, verdict = answer.a or (drive.log, drive.verdict)
-    notes = answer.notes
-    if len(drive.setups) > 1:
-        notes.append(
-            "The drive has resets, rewinds or changes of setup. Both sides go through them, and a "
-            "rewind puts both where the recorded car was. The setups shown are those at the start."
+    def side(n: int, log: Log, judgement: Judgement, maneuver: Maneuver | None) -> Side:
+        def with_mass(mass: float) -> Metrics:
+            assert maneuver
+            own = sources.changed(laid[n]).changed({"car.body.mass": mass})
+            return perform(maneuver, Simulation(config=own), speed, duration).metrics
+
+        is_driven = maneuver and maneuver.summary and mode != "slip"
+        scatter = with_mass if is_driven else None
+        return Side(ascii_uppercase[n], changes[n], tables[n], log, judgement, maneuver, scatter)
+
+    pairs: list[Comparison] = []
+    for n in range(1, len(changes)):
+        if mode == "inputs":
+            answer = same_inputs(drive, laid[n], duration)
+        elif mode == "line":
+            answer = same_line(drive, laid[n], sources.changed(changes[n]), speed, duration)
+        else:
+            answer = same_slips(drive, laid[n])
+        driven = answer.maneuver or drive.maneuver
+        first = pairs[0].a if pairs else side(0, *answer.a or (drive.log, drive.judgement), driven)
+        other = side(n, answer.log, answer.judgement, driven)
+        notes = answer.notes + [_JUMPS] * (len(drive.setups) > 1)
+        found = _divergence(first.log, other.log, mode)
+        shared = changed_values(sources)
+        pairs.append(
+            Comparison(name, mode, first, other, found, notes, answer.disagreement, shared)
         )
-    # Only the computer driver has a path to be off, and the first row comes before any step.
+    return pairs[0] if vary is None else Ranking(next(iter(vary)), pairs)
+
+
+def _divergence(a: Log, b: Log, mode: str) -> Divergence | None:
+    """Only the computer driver has a path to be off, and the first row comes before any step."""
     ignored = {*CHANNEL_NAMES} - _DRIVING_CHANNELS if mode == "line" else {"path_offset"}
-    limits = tolerances_for(dict.fromkeys(ignored, math.inf))
-    divergence = first_divergence(log.rows[1:], answer.log.rows[1:], limits)
-    sides = Side(a, tables[0], log, verdict), Side(b, tables[1], answer.log, answer.verdict)
-    shared = changed_values(sources)
-    return Comparison(name, mode, *sides, divergence, notes, answer.disagreement, shared)
+    return first_divergence(
+        a.rows[1:], b.rows[1:], tolerances_for(dict.fromkeys(ignored, math.inf))
+    )
+
+
+def _varied(vary: Any, a: Any, b: Any) -> list[dict[str, Any]]:
+    if a or b:
+        raise InputError("vary takes the place of a and b. Give what all share with --set")
+    if not isinstance(vary, Mapping) or len(vary) != 1:
+        raise InputError("a comparison varies one key. For more, use a sweep")
+    ((key, values),) = Design(vary, None, 0).axes.items()
+    if not 2 <= len(values) <= MOST_SIDES:
+        raise InputError(f"{key}: give 2 to {MOST_SIDES} values. For more, use a sweep")
+    return [{key: value} for value in values]
 
 
 def _changes(name: str, given: Any) -> dict[str, Any]:
@@ -112,16 +155,17 @@ def _laid_over(under: Changes, over: Changes) -> dict[str, Any]:
 
 
 def _built(
-    common: Sources, a: Changes, b: Changes, mode: str, before: Build | None = None
+    common: Sources, changes: Sequence[Changes], mode: str, before: Build | None = None
 ) -> list[Build]:
-    """Return the tables of A and B, so that bad input shows before anything is driven."""
-    setups = [common.changed(changes, name).resolve() for name, changes in (("a", a), ("b", b))]
+    """Return each side's tables, so that bad input shows before anything is driven."""
+    names = "ab" if len(changes) == 2 else ["vary"] * len(changes)
+    setups = [common.changed(*named).resolve() for named in zip(changes, names, strict=True)]
     first = build(setups[0], before)
-    second = build(setups[1], first)
-    line_a, line_b = [tables.road.nodes[["x", "y"]] for tables in (first, second)]
-    if mode == "line" and not np.array_equal(line_a, line_b):
+    tables = [first, *(build(setup, first) for setup in setups[1:])]
+    line, *others = (each.road.nodes[["x", "y"]] for each in tables)
+    if mode == "line" and not all(np.array_equal(line, other) for other in others):
         raise InputError("in the line mode B follows A's path, so both need the same circuit")
-    return [first, second]
+    return tables
 
 
 def _check_steps(*tables: Build) -> None:

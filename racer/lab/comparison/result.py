@@ -1,57 +1,23 @@
-"""The outcome of a comparison."""
+"""The outcome of a comparison of two setups, and the ranking of more."""
 
+import functools
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from racer.lab.comparison.differences import Difference, differences
+from racer.config.differences import Difference, differences
+from racer.lab.comparison.sides import Side
+from racer.lab.comparison.verdict import Verdict, better_of, deciding_metric, judge_pair
 from racer.lab.divergence import Divergence
-from racer.lab.maneuvers.parts import Metrics
-from racer.lab.runs import listed
-from racer.lab.units import unit_of
-from racer.lab.validity import Verdict
-from racer.sim.build import Build
-from racer.telemetry.log import Log
+from racer.lab.metrics import METRICS
 
 MODES = {
-    "inputs": "B gets A's controls, open loop. How does the response differ, and from when?",
+    "inputs": "B gets A's controls, open loop. How does the response differ?",
     "line": "The computer driver takes B along A's path. What does B need, and what can it do?",
     "slip": "B's tires get A's slips, loads and cambers. Where do the two force laws disagree?",
 }
-
-
-@dataclass(frozen=True)
-class Side:
-    changes: dict[str, Any]  # as they were given
-    build: Build  # at the start
-    log: Log
-    verdict: Verdict
-
-    @property
-    def metrics(self) -> Metrics:
-        return self.verdict.metrics
-
-    @property
-    def invalid(self) -> str | None:
-        return self.verdict.invalid
-
-    @property
-    def setup(self) -> dict[str, str]:
-        return self.build.summary
-
-    @property
-    def label(self) -> str:
-        return listed(self.changes) or "unchanged"
-
-
-class MetricRow(NamedTuple):
-    name: str
-    unit: str
-    a: float | bool | None
-    b: float | bool | None
-    change: float | None  # B less A
-    percent: float | None  # of A's size
 
 
 @dataclass(frozen=True)
@@ -66,48 +32,126 @@ class Comparison:
     common: dict[str, Any]  # changes under those of both sides
 
     @property
+    def sides(self) -> Sequence[Side]:
+        return self.a, self.b
+
+    @property
+    def pairs(self) -> Sequence["Comparison"]:
+        return [self]
+
+    @functools.cached_property
+    def verdict(self) -> Verdict:
+        return judge_pair(self.a, self.b, not self.first_divergence, self.disagreement)
+
+    @property
     def differences(self) -> list[Difference]:
         return differences(self.a.build.setup, self.b.build.setup)
 
     @property
-    def setup_rows(self) -> list[tuple[str, str | None, str | None]]:
-        a, b = self.a.setup, self.b.setup
-        both = [("under both", listed(self.common), listed(self.common))] * bool(self.common)
-        return [*((key, a.get(key), b.get(key)) for key in a | b), *both]
-
-    @property
-    def metric_rows(self) -> list[MetricRow]:
-        rows = []
-        for name, a in self.a.metrics.items():
-            b = self.b.metrics.get(name)
-            change = None if a is None or b is None or isinstance(a, bool) else b - a
-            percent = 100 * change / abs(a) if a and change is not None else None
-            rows.append(MetricRow(name, unit_of(name), a, b, change, percent))
-        return rows
-
-    @property
     def invalid(self) -> str | None:
-        sides = ("A", self.a), ("B", self.b)
-        return "; ".join(f"{name}: {side.invalid}" for name, side in sides if side.invalid) or None
-
-    @property
-    def remarks(self) -> list[str]:
-        """Return what there is to say of each side's own run."""
-        sides = ("A", self.a), ("B", self.b)
-        return [f"{name}. {remark}" for name, side in sides for remark in side.verdict.remarks]
-
-    @property
-    def disagreement_rows(self) -> list[tuple[str, str, Any]]:
-        return [(name, unit_of(name), value) for name, value in self.disagreement.items()]
-
-    @property
-    def verdict(self) -> str:
-        if found := self.first_divergence:
-            return f"First divergence, B against A: {found}."
-        return "No divergence: B stays within the tolerances of A."
+        return _invalid(self.sides)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the report, as one HTML file that works offline."""
-        from racer.lab.comparison.report import write_report
+        _save(self, path)
 
-        write_report(self, Path(path))
+
+class Place(NamedTuple):
+    rank: int | None  # shared by those that cannot be told apart; None if it earned none
+    side: Side
+
+
+class Winner(NamedTuple):
+    metric: str
+    best: Any  # the key's value, if one alone is best
+    text: str
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One key's values, each compared with the first."""
+
+    key: str
+    pairs: Sequence[Comparison]
+
+    @property
+    def sides(self) -> Sequence[Side]:
+        return self.pairs[0].a, *(pair.b for pair in self.pairs)
+
+    @property
+    def invalid(self) -> str | None:
+        return _invalid(self.sides)
+
+    @functools.cached_property
+    def places(self) -> list[Place]:
+        """Return the best first. A side shares the rank of a group whose best it is level with."""
+        name = deciding_metric(*self.sides)
+        better = METRICS[name].better
+        merits = {
+            n: better.merit(value)
+            for n, side in enumerate(self.sides)
+            if better and (value := side.metrics.get(name)) is not None
+        }
+        places: list[Place] = []
+        for n in sorted(merits, key=merits.__getitem__, reverse=True):
+            leader = places[(places[-1].rank or 0) - 1] if places else None
+            is_level = leader and not better_of(name, leader.side, self.sides[n])[0]
+            places.append(
+                Place(leader.rank if leader and is_level else len(places) + 1, self.sides[n])
+            )
+        return places + [Place(None, side) for n, side in enumerate(self.sides) if n not in merits]
+
+    @functools.cached_property
+    def verdict(self) -> Winner:
+        name = deciding_metric(*self.sides)
+        metric, ranked = METRICS[name], [place for place in self.places if place.rank]
+        best = [side for rank, side in ranked if rank == 1]
+
+        def told(sides: Sequence[Side]) -> str:
+            each = (f"{side.label} ({metric.words(side.metrics[name])})" for side in sides)
+            return ", ".join(each)
+
+        if not ranked:
+            text = "None is ranked, as this drive has no goal. Each is compared with the first."
+        elif len(best) == len(ranked) > 1:
+            text = f"No difference in {metric.label.lower()} between {told(best)}."
+        else:
+            level = ", which cannot be told apart" * (len(best) > 1)
+            text = f"Best in {metric.label.lower()}: {told(best)}{level}."
+            text += f" Then {told([side for _, side in ranked[len(best) :]])}." * (len(ranked) > 1)
+        if metric.better and (lacking := [side.label for rank, side in self.places if not rank]):
+            text = f"{text * bool(ranked)} No {metric.label.lower()} for {', '.join(lacking)}."
+        return Winner(name, best[0].changes[self.key] if len(best) == 1 else None, text.strip())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        _save(self, path)
+
+
+Result = Comparison | Ranking
+
+
+def remarks_on(result: Result) -> list[str]:
+    """Return what there is to say of each side's own run."""
+    return [f"{side.name}. {said}" for side in result.sides for said in side.judgement.remarks]
+
+
+def notes_on(result: Result) -> list[str]:
+    """Return the pairs' notes, which all speak of B, under each side's own name."""
+    named: dict[str, list[str]] = {}
+    for pair in result.pairs:
+        for note in pair.notes:
+            named.setdefault(note, []).append(pair.b.name)
+    return [
+        note if len(names) == len(result.pairs) else f"With {' or '.join(names)} as B: {note}"
+        for note, names in named.items()
+    ]
+
+
+def _invalid(sides: Sequence[Side]) -> str | None:
+    return "; ".join(f"{side.name}: {side.invalid}" for side in sides if side.invalid) or None
+
+
+def _save(result: Result, path: str | os.PathLike[str]) -> None:
+    from racer.lab.comparison.report import write_report
+
+    write_report(result, Path(path))

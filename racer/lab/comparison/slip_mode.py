@@ -7,7 +7,7 @@ import numpy as np
 from racer.common import Numbers
 from racer.lab.comparison.subjects import Answer, Changes, Drive
 from racer.lab.maneuvers.parts import Metrics
-from racer.lab.validity import Verdict
+from racer.lab.validity import Judgement
 from racer.physics.channels import WHEELS
 from racer.recording.replay import Playback, Rebuilder
 from racer.sim.shadow import with_shadow_tires
@@ -22,9 +22,9 @@ def same_slips(drive: Drive, b: Changes) -> Answer:
         "B's tires push nothing, so B moves exactly as A does and has only the tires' metrics. "
         "A change to anything but the tires, their model or the method has next to no effect."
     )
-    told = drive.verdict.notes + ((drive.verdict.invalid,) if drive.verdict.invalid else ())
-    own = a, Verdict(_tire_metrics(a), notes=told)
-    return Answer(log, Verdict(_tire_metrics(log)), [note], own, _disagreement(a, log))
+    told = drive.judgement.notes + ((drive.judgement.invalid,) if drive.judgement.invalid else ())
+    own = a, Judgement(_tire_metrics(a), notes=told)
+    return Answer(log, Judgement(_tire_metrics(log)), [note], own, _disagreement(a, log))
 
 
 def _wheels(log: Log, name: str) -> Numbers:

@@ -16,7 +16,7 @@ from racer.lab.divergence import first_divergence, tolerances_for
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics
 from racer.lab.runs import What, free_drive, general_metrics, perform
-from racer.lab.validity import Verdict, judge
+from racer.lab.validity import Judgement, judge
 from racer.recording.journal import Change, JournalEntry
 from racer.recording.reader import Recording
 from racer.recording.replay import Playback, Rebuilder
@@ -35,7 +35,7 @@ class Drive:
     entries: Sequence[JournalEntry]  # their sources have neither A's changes nor B's
     changes: Rebuilder | None  # what makes the entries A's, if they are not already
     log: Log
-    verdict: Verdict
+    judgement: Judgement
     maneuver: Maneuver | None  # None for a recording
 
     @property
@@ -50,7 +50,7 @@ class Drive:
     def row_steps(self) -> Steps:
         return np.round(self.log["t"] * self.step_rate).astype(np.int64)
 
-    def judge(self, log: Log, tables: Build) -> Verdict:
+    def judge(self, log: Log, tables: Build) -> Judgement:
         """Judge another car's drive of the same thing."""
         return judge(self.maneuver or _RECORDING, Attempt(log), tables)
 
@@ -60,10 +60,11 @@ class Answer:
     """What a mode makes of B."""
 
     log: Log
-    verdict: Verdict
+    judgement: Judgement
     notes: list[str] = field(default_factory=list)  # on how to read the result
-    a: tuple[Log, Verdict] | None = None  # in place of A's own, if the mode has another view of A
+    a: tuple[Log, Judgement] | None = None  # in place of A's own, if the mode has another view of A
     disagreement: dict[str, Any] = field(default_factory=dict)
+    maneuver: Maneuver | None = None  # that both are judged as, if it is not the drive's own
 
 
 def is_recording(what: What) -> bool:

@@ -124,4 +124,5 @@ BRAKE_IN_TURN = Maneuver(
     faults=_faults,
     rows_that_count=rows_to_stop,
     is_over=stopped,
+    first_shown_row=_START,
 )

@@ -198,4 +198,6 @@ LANE_CHANGE = Maneuver(
     main="max_entry_speed",
     mishaps=_MISHAPS,
     on_path=("cones_hit",),
+    rather=("max_entry_speed", "cones_hit"),
+    has_driver=True,
 )

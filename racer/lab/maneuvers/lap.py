@@ -89,5 +89,6 @@ LAP = Maneuver(
     milestones=_SECTOR_TIMES,
     rows_that_count=_rows_to_finish,
     on_circuit=True,
+    has_driver=True,
     on_path=("lap_time", *_SECTOR_TIMES),
 )

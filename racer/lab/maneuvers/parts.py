@@ -26,6 +26,7 @@ class Chart(NamedTuple):
     y_label: str
     curves: Callable[[Log], Curves]
     is_map: bool = False  # drawn to scale, with the track's edges and cones
+    in_reports: bool = False  # it shows what an A/B report's own traces do not
 
 
 class Fault(NamedTuple):
@@ -64,6 +65,18 @@ class Maneuver:
     # For one that ends with its controls held: says from the last seconds of a log if it is over.
     is_over: Callable[[Log], bool] | None = None
     on_path: Sequence[str] = ()  # metrics that mean something only while the car holds its path
+    rather: Sequence[str] = ()  # metrics that decide an A/B before the main one
+    has_driver: bool = False  # who closes the loop, so that B is best compared on its own drive
+    is_straight: bool = False
+    first_shown_row: int = 0  # those before it only set the test up
+
+    @property
+    def deciding(self) -> list[str]:
+        """Return the metrics that may decide an A/B, the most telling first."""
+        return [*self.rather, *filter(None, [self.main])]
+
+    def shown_rows(self, log: Log) -> slice:
+        return slice(self.first_shown_row, self.rows_that_count(log))
 
 
 def speed_faults(log: Log) -> Iterator[Fault]:

@@ -156,7 +156,7 @@ def _against_lateral(title: str, unit: str, scale: float, *channels: str) -> Cha
         held = slice(round(_TURN_IN * RATE), best.stop if best else 0)
         return {c: (log["ay"][held] / STANDARD_GRAVITY, scale * log[c][held]) for c in channels}
 
-    return Chart(title, "Lateral acceleration [g]", unit, curves)
+    return Chart(title, "Lateral acceleration [g]", unit, curves, in_reports=True)
 
 
 SKIDPAD = Maneuver(
@@ -175,4 +175,6 @@ SKIDPAD = Maneuver(
     faults=_faults,
     rows_that_count=_rows_to_limit,
     on_path=_LIMIT,
+    has_driver=True,
+    first_shown_row=round(_TURN_IN * RATE),
 )

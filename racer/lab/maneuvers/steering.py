@@ -161,6 +161,8 @@ STEP_STEER = Maneuver(
     ),
     main="yaw_gain",
     faults=_step_faults,
+    rather=("yaw_response_time",),
+    first_shown_row=round(0.8 * _START * RATE),
 )
 SINE_SWEEP = Maneuver(
     "sine_sweep",
@@ -169,8 +171,8 @@ SINE_SWEEP = Maneuver(
     _measure_sweep,
     {"speed": 100 / 3.6, "duration": 50.0},
     (
-        Chart("Gain, over that at 0.1 Hz", "Frequency [Hz]", "Ratio", _gains),
-        Chart("Phase", "Frequency [Hz]", "deg", _phases),
+        Chart("Gain, over that at 0.1 Hz", "Frequency [Hz]", "Ratio", _gains, in_reports=True),
+        Chart("Phase", "Frequency [Hz]", "deg", _phases, in_reports=True),
         STEERING,
         YAW_RATE,
     ),

@@ -184,6 +184,8 @@ ACCELERATION = Maneuver(
     mishaps=_MISHAPS,
     milestones=_TIMES,
     is_over=_flat_out,
+    rather=("time_0_100_kmh", "time_75_m", "top_speed"),
+    is_straight=True,
 )
 BRAKING = Maneuver(
     "braking",
@@ -197,6 +199,7 @@ BRAKING = Maneuver(
     mishaps=_MISHAPS,
     rows_that_count=rows_to_stop,
     is_over=stopped,
+    is_straight=True,
 )
 COASTDOWN = Maneuver(
     "coastdown",
@@ -211,10 +214,12 @@ COASTDOWN = Maneuver(
             "Speed² [m²/s²]",
             "m/s²",
             lambda log: {"ax": (smoothed(log["speed"], 0.5) ** 2, -smoothed(log["ax"], 0.5))},
+            in_reports=True,
         ),
     ),
     main="drag_area",
     faults=_coasting_faults,
     mishaps=_MISHAPS,
     is_over=_crawling,
+    is_straight=True,
 )

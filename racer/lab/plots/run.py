@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from racer.lab.maneuvers.parts import Chart, Maneuver
+from racer.lab.metrics import METRICS
 from racer.lab.plots.figures import colour, figure
-from racer.lab.units import unit_of
-from racer.lab.validity import Verdict
+from racer.lab.validity import Judgement
 from racer.roads.road import Road
 from racer.telemetry.log import Log
 
@@ -17,7 +17,12 @@ _CONE_SHADES = ("#d55e00", "#1f4fd8", "#e0b400")  # in the order of CONE_COLOURS
 
 
 def plot_run(
-    path: Path, maneuver: Maneuver, setup: Mapping[str, str], log: Log, road: Road, verdict: Verdict
+    path: Path,
+    maneuver: Maneuver,
+    setup: Mapping[str, str],
+    log: Log,
+    road: Road,
+    judgement: Judgement,
 ) -> None:
     title = (
         f"{maneuver.name}: {setup['car']} on {setup['track']}, {setup['tire']} as "
@@ -30,7 +35,7 @@ def plot_run(
             sheet.supxlabel(footnote, x=0.01, ha="left", fontsize=9, color="#555555")
         for n, chart in enumerate(maneuver.charts, 1):
             _draw_chart(sheet.add_subplot(rows, 3, n), chart, log, road)
-        _draw_metrics(sheet.add_subplot(rows, 3, len(maneuver.charts) + 1), verdict)
+        _draw_metrics(sheet.add_subplot(rows, 3, len(maneuver.charts) + 1), judgement)
 
 
 def _draw_chart(axes: Any, chart: Chart, log: Log, road: Road) -> None:
@@ -51,19 +56,16 @@ def _draw_chart(axes: Any, chart: Chart, log: Log, road: Road) -> None:
     axes.set(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
 
 
-def _draw_metrics(axes: Any, verdict: Verdict) -> None:
+def _draw_metrics(axes: Any, judgement: Judgement) -> None:
     axes.set_title("Metrics")
     axes.set_axis_off()
-    lines = [line for remark in verdict.remarks for line in textwrap.wrap(remark, 58)][:5]
-    shade = "#b3261e" if verdict.invalid else "#555555"
+    lines = [line for remark in judgement.remarks for line in textwrap.wrap(remark, 58)][:5]
+    shade = "#b3261e" if judgement.invalid else "#555555"
     axes.text(0, 0.98, "\n".join(lines), va="top", fontsize=9.5, color=shade)
     top = 0.92 - 0.07 * len(lines)
-    for n, (name, value) in enumerate(verdict.metrics.items()):
-        height = top - min(0.1, top / len(verdict.metrics)) * n
-        if isinstance(value, bool):
-            shown = "yes" if value else "no"
-        else:
-            shown = "–" if value is None else f"{value:.4g}"
-        axes.text(0, height, name)
-        axes.text(0.82, height, shown, ha="right")
-        axes.text(0.84, height, "" if value is None else unit_of(name), color="#555555")
+    for n, (name, value) in enumerate(judgement.metrics.items()):
+        height = top - min(0.1, top / len(judgement.metrics)) * n
+        metric = METRICS[name]
+        axes.text(0, height, metric.label)
+        axes.text(0.82, height, metric.digits(value), ha="right")
+        axes.text(0.84, height, "" if value is None else metric.shown_unit, color="#555555")

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError
+from racer.lab.metrics import heading_of
 from racer.lab.plots.figures import COLOURS, colour, figure
 from racer.lab.sweeps.result import Sweep
-from racer.lab.units import with_unit
 
 _MOST_POINTS = 20_000
 _MOST_KEYS = 8
@@ -59,7 +59,7 @@ def _short(value: object) -> str:
 
 
 def _label(axes: Any, key: str, labels: Sequence[str]) -> None:
-    axes.set_xlabel(key if "." in key else with_unit(key))
+    axes.set_xlabel(heading_of(key))
     if labels:
         step = math.ceil(len(labels) / _MOST_LABELS)
         slant = {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 30 else {}
@@ -95,7 +95,7 @@ def _draw_curves(
                 linestyle="" if labels else "-",
                 label=names[int(level)] if names else f"{level:g}",
             )
-        axes.set_title(with_unit(name))
+        axes.set_title(heading_of(name))
         axes.ticklabel_format(axis="y", useOffset=False)
         _label(axes, along, labels)
     for axes in panels[len(metrics) :]:
@@ -118,4 +118,4 @@ def _draw_clouds(
             axes.ticklabel_format(axis="y", useOffset=False)
             _label(axes, key, labels)
     for axes, name in zip(panels[:, 0], metrics, strict=True):
-        axes.set_title(with_unit(name))
+        axes.set_title(heading_of(name))

@@ -22,6 +22,11 @@ Coefficients = Mapping[str, float]
 X1, X2, Y1, Y2, Z1, Z2 = range(6)
 
 
+def main_coefficients(*names: str) -> dict[str, str]:
+    labels = "Grip along", "Grip across", "Slip stiffness", "Cornering stiffness"
+    return dict(zip(names, labels, strict=True))
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     """A model or a method. A user's own has `code`."""
@@ -57,6 +62,7 @@ class TireModel(Part):
     # Its set for another model's tire, given its nominal load [N]. Without this, one is fitted.
     closed_form: Callable[[LoadSweep, float], Coefficients] | None = None
     tables: Fields = field(default_factory=list)  # fields of `tire.set` that are no coefficients
+    sliders: Mapping[str, str] = field(default_factory=dict)  # the main coefficients' labels
     divisors: tuple[str, ...] = ()  # coefficients that may be missing, but not zero
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     counts: tuple[str, ...] = ()  # coefficients that are whole numbers

@@ -72,7 +72,8 @@ def _draw_row(pen: Pen, row: Row, top: int) -> None:
         pen.text(row.label.upper(), _LEFT, top + _HEADING - 11, 12, style.GRIPPING, room=room)
         return
     if isinstance(row, Text):
-        _paragraph(pen, row.label, top + 4, height_of(row) // _LINE, style.NORMAL, style.MUTED)
+        colour = style.TEXT if row.bright else style.MUTED
+        _paragraph(pen, row.label, top + 4, height_of(row) // _LINE, style.NORMAL, colour)
         return
     pen.text(row.label, _LEFT, y, room=room - _draw_value(pen, row, y) - 10)
     if row.level is not None:

@@ -44,6 +44,8 @@ class Heading(Row):
 class Text(Row):
     """A few lines to read."""
 
+    bright: bool = False
+
     takes_focus = False
 
 

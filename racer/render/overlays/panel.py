@@ -42,6 +42,17 @@ class Gap(NamedTuple):
     behind: float | None  # s, where the two can be compared
 
 
+class Rival(NamedTuple):
+    """The setup that does not drive."""
+
+    names: str  # of the side that drives, and of this one
+    tires: Sequence[Tire]
+    method: SlipMethod
+    wheel: str  # where the shadow tire's force has lately differed most
+    largest_gap: float  # N, lately
+    twin_apart: tuple[float, float] | None  # m and rad
+
+
 class Prompt(NamedTuple):
     question: str
     text: str
@@ -72,6 +83,7 @@ class Readout:
     timeline: Timeline | None = None  # of a replay
     legend: Sequence[tuple[Colour, str]] = ()
     shadow: Channels | None = None  # with the other setup's tires
+    rival: Rival | None = None
     ghost: Gap | None = None
     prompt: Prompt | None = None
     stage: bool = False  # whether the road runs from point to point

@@ -11,7 +11,7 @@ WIDTH, GAP = setup.WIDTH, 6
 TOP = setup.HEIGHT + MARGIN + GAP
 FULL_SCALE = 1.9  # the force at the end of an axis, over the mean load of a wheel at rest
 
-_NAMES = {"fl": "Front left", "fr": "Front right", "rl": "Rear left", "rr": "Rear right"}
+WHEEL_NAMES = {"fl": "Front left", "fr": "Front right", "rl": "Rear left", "rr": "Rear right"}
 _SHORTEST, _TALLEST, _LEGEND_HEIGHT = 180, 236, 100
 
 
@@ -43,7 +43,7 @@ class WheelPanel(Panel):
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
         pen.dot(style.WHEEL_COLOURS[self.wheel], (17, 16), 5)
-        pen.text(_NAMES[self.wheel], 28, 16)
+        pen.text(WHEEL_NAMES[self.wheel], 28, 16)
 
     def content_key(self, readout: Readout) -> Hashable:
         return beat(readout, (WHEELS.index(self.wheel) + 0.5) / 4, self.redraws)

@@ -15,6 +15,7 @@ from racer.physics.driver.path_following import DECISION_TIME
 from racer.physics.jit.units import Compilable
 from racer.physics.jit.workers import prepare
 from racer.physics.layout import SPEC
+from racer.physics.registry import usual_method
 from racer.physics.tire.dispatch import tire_units
 from racer.physics.tire.interface import SlipMethod
 from racer.roads.road import Road
@@ -23,7 +24,7 @@ from racer.sim.build.chassis import SIDES, build_chassis, by_wheel, corner_masse
 from racer.sim.build.powertrain import build_powertrain
 from racer.sim.build.stability import check_step
 from racer.tires.compiling import plain_errors, rig_units
-from racer.tires.tire import Tire, choose_method, usual_method
+from racer.tires.tire import Tire, choose_method
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,6 +44,7 @@ MODEL = TireModel(
     summary="The brush model; native is a patch of bristles that grip and slide",
     defaults=elastic.DEFAULTS | {"rows": 20.0, "columns": 3.0, "damping": 0.03},
     required=elastic.REQUIRED,
+    sliders=elastic.SLIDERS,
     ranges=elastic.RANGES
     | {"rows": (6, MOST_ROWS), "columns": (1, MOST_COLUMNS), "damping": (0, 0.5)},
     counts=("rows", "columns"),

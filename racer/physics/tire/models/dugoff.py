@@ -42,6 +42,7 @@ MODEL = TireModel(
     summary="Dugoff: linear to half the grip, and then ever nearer to all of it",
     defaults=elastic.DEFAULTS,
     required=elastic.REQUIRED,
+    sliders=elastic.SLIDERS,
     ranges=elastic.RANGES,
     prepare=elastic.prepare,
     curves=curves,

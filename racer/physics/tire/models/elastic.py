@@ -14,12 +14,13 @@ import numpy as np
 from racer.physics.jit.kernels import Record, leaf, stage
 from racer.physics.jit.lanes import Lanes, maximum
 from racer.physics.tire.fit_plan import FitStage, Guess, LoadSweep, Traits
-from racer.physics.tire.interface import Coefficients, load_of_greatest_peak
+from racer.physics.tire.interface import Coefficients, load_of_greatest_peak, main_coefficients
 
 _FADES = ("kx_fade", "kx_fade2", "ky_fade", "ky_fade2")
 DEFAULTS = {"kx": 0.0, "ky": 0.0, "mu": 0.0, "mu_slope": 0.0, "mu_y_ratio": 1.0, "mu_y_slope": 0.0}
 DEFAULTS |= dict.fromkeys(_FADES, 0.0)
 REQUIRED = ("kx", "ky", "mu")
+SLIDERS = main_coefficients("mu", "mu_y_ratio", "kx", "ky") | {"mu": "Grip"}
 RANGES = {"kx": (10.0, 1e8), "ky": (10.0, 1e8), "mu": (0.01, 10.0), "mu_y_ratio": (0.1, 10.0)}
 RANGES |= {"mu_slope": (-2.0, 1.0), "mu_y_slope": (-2.0, 2.0)} | dict.fromkeys(_FADES, (-3.0, 3.0))
 _LEAST_DIVISOR = 0.25  # far from the nominal load, the polynomial may reach zero

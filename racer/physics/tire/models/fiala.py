@@ -58,6 +58,7 @@ MODEL = TireModel(
     summary="Fiala: a cubic side force, and friction that falls with slip",
     defaults=elastic.DEFAULTS | {"mu_drop": 0.0},
     required=elastic.REQUIRED,
+    sliders=elastic.SLIDERS,
     ranges=elastic.RANGES | {"mu_drop": (0.0, 0.9)},
     prepare=elastic.prepare,
     curves=curves,

@@ -4,7 +4,7 @@ from racer.physics.jit.kernels import Record, stage
 from racer.physics.jit.lanes import any_lane, maximum, where
 from racer.physics.jit.maths import TINY, exp, sin_twice_atan
 from racer.physics.tire.fit_plan import near_zero
-from racer.physics.tire.interface import TireModel
+from racer.physics.tire.interface import TireModel, main_coefficients
 from racer.physics.tire.models import mf, mf_fit
 from racer.physics.tire.models.magic import set_shape
 from racer.physics.tire.models.mf import prepare_longitudinal, prepare_moment
@@ -62,6 +62,7 @@ MODEL = TireModel(
     | dict.fromkeys(("LGAX", "LGAY", "LGAZ", "LSGKP", "LSGAL"), 1.0),
     required=mf.REQUIRED,
     divisors=mf.DIVISORS,
+    sliders=main_coefficients("LMUX", "LMUY", "LKX", "LKY"),
     prepare=prepare,
     curves=mf.curves,
     fit_plan=lambda tire: mf_fit.fit_plan(tire, {}, near_zero(PHY3=0.05), {}),

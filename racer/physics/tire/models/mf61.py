@@ -10,7 +10,7 @@ from racer.physics.jit.kernels import Record, leaf, stage
 from racer.physics.jit.lanes import Lanes, maximum, where
 from racer.physics.jit.maths import TINY, atan, cos, sin
 from racer.physics.tire.fit_plan import FitStage, Guess, Traits, near_zero
-from racer.physics.tire.interface import TireModel
+from racer.physics.tire.interface import TireModel, main_coefficients
 from racer.physics.tire.models import mf, mf_fit
 from racer.physics.tire.models.magic import set_shape
 from racer.physics.tire.models.mf import prepare_longitudinal, prepare_moment
@@ -113,6 +113,7 @@ MODEL = TireModel(
     required=mf.REQUIRED,
     divisors=(*mf.DIVISORS, "PKY4"),
     ranges=dict.fromkeys(_PHYSICAL, (0.0, 1e9)),
+    sliders=main_coefficients("LMUX", "LMUY", "LKX", "LKY"),
     prepare=prepare,
     curves=mf.curves,
     fit_plan=fit_plan,

@@ -3,7 +3,7 @@
 from racer.physics.jit.kernels import Record, stage
 from racer.physics.jit.maths import asin
 from racer.physics.tire.fit_plan import FitStage, Traits
-from racer.physics.tire.interface import TireModel
+from racer.physics.tire.interface import TireModel, main_coefficients
 from racer.physics.tire.models import magic, pacejka
 from racer.physics.tire.models.pacejka import (
     DEGREES,
@@ -60,6 +60,7 @@ MODEL = TireModel(
     required=pacejka.REQUIRED,
     aliases={"a11": "a112"},
     ignored=("b11", "b12"),  # Racer's files have them, and Racer does not use them
+    sliders=main_coefficients("b2", "a2", "b4", "a3"),
     prepare=prepare,
     curves=pacejka.curves,
     fit_plan=fit_plan,

@@ -4,7 +4,7 @@ from racer.physics.jit.kernels import Record, stage
 from racer.physics.jit.lanes import where
 from racer.physics.jit.maths import asin
 from racer.physics.tire.fit_plan import FitStage, Traits
-from racer.physics.tire.interface import TireModel
+from racer.physics.tire.interface import TireModel, main_coefficients
 from racer.physics.tire.models import magic, pacejka
 from racer.physics.tire.models.pacejka import (
     DEGREES,
@@ -52,6 +52,7 @@ MODEL = TireModel(
     summary="Pacejka 94, with curves that may differ left and right of zero",
     defaults=dict.fromkeys(_NAMES, 0.0),
     required=pacejka.REQUIRED,
+    sliders=main_coefficients("b2", "a2", "b4", "a3"),
     prepare=prepare,
     curves=pacejka.curves,
     fit_plan=fit_plan,

@@ -68,6 +68,7 @@ MODEL = TireModel(
     summary="A tread point on springs: our own reading of Racer's Noronha model",
     defaults=elastic.DEFAULTS,
     required=elastic.REQUIRED,
+    sliders=elastic.SLIDERS,
     ranges=elastic.RANGES,
     prepare=elastic.prepare,
     curves=curves,

@@ -20,6 +20,7 @@ from racer.physics.tire.interface import (
     Coefficients,
     TireModel,
     load_of_greatest_peak,
+    main_coefficients,
 )
 from racer.physics.tire.utilisation import tread_slips
 
@@ -145,6 +146,7 @@ MODEL = TireModel(
     defaults=dict.fromkeys(_REQUIRED, 0.0) | _USUAL,
     required=_REQUIRED,
     ranges=dict.fromkeys(_REQUIRED, (0.01, 1e9)) | dict.fromkeys(_USUAL, (0.0, 100.0)),
+    sliders=main_coefficients("fxm_1", "fym_1", "kx_1", "ky_1"),
     prepare=prepare,
     curves=curves,
     fit_plan=_fit_plan,

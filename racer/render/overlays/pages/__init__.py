@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from racer.render.overlays.pages import chassis, curves, energy, patches, tires, traces
+from racer.render.overlays.pages import chassis, curves, energy, patches, tires, traces, versus
 from racer.render.overlays.panel import Panel
 
 
@@ -36,6 +36,10 @@ PAGES = {
     "curves": Page(
         "The force that each tire gives for its slip. Past a curve's peak, more slip gives less",
         curves.PANELS,
+    ),
+    "versus": Page(
+        "The wheel where A and B differ most: both tires' force at the same slip and load",
+        versus.PANELS,
     ),
     "energy": Page(
         "What the air does to the car, and where the engine's work has gone since the start",

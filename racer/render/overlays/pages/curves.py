@@ -13,7 +13,7 @@ from racer.physics.channels import WHEELS
 from racer.physics.registry import DEFAULT_METHOD, NATIVE
 from racer.physics.tire.interface import SlipMethod
 from racer.render.overlays import style, wheels
-from racer.render.overlays.panel import Box, Panel, Pen, Readout, StillPanel
+from racer.render.overlays.panel import Box, Panel, Pen, Readout, Rival, StillPanel
 from racer.tires.rig import Rig
 from racer.tires.tire import Tire
 
@@ -39,7 +39,7 @@ def _any_bristles(readout: Readout) -> bool:
     return any(has_bristles(tire, readout.method) for tire in readout.tires)
 
 
-@functools.lru_cache(maxsize=4)
+@functools.lru_cache(maxsize=8)
 def _rig(tire: Tire, method: SlipMethod) -> Rig:
     # Rolling the bristles to a steady state would take a frame for each curve.
     return Rig(tire.set, DEFAULT_METHOD if has_bristles(tire, method) else method)
@@ -50,19 +50,19 @@ class CurvePanel(wheels.WheelPanel):
         each, width = (pen.height - _TOP - 2) / 2, pen.width - _LEFT - 12
         return [Box(_LEFT, _TOP + n * each + _TITLE, width, each - _TITLE - _FOOT) for n in (0, 1)]
 
-    def curves(self, readout: Readout) -> tuple[Curve, Curve]:
+    def curves(self, readout: Readout, of: Readout | Rival | None = None) -> tuple[Curve, Curve]:
         """Return Fx against κ and Fy against α, in the signs of the channels."""
         load, kappa, alpha, gamma, grip = self.read(
             readout, "fz", "kappa", "alpha", "gamma", "grip"
         )
-        tire = readout.tires[self.axle]
+        tire, method = (of or readout).tires[self.axle], (of or readout).method
         # The car mirrors a tire on the other side from its own, and turns it round in reverse.
         side = 1 if (tire.description.side == "right") == self.on_right else -1
         way = -1 if readout.channels["vx"] < -0.1 else 1
         kappas, alphas = (span * _SWEEP for span in _slip_spans(kappa, alpha))
         slips = np.zeros((2, 4, len(_SWEEP)))  # κ and α of: Fx, pure Fx, Fy, pure Fy
         slips[0, :2], slips[1, 0], slips[0, 2], slips[1, 2:] = kappas, alpha, kappa, alphas
-        points = _rig(tire, readout.method).measure(
+        points = _rig(tire, method).measure(
             load, way * slips[0], side * np.tan(slips[1]), side * math.sin(gamma), grip
         )
         return Curve(kappas, *way * points["fx"][:2]), Curve(alphas, *side * points["fy"][2:])
@@ -101,18 +101,29 @@ class CurvePanel(wheels.WheelPanel):
             (along, kappa / spans[1], fx, style.signed(kappa, 3)),
             (across, alpha / spans[2], fy, f"{style.signed(math.degrees(alpha), 1)}°"),
         )
-        for plot, (curve, slip, force, at) in zip(self.plots(pen), rows, strict=True):
-            _draw_curve(pen, plot, curve, most)
+        rivals = self.curves(readout, readout.rival) if readout.rival else (None, None)
+        for plot, (curve, slip, force, at), rival in zip(
+            self.plots(pen), rows, rivals, strict=True
+        ):
+            _draw_curve(pen, plot, curve.pure_forces, style.FAINT, most)
+            if rival:
+                _draw_curve(pen, plot, rival.forces, style.SHADOW, most)
+            _draw_curve(pen, plot, curve.forces, style.TEXT, most)
             x = plot.x + plot.width * (1 + min(max(slip, -1), 1)) / 2
             pen.dot(wheels.psi_colour(psi), (x, plot.y + plot.height * (1 - force / most) / 2), 4.5)
             reading = f"{style.signed(force / 1000, 2)} at {at}"
             pen.text(reading, right, plot.y - 11, style.SMALL, align="right")
 
+    def force_span(self, readout: Readout) -> float:
+        """Return the end [N] of the force axes: whole kN, with room for all four wheels."""
+        largest = max(abs(readout.channels[channel]) for channel in _FORCES)
+        return 1000 * math.ceil(max(wheels.usual_force(readout), largest) / 1000)
+
     def _spans(self, readout: Readout) -> tuple[float, float, float] | None:
         """Return the ends of the axes of force [N], κ and α [rad], if there are curves."""
         load, kappa, alpha = self.read(readout, "fz", "kappa", "alpha")
         return (
-            (_force_span(readout), *_slip_spans(kappa, alpha))
+            (self.force_span(readout), *_slip_spans(kappa, alpha))
             if load > 0 and readout.tires
             else None
         )
@@ -122,18 +133,11 @@ def _slip_spans(kappa: float, alpha: float) -> tuple[float, float]:
     return KAPPA_SPANS[abs(kappa) > KAPPA_SPANS[0]], ALPHA_SPANS[abs(alpha) > ALPHA_SPANS[0]]
 
 
-def _force_span(readout: Readout) -> int:
-    """Return the end [N] of every plot's force axis: whole kN, with room for all four wheels."""
-    largest = max(abs(readout.channels[channel]) for channel in _FORCES)
-    return 1000 * math.ceil(max(wheels.usual_force(readout), largest) / 1000)
-
-
-def _draw_curve(pen: Pen, plot: Box, curve: Curve, most: float) -> None:
+def _draw_curve(pen: Pen, plot: Box, forces: Numbers, colour: style.Colour, most: float) -> None:
     x, y, width, height = (pen.scale * part for part in plot)
     xs = (x + (width - 1) * (1 + _SWEEP) / 2).tolist()
-    for forces, colour in ((curve.pure_forces, style.FAINT), (curve.forces, style.TEXT)):
-        ys = [y + height * (1 - min(max(force / most, -1), 1)) / 2 for force in forces.tolist()]
-        pygame.draw.aalines(pen.surface, colour, False, list(zip(xs, ys, strict=True)))
+    ys = [y + height * (1 - min(max(force / most, -1), 1)) / 2 for force in forces.tolist()]
+    pygame.draw.aalines(pen.surface, colour, False, list(zip(xs, ys, strict=True)))
 
 
 def _label_axes(pen: Pen, plot: Box, slip: str, force: str) -> None:
@@ -149,7 +153,7 @@ class CurveLegend(StillPanel):
         return wheels.legend_box(width, height, on_right=False)
 
     def backdrop_key(self, readout: Readout) -> Hashable:
-        return readout.units, _any_bristles(readout)
+        return readout.units, _any_bristles(readout), readout.rival and readout.rival.names
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
@@ -164,7 +168,10 @@ class CurveLegend(StillPanel):
         )
         for row, meaning in enumerate(meanings):
             pen.text(meaning, 42, 17 + 22 * row, style.SMALL)
-        if _any_bristles(readout):
+        if readout.rival:
+            pen.fill(style.SHADOW, 12, 83, 22, 2)
+            pen.text(f"{readout.rival.names[1]}, at the same load and slip", 42, 84, style.SMALL)
+        elif _any_bristles(readout):
             pen.text("Curves: the brush's closed form (8)", 12, 84, style.SMALL, style.SLIDING)
         else:
             speed = style.speed_text(20, readout.units)
