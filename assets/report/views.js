@@ -148,10 +148,10 @@ function tireViews([wheel, name]) {
   ];
 }
 
-function ownView({ title, x, y, lines }) {
+function ownView({ title, x, y, lines, toScale }) {
   const { draw } = figure(byId("own"), title);
   const curves = lines.map(([xs, ys], n) => line(n, unpack(xs), unpack(ys)));
-  return { draw: () => draw(curves, { height: 300, xaxis: axis(x), yaxis: axis(y) }) };
+  return { draw: () => draw(curves, { height: 300, xaxis: axis(x), yaxis: axis(y, toScale ? { scaleanchor: "x" } : {}) }) };
 }
 
 function lawView([title, label, ...packed]) {
@@ -171,5 +171,6 @@ function lawView([title, label, ...packed]) {
 
 const traces = [...(data.gap ? [data.gap] : []), ...data.traces].map(traceView);
 const views = [
-  ...traces, mapView(), ...data.own.map(ownView), ggView(), ...data.laws.map(lawView), ...data.wheels.flatMap(tireViews),
+  ...traces, ...(traces.length ? [mapView()] : []), ...data.own.map(ownView), ...(traces.length ? [ggView()] : []),
+  ...data.laws.map(lawView), ...data.wheels.flatMap(tireViews),
 ];

@@ -8,8 +8,10 @@ from racer.cli.options import add_json_option, add_table_options
 from racer.cli.printing import plain, print_json, print_table
 from racer.config.errors import InputError
 from racer.formats.user_code import REFERENCE
+from racer.lab.car_summary import BY_AXLE, CarSummary, summary_of
 from racer.lab.code_checks import check_code
 from racer.lab.file_checks import check_file
+from racer.lab.metrics import METRICS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,11 +22,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_option(parser)
 
 
+def _print_summary(name: str, summary: CarSummary) -> None:
+    rows = [
+        (figure.label, *map(figure.digits, summary.axles[key]), figure.shown_unit)
+        for key, figure in BY_AXLE.items()
+    ]
+    print_table(f"{name}, at ride height", ("", "Front", "Rear", ""), rows, (1, 2))
+    roll, speed = METRICS["roll_gradient_deg_per_g"], METRICS["speed"]
+    rows = [(roll.label, roll.digits(summary.roll_gradient_deg_per_g), roll.shown_unit)]
+    rows += [
+        (f"Gear {gear} at the rev limit", speed.digits(value), speed.shown_unit)
+        for gear, value in enumerate(summary.gear_speeds, 1)
+    ]
+    print_table("The whole car", ("", "", ""), rows, (1,))
+
+
 def _check(name: str, quiet: bool) -> dict[str, Any]:
     if name.endswith(".py"):
         raise InputError(f"{name}: name the model or method in it, as {name}:NAME")
     if not REFERENCE.fullmatch(name):
-        return {"file": str(Path(name)), "ok": True, "kind": check_file(Path(name))}
+        kind, car = check_file(Path(name))
+        result: dict[str, Any] = {"file": str(Path(name)), "ok": True, "kind": kind}
+        if car:
+            result["summary"] = (summary := summary_of(car))._asdict()
+            if not quiet:
+                _print_summary(car.setup.car.name, summary)
+        return result
     kind, outcomes = check_code(name)
     if not quiet:
         rows = ((check, "ok" if passed else "FAILED", found) for check, passed, found in outcomes)

@@ -8,25 +8,25 @@ from racer.cli.options import (
     add_json_option,
     add_setup_options,
     add_side_options,
+    add_what_options,
     assignments,
     read_sources,
     varied,
 )
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
+from racer.config.errors import InputError
 from racer.formats.output import check_output
 from racer.lab.comparison import MODES, Comparison, Ranking, compare
 from racer.lab.comparison.report import REPORT_SUFFIXES
 from racer.lab.comparison.result import Result, notes_on, remarks_on
 from racer.lab.comparison.subjects import is_recording
 from racer.lab.comparison.tables import tables_of
-from racer.lab.maneuvers import MANEUVERS
-from racer.lab.runs import find_maneuver, usual_settings
+from racer.lab.limits import ANALYSES
+from racer.lab.runs import find_maneuver, take_options, usual_settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "what", metavar="WHAT", help=f"a recording, a controls CSV, or {', '.join(MANEUVERS)}"
-    )
+    add_what_options(parser, "a recording, a controls CSV")
     add_side_options(parser)
     parser.add_argument(
         "--mode",
@@ -41,8 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="in place of -a and -b: rank all these values of one key",
     )
-    parser.add_argument("--speed", type=float, help="at the start [m/s]")
-    parser.add_argument("--duration", type=float, help="[s]; a maneuver may end sooner")
     parser.add_argument("--out", metavar="FILE", type=Path, help="the report, as .html")
     parser.add_argument("--watch", action="store_true", help="show both cars in a window")
     add_json_option(parser)
@@ -98,7 +96,7 @@ def _print(result: Result) -> None:
     print(plain(result.verdict.text), end="\n\n")
     for table in tables_of(result).values():
         if (count := table.in_terminal) != 0:
-            title = f"{first.what}, {first.mode} mode" if table.id == "metrics" else table.title
+            title = first.heading if table.id == "metrics" else table.title
             rows = (row[:count] for row in table.rows)
             print_table(title, table.headings[:count], rows, table.numbers)
     lines = [*remarks_on(result), *notes_on(result)]
@@ -111,12 +109,13 @@ def _print(result: Result) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     a, b, common = assignments(arguments.a), assignments(arguments.b), _common_setup(arguments)
     common["vary"] = varied(arguments.vary) or None
+    if arguments.watch and arguments.what in ANALYSES:
+        raise InputError(f"nobody drives {arguments.what}, so there is nothing to watch. Try lap")
     if arguments.out:
         check_output(arguments.out, Path(arguments.what), endings=REPORT_SUFFIXES)
     announce_compiling()
-    result = compare(
-        arguments.what, a, b, arguments.mode, arguments.speed, arguments.duration, **common
-    )
+    common |= take_options(vars(arguments)) | {"controller": arguments.controller}
+    result = compare(arguments.what, a, b, arguments.mode, **common)
     if arguments.out:
         result.save(arguments.out)
     if not arguments.json:

@@ -7,7 +7,7 @@ from racer.cli.options import add_json_option
 from racer.cli.printing import print_json, print_table
 from racer.formats.lessons import BUNDLED_LESSONS, read_lesson
 from racer.formats.library import CAR, TIRE, TRACK, Kind, load
-from racer.lab.maneuvers import MANEUVERS
+from racer.lab.runs import WHATS
 from racer.physics.registry import METHODS, MODELS
 
 
@@ -28,7 +28,7 @@ def execute(arguments: argparse.Namespace) -> int:
         "methods": [
             {"number": m.number, "name": m.name, "description": m.summary} for m in METHODS
         ],
-        "maneuvers": [{"name": m.name, "description": m.summary} for m in MANEUVERS.values()],
+        "maneuvers": [{"name": m.name, "description": m.summary} for m in WHATS.values()],
         "lessons": [{"name": n, "description": read_lesson(n).name} for n in BUNDLED_LESSONS],
     }
     if arguments.json:

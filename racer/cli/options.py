@@ -25,6 +25,21 @@ def add_setup_options(parser: argparse.ArgumentParser) -> None:
     add_table_options(parser)
 
 
+def add_what_options(parser: argparse.ArgumentParser, others: str = "a controls CSV") -> None:
+    from racer.lab.maneuvers.parts import OPTIONS
+    from racer.lab.runs import WHATS
+
+    parser.add_argument("what", metavar="WHAT", help=f"{others}, or {', '.join(WHATS)}")
+    group = parser.add_argument_group("the maneuver")
+    for name, option in OPTIONS.items():
+        group.add_argument(f"--{name}", type=float, help=option.meaning)
+    group.add_argument(
+        "--controller",
+        metavar="FILE.py:FUNCTION",
+        help="rides with the driver: f(sim, controls) returns the controls to use",
+    )
+
+
 def add_table_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("tables")
     for flag, metavar, meaning in (

@@ -4,23 +4,26 @@ import argparse
 import sys
 from pathlib import Path
 
-from racer.cli.options import add_force_option, add_json_option, add_setup_options, read_sources
+from racer.cli.options import (
+    add_force_option,
+    add_json_option,
+    add_setup_options,
+    add_what_options,
+    read_sources,
+)
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
 from racer.config.errors import InputError
 from racer.formats.output import check_output, for_unfinished
 from racer.formats.overwriting import refuse_input_table
-from racer.lab.maneuvers import MANEUVERS
 from racer.lab.metrics import METRICS
 from racer.lab.plots.figures import check_figure_path
-from racer.lab.runs import find_maneuver, perform, usual_settings
+from racer.lab.runs import find_maneuver, perform, take_options, usual_settings, with_options
 from racer.sim.simulation import Interrupted, NotFiniteError, Simulation
 from racer.telemetry.log import LOG_SUFFIXES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("what", metavar="WHAT", help=f"a controls CSV, or {', '.join(MANEUVERS)}")
-    parser.add_argument("--speed", type=float, help="at the start [m/s]")
-    parser.add_argument("--duration", type=float, help="[s]; a maneuver may end sooner")
+    add_what_options(parser)
     parser.add_argument("--out", metavar="FILE", type=Path, help=".racer, .csv, .parquet or .mf4")
     parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
     add_force_option(parser)
@@ -29,19 +32,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    maneuver = find_maneuver(arguments.what)
+    maneuver = with_options(find_maneuver(arguments.what), take_options(vars(arguments)))
     sources = read_sources(arguments, under_flags=usual_settings(maneuver))
     sources.resolve()
     if arguments.out:
         inputs = [arguments.what, *(reference for _, reference in sources.files)]
-        check_output(arguments.out, *map(Path, inputs), endings=LOG_SUFFIXES)
+        endings = LOG_SUFFIXES if maneuver.is_driven else (".csv", ".parquet")
+        check_output(arguments.out, *map(Path, inputs), endings=endings)
         if not arguments.force:
             refuse_input_table(arguments.out)
     if arguments.plot:
         check_figure_path(arguments.plot)
     announce_compiling()
     try:
-        result = perform(maneuver, Simulation(config=sources), arguments.speed, arguments.duration)
+        result = perform(maneuver, Simulation(config=sources), arguments.controller)
     except (NotFiniteError, Interrupted) as error:
         if not (arguments.out and error.log):
             raise

@@ -8,16 +8,16 @@ from racer.cli.options import (
     add_force_option,
     add_json_option,
     add_setup_options,
+    add_what_options,
     read_sources,
     varied,
 )
 from racer.cli.printing import announce_compiling, plain, print_json, print_table
 from racer.config.errors import InputError
 from racer.formats.overwriting import refuse_input_table
-from racer.lab.maneuvers import MANEUVERS
 from racer.lab.metrics import heading_of
 from racer.lab.plots.figures import check_figure_path
-from racer.lab.runs import find_maneuver, usual_settings
+from racer.lab.runs import find_maneuver, take_options, usual_settings
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.result import Sweep
 from racer.lab.sweeps.sweeper import Sweeper
@@ -27,19 +27,17 @@ _MOST_JSON_ROWS = 10_000  # if there is a file with all of them
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("what", metavar="WHAT", help=f"a controls CSV, or {', '.join(MANEUVERS)}")
+    add_what_options(parser)
     parser.add_argument(
         "--vary",
         action="append",
         required=True,
         metavar="KEY=V1,V2,...",
-        help="any key of --set, or speed or duration. Also KEY=LOW:HIGH:COUNT, and with --samples "
-        "KEY=LOW:HIGH",
+        help="any key of --set, an option of the maneuver, or controller. Also "
+        "KEY=LOW:HIGH:COUNT, and with --samples KEY=LOW:HIGH",
     )
     parser.add_argument("--samples", type=int, metavar="N", help="random runs, in place of a grid")
     parser.add_argument("--seed", type=int, default=0, help="of the samples; 0 unless given")
-    parser.add_argument("--speed", type=float, help="at the start [m/s]")
-    parser.add_argument("--duration", type=float, help="[s]; a maneuver may end sooner")
     parser.add_argument("--out", metavar="FILE", type=Path, help="the table: .csv or .parquet")
     parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
     parser.add_argument(
@@ -59,7 +57,8 @@ def execute(arguments: argparse.Namespace) -> int:
         check_figure_path(arguments.plot)
     if arguments.out and not arguments.force:
         refuse_input_table(arguments.out, '"run"')
-    sweeper = Sweeper(arguments.what, design, sources, arguments.speed, arguments.duration)
+    options = take_options(vars(arguments))
+    sweeper = Sweeper(arguments.what, design, sources, options, arguments.controller)
     if not arguments.scheduler:
         announce_compiling()
     try:

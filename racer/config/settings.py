@@ -116,6 +116,9 @@ class Graphics(Section, frozen=True):
         tuple[SeatOffset, SeatOffset], about("Moves the cockpit camera forward and up [m]")
     ] = (0.0, 0.0)
     units: Annotated[Literal["km/h", "mph"], about("Of speeds on screen")] = "km/h"
+    racing_line: Annotated[
+        bool, about("Show the optimal lap's line, its braking points, and your gap to it")
+    ] = False
     force_arrows: Annotated[bool, about("Show each tire's force at its contact patch")] = False
     skid_marks: Annotated[bool, about("Sliding tires mark the road")] = True
     smoke: Annotated[bool, about("Sliding tires raise smoke or dust")] = True

@@ -1,14 +1,12 @@
-"""Plans for the computer driver, and what it can do with a car, measured by driving it."""
+"""Plans for the computer driver, and driving them in strides."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from racer.common import STANDARD_GRAVITY
-from racer.config.track import Track
 from racer.driver import paths
 from racer.physics.driver.path_following import PILOT
 from racer.sim.build import Build
@@ -18,9 +16,10 @@ from racer.sim.simulation import Interrupted, NotFiniteError, Simulation
 from racer.telemetry.log import Log
 
 RATE = 100.0  # rows a second, wherever a result is read from a log
-SKIDPAD_RADIUS = 30.0  # m
 ON_CIRCLE = 0.75  # m from it, within which the car counts as holding it
 _NEAR_PEAK = 0.97  # the driver takes the slip that gives this share of the peak as the best
+# In a test of the limit it is this share, if that takes no more than this much more slip.
+_AT_PEAK, _FURTHER = 0.997, 1.5
 _TIPPING = 0.3  # rad of roll
 _YAW_LOOP_RATE = 18.0  # rad/s
 
@@ -28,13 +27,16 @@ _YAW_LOOP_RATE = 18.0  # rad/s
 class Pilot:
     """Makes plans for one setup, knowing its wheelbase, balance and tires as a driver would."""
 
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, to_the_peak: bool = False) -> None:
         car, self._record = build.setup.car, np.zeros(1, PILOT)
         masses = corner_masses(car)[::2]
         loads, pilot = masses * STANDARD_GRAVITY, self._record[0]
         tires = list(zip(build.tires, loads, strict=True))
         stiffness = np.array([tire.forces(load, method="none").stiffness_y for tire, load in tires])
         slips = np.array([tire.set.peak_slips(load, _NEAR_PEAK) for tire, load in tires])
+        if to_the_peak:
+            peaks = np.array([tire.set.peak_slips(load, _AT_PEAK) for tire, load in tires])
+            slips = np.where(peaks < _FURTHER * slips, peaks, slips)
         pilot["best_kappa"], pilot["best_tan_alpha"] = slips.T
         pilot["wheelbase"] = car.body.wheelbase
         pilot["understeer"] = np.clip(masses[0] / stiffness[0] - masses[1] / stiffness[1], 0, 0.006)
@@ -116,7 +118,8 @@ def circle_faster(
     first = float(np.sqrt(0.4 * radius)) if speed is None else speed
     sim.reset(first, gear=gear)
     path = paths.circle(sim.road.start, radius)
-    plan = Pilot(sim.build).plan(path, first, {"gear": gear}, closed=True, speed_ramp=jerk * radius)
+    pilot = Pilot(sim.build, to_the_peak=True)
+    plan = pilot.plan(path, first, {"gear": gear}, closed=True, speed_ramp=jerk * radius)
 
     def done(log: Log) -> bool:
         wanted = first**2 / radius + jerk * log["t"][-1]
@@ -138,44 +141,3 @@ def toward_centre(log: Log) -> NDArray[np.float64]:
     """Return the level acceleration to the left of the car's course [m/s²]."""
     level = log["ay"] * np.cos(log["roll"]) - log["az"] * np.sin(log["roll"])
     return level * np.cos(log["sideslip"]) - log["ax"] * np.sin(log["sideslip"])
-
-
-def _grip_held(log: Log, rows: int) -> tuple[float, float]:
-    """Return the most lateral acceleration [m/s²] that was held for a second, and its speed."""
-    held = smoothed(toward_centre(log)[:rows], 1.0)
-    return float(held.max()), float(smoothed(log["speed"][:rows], 1.0)[held.argmax()])
-
-
-@dataclass(frozen=True)
-class Abilities:
-    """Accelerations [m/s²] on level asphalt. Each pair is a + b v², with b from the air."""
-
-    cornering: tuple[float, float]
-    braking: tuple[float, float]
-    traction: float
-
-
-def measure_abilities(sim: Simulation) -> Abilities:
-    flat = sim.twin(Track())
-    pilot, line = Pilot(flat.build), paths.straight(flat.road.start)
-    launch = flat.run(pilot.plan(line, 200), 15, RATE)
-    fast = float(np.clip(0.8 * launch["speed"].max(), 5, 42))
-
-    flat.reset(fast)
-    stop = run_until(
-        flat, pilot.plan(line, 0), lambda log: log["speed"][-1] < 0.25 * fast, 30, 0.25
-    )
-    rows = slice(min(50, len(stop["t"]) // 2), None)  # once the pedal is down
-    by_air, braking = np.polyfit(stop["speed"][rows] ** 2, -stop["ax"][rows], 1)
-
-    cornering, slow = _grip_held(*circle_faster(flat, 0.6 * SKIDPAD_RADIUS, 0.5))
-    cornering, gain = max(cornering, 0.1), 0.0
-    if fast > 1.3 * slow:
-        wide = fast**2 / cornering
-        at_speed, speed = _grip_held(*circle_faster(flat, wide, 0.5, 0.6 * fast))
-        gain = (at_speed - cornering) / max(speed**2 - slow**2, 0.5 * slow**2)
-    return Abilities(
-        (cornering - gain * slow**2, gain),
-        (max(float(braking), 0.1), max(float(by_air), 0)),
-        max(float(smoothed(launch["ax"], 0.5).max()), 0.1),
-    )

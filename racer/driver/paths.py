@@ -1,4 +1,4 @@
-"""Paths for the computer driver: lines, circles, and the smoothest way through a corridor."""
+"""Paths for the computer driver: lines, circles and splines."""
 
 import math
 from typing import Any
@@ -8,14 +8,9 @@ from numpy.typing import NDArray
 
 from racer.common import Numbers
 from racer.physics.driver.path_following import WAYPOINT
-from racer.roads.road import Pose, Road
+from racer.roads.road import Pose
 
 Path = NDArray[np.void]  # evenly spaced WAYPOINT records
-
-_LINE_SPACING = 3.0  # m between the racing line's free points
-_OFF_THE_START = 30.0  # m over which a stage's line may leave the middle of the road
-_CHANGING = 6.0  # m from where a skid pad's circles touch
-_EDGE_MARGIN = 0.55  # m between the car's side and the edge of the road
 
 
 def placed(pose: Pose, ahead: Numbers, left: Numbers) -> tuple[Numbers, Numbers]:
@@ -82,44 +77,3 @@ def least_squares_within(cost: Any, target: Numbers, limits: Any, most: Numbers)
             if np.array_equal(broken, limits @ x > most):
                 break
     return x
-
-
-def racing_line(road: Road, car_width: float) -> Path:
-    """Return the path of least bending that keeps the car on the road."""
-    from scipy import sparse
-
-    index, closed = np.arange(len(road.nodes)), not road.is_open
-    count = round(len(index) * road.spacing / _LINE_SPACING)
-    picks = np.linspace(0, len(index) - road.is_open, count, endpoint=not closed)
-
-    def sampled(values: Numbers) -> Numbers:
-        return np.interp(picks, index, values, period=len(index))
-
-    x, y, tangent_x, tangent_y = (
-        sampled(road.nodes[n]) for n in ("x", "y", "tangent_x", "tangent_y")
-    )
-    room = [
-        np.maximum(sampled(edge) - car_width / 2 - _EDGE_MARGIN, 0) for edge in road.nodes["edge"].T
-    ]
-    if not closed:  # the car starts in the middle
-        for side in room:
-            side *= np.clip((picks - road.node_at(0)) * road.spacing / _OFF_THE_START, 0, 1)
-    if is_skid_pad := road.table["skid_pad"][0]:  # it needs the whole lane to change circles
-        for side in room:
-            side *= np.clip(
-                np.hypot(x - road.pose_at(0).x, y - road.pose_at(0).y) / _CHANGING - 1, 0, 1
-            )
-    same = sparse.eye_array(count, format="csr")
-    step = same[np.roll(np.arange(count), -1)] - same
-    rows = count if closed else count - 3
-    # The second part eases the steering.
-    bend = sparse.vstack([(step @ step)[:rows], (2 * step @ step @ step)[:rows]])
-    if is_skid_pad:  # round a steady circle, the shortest way is the quickest
-        bend = sparse.vstack([bend, 2 * step[:rows]])
-    sideways = [bend @ sparse.diags_array(part) for part in (-tangent_y, tangent_x)]
-    cost = sparse.vstack([*sideways, 1e-5 * same], format="csr")
-    target = np.concatenate([-bend @ x, -bend @ y, np.zeros(count)])
-    left = least_squares_within(
-        cost, target, sparse.vstack([same, -same], format="csr"), np.concatenate(room)
-    )
-    return through(x - left * tangent_y, y + left * tangent_x, closed)

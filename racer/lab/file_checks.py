@@ -20,7 +20,7 @@ from racer.formats.toml import read_toml
 from racer.lab.runs import find_maneuver
 from racer.recording.reader import Recording
 from racer.roads.road import Road
-from racer.sim.build import build
+from racer.sim.build import Build, build
 from racer.tires.tire import Tire
 
 _SCHEMAS = {
@@ -86,13 +86,13 @@ _CHECKS: dict[object, tuple[str, Callable[[Path], object]]] = {  # by format, or
 }
 
 
-def check_file(path: Path) -> str:
-    """Load a file as the command that takes it would, and return what kind it is."""
+def check_file(path: Path) -> tuple[str, Build | None]:
+    """Load a file as the command that takes it would. Return its kind, and a car's build."""
     path = library.file_in(path)
     found = kinds.expect(path, *{noun for known in kinds.FORMATS for noun in known.nouns})
     if known := _CHECKS.get(kinds.table_kind(path) if "table" in found.nouns else found):
         known[1](path)
-        return known[0]
+        return known[0], None
     kind = _kind(path)
     if kind is library.TIRE:
         Tire.load(path.absolute())
@@ -101,5 +101,7 @@ def check_file(path: Path) -> str:
     elif kind is library.SETTINGS:
         build(Sources.read([path.absolute()]).resolve())
     else:
-        build(Sources.read().changed({"track": "flat", kind.noun: path.absolute()}).resolve())
-    return kind.noun
+        setup = Sources.read().changed({"track": "flat", kind.noun: path.absolute()}).resolve()
+        tables = build(setup)
+        return kind.noun, tables if kind is library.CAR else None
+    return kind.noun, None

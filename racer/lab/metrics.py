@@ -15,6 +15,8 @@ _SHOWN = {  # by unit: the one that people read, and its factor
     "rad/s": ("deg/s", math.degrees(1)),
     "share": ("%", 100.0),
     "J": ("kJ", 0.001),
+    "N m/rad": ("N m/deg", math.radians(1)),
+    "m/s²/rad": ("m/s²/deg", math.radians(1)),
 }
 
 
@@ -77,6 +79,10 @@ def _force(label: str, meaning: str, unit: str = "N") -> Metric:
     return Metric(label, unit, int(unit != "N"), None, meaning)
 
 
+def _sensitivity(what: str) -> Metric:
+    return Metric(f"1 % more {what}", "s", 3, None, "Adds this to the optimal lap")
+
+
 # fmt: off
 METRICS = {
     "time_0_100_kmh": _time("0 to 100 km/h", "From rest, at full throttle"),
@@ -91,7 +97,7 @@ METRICS = {
     "drag_area": Metric("Drag area", "m²", 3, LOWER, "Cd times frontal area, with the wings'"),
     "rolling_coefficient": Metric("Rolling resistance", "", 4, LOWER, "Over the tires' load"),
     "max_lateral_g": Metric(
-        "Lateral acceleration", "g", 3, HIGHER, "The most; on a skid pad, held for a second"),
+        "Lateral acceleration", "g", 3, HIGHER, "The most; steady on a skid pad or an envelope"),
     "speed_at_max": Metric("Speed at the limit", "m/s", 1, HIGHER, "In that steady second"),
     "understeer_gradient_deg_per_g": _gradient("Understeer gradient", "Extra road-wheel angle"),
     "roll_gradient_deg_per_g": _gradient("Roll gradient", "Body roll"),
@@ -114,7 +120,24 @@ METRICS = {
     "path_deviation": Metric("Path deviation", "m", 2, SMALLER, "At the stop; + is inside"),
     "max_sideslip": Metric("Largest sideslip", "rad", 2, LOWER, "Above 2 m/s"),
     "deceleration_g": Metric("Deceleration", "g", 3, None, "After 1 s of braking"),
+    "peak_lateral_g": Metric("Peak lateral", "g", 3, HIGHER, "The most, slowing if that helps"),
+    "max_braking_g": Metric("Braking", "g", 3, HIGHER, "The most in a straight line, with drag"),
+    "max_traction_g": Metric("Traction", "g", 3, HIGHER, "The most in a straight line, less drag"),
+    "trim_lateral_g": Metric("Lateral at trim", "g", 3, HIGHER, "The most with no yaw moment"),
+    "limit_lateral_g": Metric("Lateral at the limit", "g", 3, HIGHER, "The most with any"),
+    "limit_moment": Metric("Yaw moment there", "N m", 0, None, "Under 0 ploughs, over 0 spins"),
+    "control": Metric("Control", "N m/rad", 0, None, "Yaw moment by steering, straight ahead"),
+    "stability": Metric("Stability", "N m/rad", 0, None, "Likewise by sideslip; over 0 restores"),
+    "steering_sensitivity": Metric(
+        "Steering sensitivity", "m/s²/rad", 2, None, "Lateral acceleration by steering, likewise"),
+    "trim_steer_angle": Metric("Road-wheel angle at trim", "rad", 1, None, "Turning left"),
+    "trim_sideslip": Metric("Sideslip at trim", "rad", 1, None, "Turning left"),
+    "trim_control": Metric("Control at trim", "N m/rad", 0, None, "Near 0, the front is spent"),
+    "trim_stability": Metric("Stability at trim", "N m/rad", 0, None, "Over 0 restores"),
+    "max_moment": Metric("Largest yaw moment", "N m", 0, None, "In the diagram: agility"),
     "lap_time": _time("Lap time", "Of the flying lap, or the stage"),
+    "optimal_lap_time": _time("Optimal lap", "Quasi-steady, on the car's own best line"),
+    **{f"{n}_sensitivity": _sensitivity(n) for n in ("mass", "power", "grip", "drag", "downforce")},
     "best_lap_time": _time("Best lap", "The quickest valid lap of the drive"),
     "lap_valid": Metric("Valid lap", "", 0, None, "On the track, upright and uncut"),
     **{f"sector_{n}_time": _time(f"Sector {n}", "Its time") for n in range(1, SECTORS + 1)},
@@ -141,7 +164,7 @@ METRICS = {
     "max_gap_alpha": Metric("Its slip angle", "rad", 1, None, "A's"),
     "max_gap_fz": _force("Its load", "A's"),
     "max_gap_psi": Metric("Its ψ", "", 2, None, "A's"),
-    "speed": Metric("Speed", "m/s", 1, None, "At the start, as a sweep varies it"),
+    "speed": Metric("Speed", "m/s", 1, None, "At the start, or that of an analysis"),
 }
 # fmt: on
 

@@ -1,6 +1,5 @@
 """Running a maneuver or a table of controls, for its metrics, its log and its plots."""
 
-import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -16,17 +15,20 @@ from racer.config.settings import Settings
 from racer.formats.controls import read_controls
 from racer.formats.sources import Sources, plain_value
 from racer.lab.controls_table import ControlsTable
+from racer.lab.limits import ANALYSES
 from racer.lab.maneuvers import MANEUVERS, parts
-from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics
+from racer.lab.maneuvers.parts import OPTIONS, Attempt, Maneuver, Metrics
 from racer.lab.mishaps import CRASHES
 from racer.lab.plots.run import plot_run
 from racer.lab.validity import Judgement, judge
 from racer.physics.channels import WHEELS
 from racer.sim.build import Build
+from racer.sim.controller import Assisted, Controller
 from racer.sim.simulation import LONGEST_RUN, Simulation
 from racer.telemetry.log import Log
 
 What = str | os.PathLike[str] | Mapping[str, Any]  # a maneuver, a controls CSV, or its columns
+WHATS = MANEUVERS | ANALYSES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,12 +99,12 @@ def free_drive(
 
 def find_maneuver(what: What) -> Maneuver:
     """Return a maneuver by name, or one that plays a table of controls."""
-    if isinstance(what, str) and what in MANEUVERS:
-        return MANEUVERS[what]
+    if isinstance(what, str) and what in WHATS:
+        return WHATS[what]
     if isinstance(what, Mapping):
         return _playing("controls", ControlsTable(what))
     if not (Path(what).suffix or Path(what).is_file()):
-        raise InputError(f"there is no maneuver {quoted(what)}. {hint(str(what), MANEUVERS)}")
+        raise InputError(f"there is no maneuver {quoted(what)}. {hint(str(what), WHATS)}")
     table = read_controls(Path(what))
     return _playing(Path(what).name, ControlsTable(table.columns, table.error))
 
@@ -122,31 +124,61 @@ def usual_settings(maneuver: Maneuver) -> dict[str, str]:
     return {} if maneuver.on_circuit else {"track": "flat"}
 
 
-def perform(
-    maneuver: Maneuver, sim: Simulation, speed: float | None = None, duration: float | None = None
-) -> Run:
+def with_options(maneuver: Maneuver, given: Mapping[str, Any]) -> Maneuver:
+    """Return a maneuver with these values of its options, but for those that are None."""
     options = dict(maneuver.options)
-    for name, value, least, most in (
-        ("speed", speed, -200, 200),
-        ("duration", duration, 0, math.inf),
-    ):
+    for name, value in given.items():
         if value is not None and name not in options:
             raise InputError(f"{maneuver.name} takes no {name}")
         if value is not None:
-            options[name] = number(name, value, 0 if maneuver.summary else least, most)
-    if (duration or 0) > LONGEST_RUN:
+            _, least, most = OPTIONS[name]
+            options[name] = number(
+                name, value, 0 if maneuver.summary and name == "speed" else least, most
+            )
+    if (duration := options.get("duration") or 0) > LONGEST_RUN:
         raise InputError(f"a run may last at most 24 hours, not {duration:g} s")
+    return maneuver.remade(**options) if maneuver.remade else replace(maneuver, options=options)
+
+
+def take_options(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Take the maneuver's options out of some keyword arguments."""
+    return {name: arguments.pop(name) for name in OPTIONS if name in arguments}
+
+
+def with_controller(sim: Simulation, maneuver: Maneuver, controller: Any) -> Simulation:
+    if not (chosen := Controller.chosen(controller)):
+        return sim
+    if not maneuver.is_driven:
+        raise InputError(f"nobody drives {maneuver.name}, so it takes no controller. Try lap")
+    return Assisted.riding(sim, chosen)
+
+
+def perform(maneuver: Maneuver, sim: Simulation, controller: Any = None) -> Run:
+    """The simulation's journal is left as that of the log."""
     changes = changed_values(sim.sources)  # before the maneuver lays out its cones
-    attempt = maneuver.drive(sim, **options)
+    usual = WHATS.get(maneuver.name, maneuver).options
+    changes |= {name: value for name, value in maneuver.options.items() if value != usual[name]}
+    sim = with_controller(sim, maneuver, controller)
+    if isinstance(sim, Assisted):
+        changes["controller"] = sim.controller
+    attempt = maneuver.drive(sim, **maneuver.options)
     judgement = vars(judge(maneuver, attempt, sim.build))
     return Run(**judgement, maneuver=maneuver, build=sim.build, log=attempt.log, changes=changes)
 
 
-def run(what: What, speed: float | None = None, duration: float | None = None, **setup: Any) -> Run:
-    """Run a maneuver, or controls from a CSV file or columns. Other arguments are Simulation's.
+def run(
+    what: What,
+    speed: float | None = None,
+    duration: float | None = None,
+    controller: Any = None,
+    **setup: Any,
+) -> Run:
+    """Run a maneuver, an analysis, or controls from a CSV file or columns.
 
-    `speed` [m/s] and `duration` [s] replace the maneuver's own.
+    `speed` [m/s], `duration` [s] and any other of its options replace its own. A `controller`, a
+    function or "FILE.py:FUNCTION", rides with the driver. Other arguments are Simulation's.
     """
-    maneuver = find_maneuver(what)
+    options = {"speed": speed, "duration": duration} | take_options(setup)
+    maneuver = with_options(find_maneuver(what), options)
     settings = {**usual_settings(maneuver), **(setup.pop("settings", None) or {})}
-    return perform(maneuver, Simulation(settings=settings, **setup), speed, duration)
+    return perform(maneuver, Simulation(settings=settings, **setup), controller)

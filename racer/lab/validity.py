@@ -30,7 +30,7 @@ def judge(maneuver: Maneuver, attempt: Attempt, build: Build) -> Judgement:
     with np.errstate(all="ignore"):  # the log of a crash may hold anything
         metrics = {**attempt.metrics, **maneuver.measure(log, build)}
         counted = Log(log.rows[: maneuver.rows_that_count(log)])
-        if mishap := first_mishap(counted, build, maneuver.mishaps):
+        if mishap := maneuver.is_driven and first_mishap(counted, build, maneuver.mishaps):
             row, reason = mishap
             before = maneuver.measure(Log(log.rows[: max(row, 1)]), build)
             metrics |= {name: before[name] for name in maneuver.milestones}
@@ -47,7 +47,7 @@ def judge(maneuver: Maneuver, attempt: Attempt, build: Build) -> Judgement:
     invalid = "; ".join(fault.reason for fault in faults if not fault.by_design) or None
     all_lost = any(fault.spoils is None for fault in faults)
     notes = [fault.reason for fault in faults if fault.by_design and not all_lost]
-    if not mishap:
+    if maneuver.is_driven and not mishap:
         harmless = first_mishap(log, build, LOSS_OF_CONTROL)
         late = harmless and harmless[0] >= len(counted.rows)
         notes += [f"{harmless[1]}{', after the measurement' * bool(late)}"] if harmless else []

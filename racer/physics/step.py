@@ -30,7 +30,7 @@ from racer.physics.vehicle.collision.barriers import barrier_contact
 from racer.physics.vehicle.collision.cones import CONE, knock_cones
 from racer.physics.vehicle.collision.hull import body_contact
 from racer.physics.vehicle.contact import find_road, tire_contact
-from racer.physics.vehicle.holding import HOLD, hold_body
+from racer.physics.vehicle.holding import HOLD, hold_body, work_treadmill
 from racer.physics.vehicle.kinematics import place_wheels
 from racer.physics.vehicle.powertrain.driveline import spin_driveline
 from racer.physics.vehicle.powertrain.engine import run_engine
@@ -142,6 +142,8 @@ def advance(
                     )
                 _integrate(car, tables)
                 if len(holds):
+                    if holds[0].trim.mode:
+                        work_treadmill(spec, state, work, car.patch, opened(holds[0]))
                     hold_body(spec, state, opened(holds[0]))
                 elif cone_count:
                     knock_cones(spec, state, cones)

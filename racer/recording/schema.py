@@ -163,6 +163,8 @@ class Packer:
     def __init__(self) -> None:
         self._shared: dict[str, Shared] = {}
         self._entries: list[StoredDriving | StoredChange] = []
+        self._path: object = None
+        self._plans: dict[bytes, str] = {}  # the names of that path's plans, by their pilots
         self._written: set[str] = set()
         self._latest: dict[type, tuple[Any, str]] = {}  # to save packing the same object again
 
@@ -176,9 +178,11 @@ class Packer:
         table, plan = entry.controls, None
         if isinstance(table, Plan):
             pilot, path, table = entry.controls
-            plan = self._share(
-                entry.controls, lambda: StoredPlan(_records("pilot", pilot), _records("path", path))
-            )
+            if self._path is not path:  # under a controller, one path has many entries
+                self._path, self._plans = path, {}
+            if not (plan := self._plans.get(pilot.tobytes())):
+                stored = StoredPlan(_records("pilot", pilot), _records("path", path))
+                plan = self._plans[pilot.tobytes()] = self._share(stored, lambda: stored)
         rows, torques = table.astype("<f8").tobytes(), table.shape[1] > USUAL_WIDTH
         self._entries.append(StoredDriving(entry.step, entry.elapsed, rows, plan, torques))
 
@@ -218,6 +222,7 @@ class Unpacker:
         self._shared: dict[str, Any] = {}
         self._setups: dict[str, tuple[Sources, Build]] = {}
         self._roads: dict[str, Road] = {}
+        self._plans: dict[str, Plan] = {}
 
     def entries(self, note: Note) -> list[JournalEntry]:
         self._shared |= note.shared
@@ -232,10 +237,12 @@ class Unpacker:
         validation.check_controls(table)
         if stored.plan is None:
             return Driving(stored.step, table, stored.elapsed)
-        part = self._shared[stored.plan]
-        plan = Plan(_array("pilot", part.pilot, PILOT), _array("path", part.path, WAYPOINT), table)
-        validation.check_plan(plan)
-        return Driving(stored.step, plan, stored.elapsed)
+        if stored.plan not in self._plans:
+            part = self._shared[stored.plan]
+            records = _array("pilot", part.pilot, PILOT), _array("path", part.path, WAYPOINT)
+            validation.check_plan(plan := Plan(*records, table))
+            self._plans[stored.plan] = plan
+        return Driving(stored.step, self._plans[stored.plan]._replace(table=table), stored.elapsed)
 
     def _change(self, stored: StoredChange) -> Change:
         if stored.setup not in self._setups:

@@ -73,9 +73,9 @@ _STORED = {
     """,
     "pilot": """
         steers pedals closed spacing speed_ramp wheelbase understeer yaw_gain best_kappa
-        best_tan_alpha
+        best_tan_alpha racing=0 slip_gain=0
     """,
-    "path": "x y tangent_x tangent_y curvature speed effort",
+    "path": "x y tangent_x tangent_y curvature speed effort learnt=0",
     "table": """
         slope_x slope_y friction harmonics has_patch features=0 nodes open=0 measured=0 amplitude
         wave_x wave_y phase patch_friction patch_edge patch_x patch_y feature.length=0

@@ -94,6 +94,7 @@ class Scene(NamedTuple):
     # The first car's rows of channels, oldest first, for its skid marks and the cones that it
     # threw. The last few seconds will do while it is watched; rows later than now are ignored.
     past: NDArray[np.float64] | None = None
+    line: NDArray[np.float64] | None = None  # pieces of a RacingLine
 
 
 class Effects(NamedTuple):

@@ -21,10 +21,10 @@ Steps = NDArray[np.int64]
 
 STEPS_A_CALL = 100_000  # the kernel cannot be interrupted, so it must return this often
 KEEP_CONTROLS: ControlTable = np.zeros((0, USUAL_WIDTH))
-_NO_ROWS, _NO_PILOT, _NO_PATH = np.zeros(0, READINGS), np.zeros(0, PILOT), np.zeros(0, WAYPOINT)
-_NO_MARKS, _NOW = np.zeros(0, np.int64), np.zeros(1, np.int64)
+NO_ROWS, _NO_PILOT, _NO_PATH = np.zeros(0, READINGS), np.zeros(0, PILOT), np.zeros(0, WAYPOINT)
+NO_MARKS, _NOW = np.zeros(0, np.int64), np.zeros(1, np.int64)
 _NO_HOLD = np.zeros(0, HOLD)
-_NO_SHADOW = np.zeros(0, CAR), np.zeros(0, RING), _NO_ROWS
+_NO_SHADOW = np.zeros(0, CAR), np.zeros(0, RING), NO_ROWS
 
 
 def new_rows(count: int) -> NDArray[np.void]:
@@ -106,8 +106,8 @@ class KernelCar:
         controls: ControlTable | Plan,
         steps: int,
         elapsed: int = 0,
-        marks: Steps = _NO_MARKS,
-        rows: NDArray[np.void] = _NO_ROWS,
+        marks: Steps = NO_MARKS,
+        rows: NDArray[np.void] = NO_ROWS,
         shadow: "tuple[KernelCar, NDArray[np.void]] | None" = None,
         hold: NDArray[np.void] = _NO_HOLD,
     ) -> bool:

@@ -137,7 +137,12 @@ def _settled(build: Build, start: Start, controls: ControlTable) -> tuple[Kernel
     state["angular_velocity"] = 0, 0, start.yaw_rate
     state["omega"] = (forward - start.yaw_rate * spec["hub_y"]) / spec["tire"]["radius"]
     state["engine_speed"], state["engine_running"] = spec["idle_speed"], 1
-    hold[0] = state["position"], state["velocity"], up, nose, start.yaw_rate
+    hold["place"], hold["velocity"], hold["yaw_rate"] = (
+        state["position"],
+        state["velocity"],
+        start.yaw_rate,
+    )
+    hold["up"], hold["nose"] = up, nose
     if not car.advance(controls, round(_SETTLING_TIME * spec["step_rate"]), hold=hold):
         raise InputError(f"{build.setup.car.name}: does not settle there. Shorten physics.step")
     return car, up

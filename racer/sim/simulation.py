@@ -22,7 +22,15 @@ from racer.recording.writer import Recorder
 from racer.roads.road import Road
 from racer.sim import initial_state
 from racer.sim.build import Build, build
-from racer.sim.car_data import STEPS_A_CALL, KernelCar, Steps, as_numbers, new_rows
+from racer.sim.car_data import (
+    NO_MARKS,
+    NO_ROWS,
+    STEPS_A_CALL,
+    KernelCar,
+    Steps,
+    as_numbers,
+    new_rows,
+)
 from racer.sim.contact import read_patch
 from racer.sim.controls import Controls, Plan, control_table, controls_in
 from racer.sim.initial_state import Held, Start
@@ -31,7 +39,6 @@ from racer.telemetry.contact_patch import ContactPatch
 from racer.telemetry.log import Log, place_of
 
 LONGEST_RUN = 24 * 3600  # s
-_NO_MARKS, _NO_ROWS = np.zeros(0, np.int64), new_rows(0)
 _RELEASED = Controls()
 
 Controller = Callable[["Simulation"], Controls]
@@ -368,11 +375,11 @@ class Simulation:
         return controls
 
     def _advance(
-        self, steps: int, marks: Steps = _NO_MARKS, rows: NDArray[np.void] = _NO_ROWS
+        self, steps: int, marks: Steps = NO_MARKS, rows: NDArray[np.void] = NO_ROWS
     ) -> None:
-        began, controls, _ = self._journal[-1]  # type: ignore[misc]
-        shadow = self._shadow.attached(_NO_ROWS) if self._shadow else None
-        car, elapsed, self._readings = self._car, self._steps - began, None
+        began, controls, shown = self._journal[-1]  # type: ignore[misc]
+        shadow = self._shadow.attached(NO_ROWS) if self._shadow else None
+        car, elapsed, self._readings = self._car, shown + self._steps - began, None
         try:
             if self._recorder:
                 finite = self._recorder.advance(car, controls, steps, elapsed, marks, rows, shadow)

@@ -1,6 +1,7 @@
 """Channels for other programs: CSV, Parquet and MDF 4, each with units."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -10,15 +11,17 @@ import msgspec
 from racer.common import Numbers
 from racer.config.errors import InputError
 from racer.formats.output import check_output, replacing
-from racer.physics.channels import CHANNEL_NAMES, CHANNELS
+from racer.physics.channels import CHANNELS, Channel
+
+Channels = Sequence[Channel]
 
 
-def to_arrow(rows: Numbers) -> Any:
+def to_arrow(rows: Numbers, channels: Channels) -> Any:
     import pyarrow as pa
 
     fields = [
         pa.field(c.name, pa.float64(), metadata={"unit": c.unit, "meaning": c.meaning})
-        for c in CHANNELS
+        for c in channels
     ]
     # pa.array() would import pandas, where that is installed.
     columns = [
@@ -28,15 +31,15 @@ def to_arrow(rows: Numbers) -> Any:
     return pa.Table.from_arrays(columns, schema=pa.schema(fields))
 
 
-def _write_csv(path: Path, rows: Numbers) -> None:
+def _write_csv(path: Path, rows: Numbers, channels: Channels) -> None:
     from pyarrow import csv
 
     with path.open("wb") as file:
-        file.write(",".join(CHANNEL_NAMES).encode() + b"\n")
-        csv.write_csv(to_arrow(rows), file, csv.WriteOptions(include_header=False))
+        file.write(",".join(c.name for c in channels).encode() + b"\n")
+        csv.write_csv(to_arrow(rows, channels), file, csv.WriteOptions(include_header=False))
 
 
-def _describe_csv(path: Path) -> None:
+def _describe_csv(path: Path, channels: Channels) -> None:
     """Put units and meanings beside a CSV, as "CSV on the Web" does, leaving its header plain."""
     columns = [
         {
@@ -45,7 +48,7 @@ def _describe_csv(path: Path) -> None:
             "schema:unitText": c.unit,
             "dc:description": c.meaning,
         }
-        for c in CHANNELS
+        for c in channels
     ]
     about = {
         "@context": "http://www.w3.org/ns/csvw",
@@ -56,21 +59,23 @@ def _describe_csv(path: Path) -> None:
         draft.write_bytes(msgspec.json.format(msgspec.json.encode(about)))
 
 
-def _write_parquet(path: Path, rows: Numbers) -> None:
+def _write_parquet(path: Path, rows: Numbers, channels: Channels) -> None:
     from pyarrow import parquet
 
     with path.open("wb") as file:
-        parquet.write_table(to_arrow(rows), file)
+        parquet.write_table(to_arrow(rows, channels), file)
 
 
-def _write_mdf(path: Path, rows: Numbers) -> None:
+def _write_mdf(path: Path, rows: Numbers, channels: Channels) -> None:
+    if channels[0].name != "t":
+        raise InputError("MDF holds signals in time, and this log has none. Use .csv or .parquet")
     try:
         from asammdf import MDF, Signal
     except ImportError:
         raise InputError('MDF export needs the mdf extra: pip install ".[mdf]"') from None
     signals = [
         Signal(values + 0.0, rows[:, 0] + 0.0, channel.unit, channel.name, comment=channel.meaning)
-        for channel, values in zip(CHANNELS[1:], rows.T[1:], strict=True)
+        for channel, values in zip(channels[1:], rows.T[1:], strict=True)
     ]
     with MDF(version="4.10") as measurement, path.open("w+b") as file:
         measurement.append(signals, comment="Racer", common_timebase=True)
@@ -80,11 +85,11 @@ def _write_mdf(path: Path, rows: Numbers) -> None:
 EXPORTS = {".csv": _write_csv, ".parquet": _write_parquet, ".mf4": _write_mdf}
 
 
-def export(path: Path, rows: Numbers) -> None:
+def export(path: Path, rows: Numbers, channels: Channels = CHANNELS) -> None:
     """Write the kind of file that the name's ending asks for."""
     check_output(path, endings=EXPORTS)
     suffix = path.suffix.lower()
     with replacing(path) as draft:
-        EXPORTS[suffix](draft, rows)
+        EXPORTS[suffix](draft, rows, channels)
     if suffix == ".csv":
-        _describe_csv(path)
+        _describe_csv(path, channels)

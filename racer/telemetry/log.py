@@ -10,7 +10,7 @@ import numpy as np
 from racer.common import Numbers
 from racer.config.errors import InputError, hint, quoted
 from racer.formats.output import check_output
-from racer.physics.channels import CHANNEL_NAMES, CHANNELS
+from racer.physics.channels import CHANNEL_NAMES, CHANNELS, Channel
 from racer.telemetry.container import read_container
 from racer.telemetry.exports import EXPORTS, export, to_arrow
 
@@ -21,29 +21,39 @@ CHANNEL_PLACES = {name: place for place, name in enumerate(CHANNEL_NAMES)}
 class UnknownChannelError(InputError, KeyError):
     """Bad input that is also a KeyError, so that `in` and `get` work."""
 
-    def __init__(self, name: object) -> None:
-        super().__init__(name)
+    def __init__(self, name: object, known: Sequence[str] = CHANNEL_NAMES) -> None:
+        super().__init__(name, known)
 
     def __str__(self) -> str:
-        name = self.args[0]
-        return f"there is no channel {quoted(name)}. {hint(str(name), CHANNEL_NAMES)}".rstrip()
+        name, known = self.args
+        return f"there is no channel {quoted(name)}. {hint(str(name), known)}".rstrip()
 
 
-def place_of(channel: str) -> int:
+def place_of(channel: str, places: Mapping[str, int] = CHANNEL_PLACES) -> int:
     try:
-        return CHANNEL_PLACES[channel]
+        return places[channel]
     except (KeyError, TypeError):
-        raise UnknownChannelError(channel) from None
+        raise UnknownChannelError(channel, [*places]) from None
 
 
 class Log(Mapping[str, Numbers]):
     """Maps each channel's name to its values in time order: `log["speed"]`."""
 
+    channels: Sequence[Channel] = CHANNELS
+    _places = CHANNEL_PLACES
+
     def __init__(
         self, rows: Numbers, history: Callable[[Path, Numbers], None] | None = None
     ) -> None:
-        self.rows = rows  # by time, then in the order of CHANNELS
+        self.rows = rows  # by time, then in the order of `channels`
         self._history = history  # saves rows with the journal that led to them
+
+    @classmethod
+    def of(cls, columns: Mapping[Channel, Any]) -> "Log":
+        """Return a log of other channels than a drive's."""
+        log = cls(np.column_stack([np.ravel(values) for values in columns.values()]).astype(float))
+        log.channels, log._places = [*columns], {c.name: n for n, c in enumerate(columns)}
+        return log
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Log":
@@ -58,34 +68,35 @@ class Log(Mapping[str, Numbers]):
         )
 
     def __getitem__(self, channel: str) -> Numbers:
-        return self.rows[:, place_of(channel)]
+        return self.rows[:, place_of(channel, self._places)]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(CHANNEL_NAMES)
+        return iter(self._places)
 
     def __len__(self) -> int:
-        return len(CHANNEL_NAMES)
+        return len(self._places)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Log) and np.array_equal(self.rows, other.rows)
 
     def __repr__(self) -> str:
-        return f"<Log of {len(self.rows)} rows, {self['t'][0]:g} to {self['t'][-1]:g} s>"
+        span = f", {self['t'][0]:g} to {self['t'][-1]:g} s" if "t" in self else ""
+        return f"<Log of {len(self.rows)} rows{span}>"
 
     @property
     def units(self) -> dict[str, str]:
-        return {channel.name: channel.unit for channel in CHANNELS}
+        return {channel.name: channel.unit for channel in self.channels}
 
     def to_arrow(self) -> Any:
         """Return a pyarrow Table, with each field's unit and meaning in its metadata."""
-        return to_arrow(self.rows)
+        return to_arrow(self.rows, self.channels)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .racer recording, with the journal since the reset; or .csv, .parquet or .mf4."""
         target = Path(path)
         check_output(target, endings=LOG_SUFFIXES)
         if target.suffix.lower() in EXPORTS:
-            export(target, self.rows)
+            export(target, self.rows, self.channels)
         elif self._history:
             self._history(target, self.rows)
         else:

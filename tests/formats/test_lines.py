@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import racer
 from racer import InputError, InputNote, InputWarning, Simulation
+from racer.driver.optimum.course import course_of
 from tests.formats.tracks import (
     KIDNEY_LENGTH,
     convert_circuit,
@@ -55,7 +56,9 @@ def test_loggers_files_give_one_lap(name):
 def test_real_logs_give_their_circuits(name, length):
     lap = racer.run("lap", track=shared_file(f"logs/formats/{name}"))
     assert lap.build.road.length == pytest.approx(length, rel=0.05) and not lap.build.road.is_open
-    assert lap.metrics["lap_valid"] and abs(lap.log["az"]).max() < 4
+    assert lap.metrics["lap_valid"]
+    course = course_of(lap.build.road, 0)  # the noise in a logger's heights makes no jumps
+    assert abs(course.ground(course.centre).dip).max() < 1 / 200
 
 
 def test_a_real_log_of_half_a_lap_says_so():
@@ -65,7 +68,7 @@ def test_a_real_log_of_half_a_lap_says_so():
 
 def test_an_overlap_is_trimmed():
     lap = racer.run("lap", track=FILES / "past_the_start.csv")
-    assert lap.metrics["lap_time"] == pytest.approx(38.6, abs=0.2)
+    assert lap.build.road.length == pytest.approx(801, abs=1.5) and lap.metrics["lap_valid"]
 
 
 @pytest.mark.parametrize("seed", range(30))

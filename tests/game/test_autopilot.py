@@ -7,7 +7,7 @@ import pytest
 
 from racer.cli.main import main
 from racer.config.errors import InputError
-from racer.driver.speed_profile import lap_plan
+from racer.driver.laps import lap_plan
 from racer.game.app import loading, play
 from racer.game.core import autopilot
 from tests.game.playing import hold, play_for, tap

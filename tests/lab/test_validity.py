@@ -7,9 +7,12 @@ import pytest
 
 import racer
 from racer.cli.main import main
+from racer.driver.laps import lap_plan
 from racer.formats.library import CAR
 from racer.lab.maneuvers import MANEUVERS
-from tests.support import write_toml
+from racer.lab.maneuvers.parts import Attempt
+from racer.lab.validity import judge
+from racer.telemetry.log import Log
 
 TALL = {"car.body.cg_height": 1.2}
 ICY_HILL = {"track.road.slope": [0.2, 0], "environment.grip": 0.2}
@@ -84,24 +87,21 @@ def test_a_floor_that_touches_is_mentioned():
     assert run.log["impact_force"].max() > 100 and "floor touched" in run.notes[0]
 
 
-def test_a_lap_in_which_the_car_turns_over_is_not_valid(tmp_path):
-    ramp = {"x": 100, "y": 3.5, "height": 1.5, "rise": 5, "fall": 1, "width": 6.5, "rounding": 0.2}
-    stage = {
-        "points": [[x, 0, 0, 12, 0] for x in (0, 60, 120, 180)],
-        "closed": False,
-        "barrier": 20,
-    }
-    track = write_toml(tmp_path / "ramp.toml", {"circuit": stage, "features": [ramp]})
-    lap = racer.run("lap", car="rally", track=track)
+def test_a_lap_in_which_the_car_turns_over_is_not_valid():
+    sim = racer.Simulation(car="hatch", settings=TALL)
+    log = sim.run(lap_plan(racer.Simulation(car="hatch")), 30)  # the usual car's plan
+    lap = judge(MANEUVERS["lap"], Attempt(log), sim.build)
     assert not lap.metrics["lap_valid"] and lap.metrics["lap_time"] is None
     assert "rolled over" in lap.invalid
 
 
 def test_a_cone_that_falls_in_the_run_up_is_not_the_laps():
-    run_up = racer.run("lap").log
-    row = (run_up["lap"] == 0).sum() - 100
-    lap = racer.run("lap", settings={"track.cones": [[run_up["x"][row], run_up["y"][row]]]})
-    assert lap.log["cones_hit"][lap.log["lap"] == 0].max() == 1 and lap.metrics["cones_hit"] == 0
+    lap = racer.run("lap")
+    log = Log(lap.log.rows.copy())
+    log["cones_hit"][(log["lap"] == 0).sum() - 100 :] = 1
+    assert MANEUVERS["lap"].measure(log, lap.build)["cones_hit"] == 0
+    log["cones_hit"][-300:] = 2
+    assert MANEUVERS["lap"].measure(log, lap.build)["cones_hit"] == 1
 
 
 def random_changes(rng):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import racer
-from racer.driver.speed_profile import lap_plan
+from racer.driver.laps import lap_plan
 from racer.formats.library import TRACK
 from racer.physics.road import APRON, GRAVEL
 

@@ -12,6 +12,7 @@ from racer.game.app.drive_screen import DriveScreen
 from racer.game.app.player import Player
 from racer.game.app.screen import Screen
 from racer.game.app.window import Window
+from racer.game.core.guide import Guide
 from racer.game.core.script import Script
 from racer.game.core.session import Session
 from racer.game.core.twin import apart
@@ -65,6 +66,7 @@ class Game(DriveScreen):
         self.cockpit = Cockpit(self)
         telemetry = player.settings.telemetry
         Session.__init__(self, sim, telemetry, player.choices, pair, ghost, record, script)
+        self.guide = Guide(lambda words: self.notices.post(words, "guide"))
         self._next: Screen | None = None
         self._own_page, self._shown_page = "", ""
 
@@ -157,7 +159,10 @@ class Game(DriveScreen):
                 ShownCar(replace(CarLook.of(twin.build.setup), ghost_paint=_TWIN_PAINT), now)
             )
         patches = self.rewind.moment.snapshot if rewinding else sim
-        return Scene(sim.road, [car], sim.cones, ghosts), Readout(
+        guided = self.settings.graphics.racing_line and not self.lesson
+        line = self.guide.line(sim.build, channels) if guided else None
+        outlined = guided or self.page == "chassis"
+        return Scene(sim.road, [car], sim.cones, ghosts, line=line), Readout(
             channels,
             self.stepper.history,
             sim.setup.car,
@@ -178,6 +183,8 @@ class Game(DriveScreen):
             shadow=None if rewinding else sim.shadow_channels(),
             rival=self.sides.rival(twin_apart),
             ghost=ghost.gap(channels) if ghost else None,
+            optimum=self.guide.gap(sim.build, channels) if guided else None,
+            envelope=self.guide.outline(sim.build, channels) if outlined else None,
             prompt=self.naming.prompt if self.naming else None,
         )
 

@@ -140,6 +140,8 @@ class Screen(ABC):
                 if control == "camera":
                     where = ", in the 3D view" * (self.view != "3d")
                     self.notices.post(f"{following.capitalize()} camera{where}", "camera")
+            case "line":
+                self.choose("graphics.racing_line", not graphics.racing_line)
             case "arrows":
                 self.choose("graphics.force_arrows", not graphics.force_arrows)
             case "fullscreen":

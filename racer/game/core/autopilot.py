@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from racer.config.errors import InputError
-from racer.driver.speed_profile import lap_plan
+from racer.driver.laps import lap_plan
 from racer.game.core.background import in_background
 from racer.sim.build import Build
 from racer.sim.controls import Plan

@@ -1,21 +1,20 @@
 """A user's own Python function at the wheel."""
 
-import sys
 import traceback
-import types
 from collections.abc import Callable
 from pathlib import Path
 
-from racer.config.errors import InputError, hint, quoted, reason
+from racer.config.errors import InputError, quoted, reason
+from racer.sim.controller import function_in
 from racer.sim.controls import Controls
 from racer.sim.simulation import Simulation
-
-_MODULE = "racer_driver"
 
 
 def _reported(error: BaseException) -> str:
     """Print the traceback from the user's own code on, and return its last line."""
-    own = error.__traceback__ and error.__traceback__.tb_next
+    own = error.__traceback__
+    while own and own.tb_frame.f_globals.get("__name__", "").startswith("racer."):
+        own = own.tb_next
     traceback.print_exception(type(error), error, own)
     return traceback.format_exception_only(error)[-1].strip()
 
@@ -62,16 +61,9 @@ class Script:
         raise InputError(f"{self.name} failed at {sim['t']:.2f} s, so you have the car: {problem}")
 
     def _load(self, source: bytes) -> Callable[[Simulation], object]:
-        module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
-        module.__file__ = str(self._path)
-        if (folder := str(self._path.resolve().parent)) not in sys.path:
-            sys.path.append(folder)  # for the modules beside it
         try:
-            exec(compile(source, self._path, "exec"), vars(module))
+            return function_in(self._path, self._function_name, source)
+        except InputError:
+            raise
         except (Exception, SystemExit) as error:
             raise InputError(f"{self._path}: cannot be run: {_reported(error)}") from None
-        if not callable(function := vars(module).get(self._function_name)):
-            own = [n for n, v in vars(module).items() if getattr(v, "__module__", "") == _MODULE]
-            advice = hint(self._function_name, own)
-            raise InputError(f"{self._path}: has no function {self._function_name!r}. {advice}")
-        return function

@@ -70,6 +70,7 @@ PRESSED = {
     "auto_clutch": Control("Automatic clutch on or off", ("4",)),
     "steering_aid": Control("Steering aid on or off", ("5",)),
     "stability_control": Control("Stability control on or off", ("6",)),
+    "line": Control("Racing line on or off", ("7",)),
     "tune": Control("Tuning sliders on or off", ("Tab",), "Left stick press"),
     "slider_up": Control("Tuning: the slider above", ("PageUp",)),
     "slider_down": Control("Tuning: the slider below", ("PageDown",)),

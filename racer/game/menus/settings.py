@@ -68,6 +68,7 @@ def graphics_page(screen: Screen) -> Page:
             setting(screen, "graphics.overlays", "Overlays"),
             setting(screen, "graphics.units", "Speed in"),
             setting(screen, "graphics.minimap", "Minimap"),
+            setting(screen, "graphics.racing_line", "Racing line"),
             setting(screen, "graphics.force_arrows", "Force arrows"),
             setting(screen, "graphics.skid_marks", "Skid marks"),
             setting(screen, "graphics.smoke", "Smoke"),

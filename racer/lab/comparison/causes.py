@@ -75,7 +75,7 @@ def _on_a_lap(a: Side, b: Side) -> str:
     if carried / faster.mean() > 0.4 and "turn" in where and 3.6 * abs(carried) >= 0.05:
         way = "faster" if carried > 0 else "slower"
         causes.append(f"it is {METRICS['speed'].words(abs(carried))} {way} at the apex")
-    if carried / faster.mean() < 0.8:
+    if carried / faster.mean() < 0.8 and a.is_driven:
         kind = "braking force" if is_entry else "drive"
         causes.append(_through(a, b, [places] * 2, whole < 0, kind))
     cause = " and ".join(filter(None, causes))

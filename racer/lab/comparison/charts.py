@@ -80,12 +80,16 @@ def chart_data(result: Result, partings: Sequence[Parting]) -> dict[str, Any]:
     by_distance = is_lap or (first.mode == "line" and (is_free or len(road.cones) > 0))
     gap = "lost" if by_distance else "ahead" if a.maneuver and a.maneuver.is_straight else "apart"
     has_gap = first.mode == "inputs" or (first.mode == "line" and (by_distance or gap == "ahead"))
+    traces = [t for t in _CAR_TRACES if a.is_driven or (is_lap and t.series in a.log)]
     every = math.ceil(sum(len(side.stretch.time) for side in sides) / MOST_ROWS)
     packed = []
     for side in sides:
-        series = _series(side.stretch.log)
+        log = side.stretch.log
+        scaled = (name for name in (*_SCALES, "x", "y") if name in log)
+        series = _series(log) if a.is_driven else {n: _SCALES.get(n, 1) * log[n] for n in scaled}
         series["along"] = side.stretch.distance if by_distance else side.stretch.time
-        series["gap_along"], series["gap"] = _gap(gap, a.stretch, side.stretch)
+        if traces:
+            series["gap_along"], series["gap"] = _gap(gap, a.stretch, side.stretch)
         packed.append({name: _packed(values, every) for name, values in series.items()})
     return {
         "names": [side.name for side in sides],
@@ -95,15 +99,15 @@ def chart_data(result: Result, partings: Sequence[Parting]) -> dict[str, Any]:
         "every": every,
         "shadowed": first.mode == "slip",
         "gap": _GAPS[gap] if has_gap else None,
-        "traces": _TIRE_TRACES if first.mode == "slip" else _CAR_TRACES,
-        "wheels": list(_WHEEL_NAMES.items()),
+        "traces": _TIRE_TRACES if first.mode == "slip" else traces,
+        "wheels": list(_WHEEL_NAMES.items()) * a.is_driven,
         "sides": packed,
         "marks": _marks(road) if is_lap else [],
         "edges": [
             [_thinned(axis) for axis in edge] for edge in (road.edges() if road.length else [])
         ],
         "cones": [_packed(road.cones[axis], 1) for axis in "xy"],
-        "jumps": [(_jumps(side.stretch.log) // every + 1).tolist() for side in sides],
+        "jumps": [(_jumps(side.stretch.log) // every + 1).tolist() for side in sides if traces],
         "own": _own_charts(sides) if first.mode != "slip" else [],
         "laws": [
             [title, label, *map(_thinned, (alphas, ys, gaps.ravel(), *visited))]
@@ -146,16 +150,15 @@ def _marks(road: Road) -> list[dict[str, Any]]:
 def _own_charts(sides: Sequence[Side]) -> list[dict[str, Any]]:
     """Return a plot for each curve of the maneuver's own charts that is no plain trace."""
     plots = []
-    for chart in sides[0].maneuver.charts if sides[0].maneuver else ():
-        if chart.in_reports:
+    if maneuver := sides[0].maneuver:
+        for chart in (*maneuver.report_charts, *(c for c in maneuver.charts if c.in_reports)):
             with np.errstate(all="ignore"):  # the log of a crash may hold anything
                 curves = [chart.curves(side.log) for side in sides]
+            axes = {"x": chart.x_label, "y": chart.y_label, "toScale": chart.style == "to scale"}
             for name in curves[0]:
                 title = chart.title + f": {name}" * (len(curves[0]) > 1)
                 lines = [[*map(_thinned, each[name])] for each in curves]
-                plots.append(
-                    {"title": title, "x": chart.x_label, "y": chart.y_label, "lines": lines}
-                )
+                plots.append({"title": title, "lines": lines} | axes)
     return plots
 
 

@@ -19,14 +19,13 @@ _STEPS_AT_ONCE = 5000  # since every step's whole row is read
 _LAST_ROWS = round(5 * RATE) + 1  # by which a maneuver says whether it is over
 
 
-def same_inputs(drive: Drive, b: Changes, duration: float | None) -> Answer:
-    """`duration` [s] is the most that B goes on alone, to finish a maneuver that A has finished."""
+def same_inputs(drive: Drive, b: Changes) -> Answer:
     entries, steps, maneuver = without_plans(drive), drive.row_steps, drive.maneuver
     playback = Playback(entries, Rebuilder(b))
     tables, notes = playback.build, []
     log = Log(rows_at(playback, steps, drive.step_rate))
     if maneuver and maneuver.is_over and maneuver.is_over(Log(drive.log.rows[-_LAST_ROWS:])):
-        longest = maneuver.options["duration"] if duration is None else duration
+        longest = maneuver.options["duration"]  # that B goes on alone
         log = _finished(playback, log, maneuver.is_over, longest, drive.step_rate)
         if alone := log["t"][-1] - drive.log["t"][-1]:
             notes.append(f"B kept A's last controls for {alone:g} s more, to finish the maneuver.")

@@ -1,19 +1,20 @@
 """The `line` mode: the computer driver takes B along A's path."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from racer.common import Numbers
 from racer.config.errors import InputError
 from racer.driver import paths
+from racer.driver.laps import flying_lap
 from racer.driver.limits import RATE, Pilot
-from racer.driver.speed_profile import flying_lap, lap_plan
 from racer.formats.sources import Sources
 from racer.lab.comparison.subjects import Answer, Changes, Drive, driven, rows_at
 from racer.lab.maneuvers.lap import LAP
 from racer.lab.maneuvers.parts import Attempt
-from racer.lab.runs import perform
+from racer.lab.runs import perform, with_controller
 from racer.lab.validity import judge
 from racer.recording.journal import Driving, JournalEntry
 from racer.recording.replay import Playback, Rebuilder
@@ -30,22 +31,29 @@ _STRIDE_ROWS = 5  # between looks at whether B has arrived
 _OWN_PACE = "B laps on A's line at its own pace, from its measured grip and its own practice."
 
 
-def same_line(
-    drive: Drive, b: Changes, sources: Sources, speed: float | None, duration: float | None
-) -> Answer:
+def lap_beside(drive: Drive, sim: Simulation, like: Build | None = None) -> Answer:
+    """Lap on A's line. Between cones, another body needs a line of its own."""
+    *_, last = drive.entries
+    assert isinstance(last, Driving) and isinstance(last.controls, Plan)
+    a, b = drive.setups[0].build.spec, sim.build.spec
+    fits = not len(sim.road.cones) or np.allclose(a["spheres"], b["spheres"], atol=0.03)
+    log = flying_lap(sim, last.controls.path if fits else None, like)
+    note = _OWN_PACE if fits else "B's body differs from A's, so it takes its own line."
+    return Answer(log, judge(LAP, Attempt(log), like or sim.build), [note])
+
+
+def same_line(drive: Drive, b: Changes, sources: Sources, controller: Any) -> Answer:
     """`sources` are B's at the start."""
-    if drive.maneuver is LAP:
-        sim, (*_, last) = Simulation(config=sources), drive.entries
-        assert isinstance(last, Driving) and isinstance(last.controls, Plan)
-        log = flying_lap(sim, lap_plan(sim, last.controls.path))
-        return Answer(log, judge(LAP, Attempt(log), sim.build), [_OWN_PACE])
     if drive.maneuver and drive.maneuver.summary:
         try:
-            run = perform(drive.maneuver, Simulation(config=sources), speed, duration)
+            sim = Simulation(config=sources)
+            if drive.maneuver.name == LAP.name:
+                return lap_beside(drive, with_controller(sim, LAP, controller))
+            run = perform(drive.maneuver, sim, controller)
         except InputError as error:
             raise InputError(f"b: {error}") from None
         note = "B does the maneuver afresh, with the steering and pedals that it needs for it."
-        return Answer(run.log, run, [note])
+        return Answer(run.log, run, [note] * drive.maneuver.is_driven)
     if not drive.setups[0].build.road.is_open and (lap := _best_lap(drive)):
         return _lapped(drive, b, lap)
     return _followed(drive, b)
@@ -77,7 +85,7 @@ def _lapped(drive: Drive, b: Changes, lap: slice) -> Answer:
     a, start = _as_first_lap(drive.log.rows[lap]), drive.log["t"][lap.start]
     change = [c for c in drive.setups if c.step <= start * drive.step_rate][-1]
     sim = Simulation(config=change.sources, settings=b)
-    log = flying_lap(sim, lap_plan(sim, _path_of(a, closed=True)[0]))
+    log = flying_lap(sim, _path_of(a, closed=True)[0])
     log = _as_first_lap(log.rows[(log["lap"] > 0).argmax() :]) if log["lap"].any() else log
     notes = [
         f"A is the drive's best unbroken lap, from {start:.1f} s. If a person drove it, the "

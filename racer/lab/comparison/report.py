@@ -29,12 +29,13 @@ def write_report(result: Result, path: Path) -> None:
         loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True, undefined=jinja2.StrictUndefined
     )
     pages.filters["as_text"] = _as_text
-    first, partings = result.pairs[0], [where_laws_part(pair.a, pair.b) for pair in result.pairs]
+    first = result.pairs[0]
+    partings = [where_laws_part(pair.a, pair.b) for pair in result.pairs if first.a.is_driven]
     page = pages.get_template("report.html").render(
         result=result,
         first=first,
         summary=first.a.maneuver.summary if first.a.maneuver else "",
-        question=MODES[first.mode],
+        question=MODES[first.mode] * first.a.is_driven,
         remarks=remarks_on(result),
         notes=notes_on(result),
         tables=tables_of(result),

@@ -12,19 +12,29 @@ import numpy as np
 from racer.config.errors import InputError, hint, quoted
 from racer.formats.sources import Reference, Sources
 from racer.lab.comparison.inputs_mode import same_inputs
-from racer.lab.comparison.line_mode import same_line
+from racer.lab.comparison.line_mode import lap_beside, same_line
 from racer.lab.comparison.result import MODES, Comparison, Ranking, Result
 from racer.lab.comparison.sides import Side
 from racer.lab.comparison.slip_mode import same_slips
 from racer.lab.comparison.subjects import Changes, is_recording, performed, replayed
 from racer.lab.divergence import Divergence, first_divergence, tolerances_for
-from racer.lab.maneuvers.parts import Maneuver, Metrics
-from racer.lab.runs import What, changed_values, find_maneuver, perform, usual_settings
+from racer.lab.maneuvers.lap import LAP
+from racer.lab.maneuvers.parts import OPTIONS, Maneuver, Metrics
+from racer.lab.runs import (
+    What,
+    changed_values,
+    find_maneuver,
+    perform,
+    usual_settings,
+    with_controller,
+    with_options,
+)
 from racer.lab.sweeps.design import Design
 from racer.lab.validity import Judgement
 from racer.physics.channels import CHANNEL_NAMES
 from racer.recording.reader import Recording
 from racer.sim.build import Build, build
+from racer.sim.controller import Controller
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
@@ -52,23 +62,37 @@ def compare(
     settings: Changes | None = None,
     config: Reference | Sources | None = None,
     vary: Changes | None = None,
+    controller: Any = None,
+    **options: float | None,
 ) -> Result:
     """Drive a maneuver, a table of controls or a recording on two setups, or rank more.
 
     `a` and `b` map dotted keys to values. Each is laid over the common setup, which the other
     arguments give as for `racer.run`. In their place, `vary` maps one key to its values. `mode` is
-    "inputs", "line" or "slip"; unless given, "line" where a driver closes the loop.
+    "inputs", "line" or "slip"; unless given, "line" where a driver closes the loop. A side's own
+    `controller` is a key like any other.
     """
     if mode is not None and (not isinstance(mode, str) or mode not in MODES):
         raise InputError(f"there is no mode {quoted(mode)}. {hint(str(mode), MODES)}")
     changes = [_changes("a", a), _changes("b", b)] if vary is None else _varied(vary, a, b)
+    options |= {"speed": speed, "duration": duration}
+    for name in options.keys() - OPTIONS.keys():
+        raise TypeError(f"compare() got an unexpected keyword argument {name!r}")
+    riders = [Controller.chosen(own.get("controller", controller)) for own in changes]
+    labels = [
+        own | {"controller": str(rider or "none")} if "controller" in own else own
+        for own, rider in zip(changes, riders, strict=True)
+    ]
+    changes = [{key: v for key, v in own.items() if key != "controller"} for own in changes]
     named = {"car": car, "track": track, "tire": tire, "tire_model": tire_model}
     chosen = named | {"friction_circle_method": friction_circle_method}
     given = {key: value for key, value in chosen.items() if value is not None}
     common = _laid_over(_changes("settings", settings), given)
 
     if is_recording(what):
-        for option, value in (("speed", speed), ("duration", duration), ("config", config)):
+        for option, value in (
+            options | {"config": config, "controller": any(riders) or None}
+        ).items():
             if value is not None:
                 raise InputError(
                     f"a recording brings its own setup and drive, so takes no {option}"
@@ -81,8 +105,8 @@ def compare(
         laid = [_laid_over(common, own) for own in changes]
         drive = replayed(recording, laid[0])
     else:
-        maneuver = find_maneuver(what)
-        mode = mode or ("line" if maneuver.has_driver else "inputs")
+        maneuver = with_options(find_maneuver(what), options)
+        mode = _mode_for(maneuver, mode, any(riders))
         if not isinstance(config, Sources):
             files = [] if config is None else [config]
             config = Sources.read(files).changed(usual_settings(maneuver))
@@ -90,7 +114,7 @@ def compare(
         tables = _built(sources, changes, mode)
         if mode != "line" or not maneuver.summary:
             _check_steps(*tables)
-        drive = performed(maneuver, sources, changes[0], speed, duration)
+        drive = performed(maneuver, sources, changes[0], riders[0])
         if (road := drive.setups[0].build.road).track.cones != tables[0].setup.track.cones:
             tables = [replace(each, road=road) for each in tables]  # to show the maneuver's cones
 
@@ -98,30 +122,43 @@ def compare(
         def with_mass(mass: float) -> Metrics:
             assert maneuver
             own = sources.changed(laid[n]).changed({"car.body.mass": mass})
-            return perform(maneuver, Simulation(config=own), speed, duration).metrics
+            if maneuver.name != LAP.name:
+                return perform(maneuver, Simulation(config=own), riders[n]).metrics
+            sim = with_controller(Simulation(config=own), LAP, riders[n])
+            return lap_beside(drive, sim, tables[n]).judgement.metrics
 
-        is_driven = maneuver and maneuver.summary and mode != "slip"
-        scatter = with_mass if is_driven else None
-        return Side(ascii_uppercase[n], changes[n], tables[n], log, judgement, maneuver, scatter)
+        is_driven = drive.maneuver and drive.maneuver.summary and drive.maneuver.is_driven
+        scatter = with_mass if is_driven and mode != "slip" else None
+        return Side(ascii_uppercase[n], labels[n], tables[n], log, judgement, maneuver, scatter)
 
     pairs: list[Comparison] = []
     for n in range(1, len(changes)):
         if mode == "inputs":
-            answer = same_inputs(drive, laid[n], duration)
+            answer = same_inputs(drive, laid[n])
         elif mode == "line":
-            answer = same_line(drive, laid[n], sources.changed(changes[n]), speed, duration)
+            answer = same_line(drive, laid[n], sources.changed(changes[n]), riders[n])
         else:
             answer = same_slips(drive, laid[n])
         driven = answer.maneuver or drive.maneuver
         first = pairs[0].a if pairs else side(0, *answer.a or (drive.log, drive.judgement), driven)
         other = side(n, answer.log, answer.judgement, driven)
         notes = answer.notes + [_JUMPS] * (len(drive.setups) > 1)
-        found = _divergence(first.log, other.log, mode)
-        shared = changed_values(sources)
+        found = _divergence(first.log, other.log, mode) if first.is_driven else None
+        shared = changed_values(sources) | {k: v for k, v in options.items() if v is not None}
+        shared |= {"controller": str(Controller.chosen(controller))} if controller else {}
         pairs.append(
             Comparison(name, mode, first, other, found, notes, answer.disagreement, shared)
         )
     return pairs[0] if vary is None else Ranking(next(iter(vary)), pairs)
+
+
+def _mode_for(maneuver: Maneuver, mode: str | None, has_controller: bool) -> str:
+    if not maneuver.is_driven and mode not in (None, "line"):
+        raise InputError(f"nobody drives {maneuver.name}, so it has no {mode} mode")
+    if has_controller and (mode not in (None, "line") or not maneuver.summary):
+        raise InputError("a controller answers to its own car, so it needs a maneuver's line mode")
+    afresh = maneuver.has_driver or has_controller or not maneuver.is_driven
+    return mode or ("line" if afresh else "inputs")
 
 
 def _divergence(a: Log, b: Log, mode: str) -> Divergence | None:

@@ -41,7 +41,12 @@ class Comparison:
 
     @functools.cached_property
     def verdict(self) -> Verdict:
-        return judge_pair(self.a, self.b, not self.first_divergence, self.disagreement)
+        is_same = not self.first_divergence if self.a.is_driven else self.a.log == self.b.log
+        return judge_pair(self.a, self.b, is_same, self.disagreement)
+
+    @property
+    def heading(self) -> str:
+        return self.what + f", {self.mode} mode" * self.a.is_driven
 
     @property
     def differences(self) -> list[Difference]:

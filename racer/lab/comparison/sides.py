@@ -46,6 +46,10 @@ class Side:
         return self.build.summary
 
     @property
+    def is_driven(self) -> bool:
+        return not self.maneuver or self.maneuver.is_driven
+
+    @property
     def label(self) -> str:
         return listed(self.changes) or "unchanged"
 

@@ -31,13 +31,17 @@ class Stretch:
 
 def stretch_of(log: Log, maneuver: Maneuver | None, tables: Build) -> Stretch:
     """A maneuver's ends before any crash, whose jolt would flatten every plot."""
+    if maneuver and not maneuver.is_driven:
+        if maneuver.on_circuit:
+            return Stretch(log, log["t"], log["lap_distance"], is_lap=True)
+        return Stretch(log, rows := np.arange(float(len(log.rows))), rows)
     if maneuver and maneuver.summary:
         if crash := first_mishap(log, tables, CRASHES):
             log = Log(log.rows[: max(crash[0], 2)])
         if maneuver.on_circuit and (log["lap"] == 1).any():
             return _lap(log, tables.road)
-        rows = log.rows[maneuver.shown_rows(log)]
-        log = Log(rows) if len(rows) > 1 else log
+        shown = log.rows[maneuver.shown_rows(log)]
+        log = Log(shown) if len(shown) > 1 else log
     return Stretch(log, log["t"], driven(log))
 
 

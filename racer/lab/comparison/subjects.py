@@ -13,9 +13,8 @@ from racer.config.errors import warn
 from racer.formats import kinds
 from racer.formats.sources import Sources
 from racer.lab.divergence import first_divergence, tolerances_for
-from racer.lab.maneuvers import MANEUVERS
 from racer.lab.maneuvers.parts import Attempt, Maneuver, Metrics
-from racer.lab.runs import What, free_drive, general_metrics, perform
+from racer.lab.runs import WHATS, What, free_drive, general_metrics, perform
 from racer.lab.validity import Judgement, judge
 from racer.recording.journal import Change, JournalEntry
 from racer.recording.reader import Recording
@@ -68,7 +67,7 @@ class Answer:
 
 
 def is_recording(what: What) -> bool:
-    if not isinstance(what, str | os.PathLike) or what in MANEUVERS:
+    if not isinstance(what, str | os.PathLike) or what in WHATS:
         return False
     if not (path := Path(what)).is_file():
         return path.suffix.lower() in kinds.suffixes_of("recording")
@@ -98,12 +97,10 @@ def recording_metrics(log: Log, tables: Build) -> Metrics:
 _RECORDING = free_drive("recording", Attempt, recording_metrics)
 
 
-def performed(
-    maneuver: Maneuver, common: Sources, a: Changes, speed: float | None, duration: float | None
-) -> Drive:
+def performed(maneuver: Maneuver, common: Sources, a: Changes, controller: Any) -> Drive:
     sim = Simulation(config=common, settings=a)
     cones = sim.setup.track.cones
-    run = perform(maneuver, sim, speed, duration)
+    run = perform(maneuver, sim, controller)
     if sim.setup.track.cones != cones:  # the maneuver laid out its own
         common = common.changed({"track.cones": sim.setup.track.cones})
     entries = [e._replace(sources=common) if isinstance(e, Change) else e for e in sim.journal]

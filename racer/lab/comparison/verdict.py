@@ -8,7 +8,8 @@ from racer.lab.comparison.causes import cause_of
 from racer.lab.comparison.sides import Side
 from racer.lab.metrics import METRICS
 
-_PLAIN_GAP = 0.05  # share of a metric, past which the driver's scatter is not looked into
+# The share of a metric past which the driver's scatter is not looked into, where it is not 5 %.
+_PLAIN_GAP = {"lap_time": 0.01}
 _WORTH_TELLING = 0.02  # share by which another metric has moved
 _GAPS = {  # how B's gap is put, where it is better and where it is worse
     "stopping_distance": ("stops {} sooner", "stops {} later"),
@@ -16,6 +17,7 @@ _GAPS = {  # how B's gap is put, where it is better and where it is worse
     "best_lap_time": ("laps {} quicker at best", "laps {} slower at best"),
     "time_0_100_kmh": ("reaches 100 km/h {} sooner", "reaches 100 km/h {} later"),
     "max_lateral_g": ("holds {} more", "holds {} less"),
+    "trim_lateral_g": ("holds {} more", "holds {} less"),
     "max_entry_speed": ("gets through {} faster", "gets through {} slower"),
     "yaw_response_time": ("answers the steering {} sooner", "answers the steering {} later"),
     "yaw_rate_deviation": ("yaws {} nearer the circle", "yaws {} further off the circle"),
@@ -51,7 +53,7 @@ def better_of(name: str, a: Side, b: Side) -> tuple[Side | None, float | None]:
         return None, None
     gain = metric.better.merit(second) - metric.better.merit(first)
     scatter = None
-    if a.with_mass and metric.resolution <= abs(gain) < _PLAIN_GAP * abs(first):
+    if a.with_mass and metric.resolution <= abs(gain) < _PLAIN_GAP.get(name, 0.05) * abs(first):
         scatter = a.scatter(name)
         scatter = scatter if abs(gain) <= scatter else max(scatter, b.scatter(name))
     if abs(gain) < metric.resolution or abs(gain) <= (scatter or 0):
@@ -67,7 +69,9 @@ def judge_pair(a: Side, b: Side, is_same: bool, disagreement: dict[str, float]) 
     if first is None or second is None:
         text = _lacking(name, a, b)
     elif is_same and metric.digits(first) == metric.digits(second):
-        text = f"No difference: {b.name} drives just as {a.name} does."
+        text = (
+            f"No difference: {b.name} {'drives' if a.is_driven else 'does'} just as {a.name} does."
+        )
     elif disagreement:
         text = _laws_apart(b, disagreement)
     elif not metric.better:
@@ -86,8 +90,23 @@ def judge_pair(a: Side, b: Side, is_same: bool, disagreement: dict[str, float]) 
         text = text.strip() + _also_moved(name, a, b, max(_WORTH_TELLING, 3 * own)) * (
             not a.stretch.is_lap
         )
+    if not is_same:
+        text = text.strip() + _optimal_gap(a, b)
     side: Literal["a", "b"] | None = None if not better else "a" if better is a else "b"
     return Verdict(name, first, second, side, text.strip(), scatter)
+
+
+def _optimal_gap(a: Side, b: Side) -> str:
+    metric, (first, second) = (
+        METRICS[name := "optimal_lap_time"],
+        (s.metrics.get(name) for s in (a, b)),
+    )
+    if first is None or second is None:
+        return ""
+    gap = metric.gap(first, second)
+    size = f"{metric.words(abs(gap))} {'slower' if gap > 0 else 'quicker'}" if gap else "the same"
+    both = f"{metric.words(second)} against {metric.words(first)}"
+    return f" On the optimal lap {b.name} is {size}, {both}."
 
 
 def _lacking(name: str, a: Side, b: Side) -> str:

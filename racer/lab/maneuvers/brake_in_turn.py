@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from racer.common import STANDARD_GRAVITY
+from racer.config.errors import number
 from racer.driver import paths
 from racer.driver.limits import ON_CIRCLE, RATE, Pilot, run_until
 from racer.lab.maneuvers.parts import (
@@ -29,7 +30,6 @@ from racer.sim.build import Build
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
-_TURN_ACCELERATION, _BRAKING = 5.0, 5.0  # m/s²
 _SETTLING_TIME, _PEDAL_TIME = 10.0, 0.2  # s
 _READ_AFTER = 1.0  # s from the start of braking
 _START = round(_SETTLING_TIME * RATE)  # the row
@@ -37,21 +37,18 @@ _TRIES, _PEDAL_SPACING = 5, 0.4  # of the pedal's course; s between its points
 _BRAKING_TOLERANCE = 0.05  # share
 
 
-def _brake_in_turn(sim: Simulation, speed: float, duration: float) -> Attempt:
+def _brake_in_turn(sim: Simulation, speed: float, duration: float, ax: float, ay: float) -> Attempt:
     """Drag and the engine slow the car too, so the pedal's course is learnt over a few tries."""
-    radius, pilot, spec = (
-        max(speed**2 / _TURN_ACCELERATION, 10),
-        Pilot(sim.build),
-        sim.build.spec[0],
-    )
+    slowing, radius = -number("ax", ax, most=-0.5), max(speed**2 / ay, 10)
+    pilot, spec = Pilot(sim.build), sim.build.spec[0]
     path, gear = paths.circle(sim.road.start, radius), {"gear": steady_gear(sim.build, speed)}
     sim.reset(speed, gear=gear["gear"])
     settling = sim.run(pilot.plan(path, speed, gear, closed=True), _SETTLING_TIME, RATE)
     settled, held = sim.snapshot(), gear | {"steer": sim["steer"]}
 
     per_pedal = max((spec["brake_torque"] / spec["tire"]["radius"]).sum(), 1) / spec["mass"]
-    times = np.arange(_PEDAL_TIME, _PEDAL_TIME + 1 + speed / _BRAKING, _PEDAL_SPACING)
-    pedal = np.full(len(times), np.clip((_BRAKING - sim["drag"] / spec["mass"]) / per_pedal, 0, 1))
+    times = np.arange(_PEDAL_TIME, _PEDAL_TIME + 1 + speed / slowing, _PEDAL_SPACING)
+    pedal = np.full(len(times), np.clip((slowing - sim["drag"] / spec["mass"]) / per_pedal, 0, 1))
     for _ in range(_TRIES):
         sim.restore(settled)
         controls = held | {"t": np.append(0, times), "brake": np.append(0, pedal)}
@@ -61,15 +58,15 @@ def _brake_in_turn(sim: Simulation, speed: float, duration: float) -> Attempt:
         usable = np.logical_and.accumulate(rolling) & (since > 2 * _PEDAL_TIME)
         if not usable.any():
             break
-        shortfall = np.interp(times, since[usable], _BRAKING + braking["ax"][usable])
+        shortfall = np.interp(times, since[usable], slowing + braking["ax"][usable])
         pedal = np.clip(pedal + 0.9 * shortfall / per_pedal, 0, 1)
 
     log, faults = Log.joined([settling, braking]), []
     achieved = -braking["ax"][min(round(_READ_AFTER * RATE), len(since) - 1)]
     if abs(settling["speed"][-1] - speed) > SPEED_TOLERANCE * speed:
         faults.append(Fault(f"the car did not hold {speed:.3g} m/s on the circle"))
-    elif abs(achieved / _BRAKING - 1) > _BRAKING_TOLERANCE and since[-1] >= _READ_AFTER:
-        faults.append(Fault(f"the car slowed at {achieved:.3g} m/s², and not {_BRAKING:g}"))
+    elif abs(achieved / slowing - 1) > _BRAKING_TOLERANCE and since[-1] >= _READ_AFTER:
+        faults.append(Fault(f"the car slowed at {achieved:.3g} m/s², and not {slowing:g}"))
     return Attempt(log, faults=[*_entry_faults(log)] or faults)
 
 
@@ -118,7 +115,7 @@ BRAKE_IN_TURN = Maneuver(
     "Braking at 0.5 g from a circle at 0.5 g, with the steering held",
     _brake_in_turn,
     _measure,
-    {"speed": math.sqrt(100 * _TURN_ACCELERATION), "duration": 30.0},
+    {"speed": math.sqrt(500), "duration": 30.0, "ax": -5.0, "ay": 5.0},
     (YAW_RATE, ACCELERATIONS, trace("Sideslip", "deg", "sideslip", scale=DEGREES), PSI, MAP),
     main="yaw_rate_deviation",
     faults=_faults,

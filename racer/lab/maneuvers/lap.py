@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from racer.common import STANDARD_GRAVITY
-from racer.driver.speed_profile import flying_lap, lap_plan
+from racer.driver.laps import flying_lap
+from racer.driver.optimum import optimal_lap
 from racer.lab.maneuvers.parts import (
     MAP,
     Attempt,
@@ -24,11 +25,16 @@ from racer.sim.build import Build
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
-_SECTOR_TIMES = [f"sector_{n + 1}_time" for n in range(SECTORS)]
+SECTOR_TIMES = [f"sector_{n + 1}_time" for n in range(SECTORS)]
 
 
 def _lap(sim: Simulation) -> Attempt:
-    return Attempt(flying_lap(sim, lap_plan(sim)))
+    return Attempt(flying_lap(sim))
+
+
+def _optimal_time(build: Build) -> float | None:
+    best = optimal_lap(build)
+    return None if str(best.flaw) else best.lap_time
 
 
 def _measure_lap(log: Log, build: Build) -> Metrics:
@@ -38,10 +44,11 @@ def _measure_lap(log: Log, build: Build) -> Metrics:
     return {
         "lap_time": end["last_lap_time"] if finished else None,
         "lap_valid": finished and not end["last_lap_fault"],
-        **{sector: end[sector] or None for sector in _SECTOR_TIMES},
+        **{sector: end[sector] or None for sector in SECTOR_TIMES},
         "top_speed": float(timed["speed"].max(initial=0)),
         "max_lateral_g": peak_lateral_g(timed),
         "cones_hit": int(cones.max(initial=0)),
+        "optimal_lap_time": _optimal_time(build),
     }
 
 
@@ -49,6 +56,8 @@ def _lap_faults(log: Log, build: Build) -> Iterator[Fault]:
     if log["lap"][-1] < 2:
         spoils = "lap_time", "top_speed", "max_lateral_g"
         yield Fault(f"the car had not finished the lap after {log['t'][-1]:.0f} s", spoils)
+    if flaw := str(optimal_lap(build).flaw):
+        yield Fault(f"there is no optimal lap, since {flaw}", (), by_design=True)
 
 
 def _timer_fault(code: int, what: str) -> Mishap:
@@ -85,10 +94,10 @@ LAP = Maneuver(
         _timer_fault(laps.SHORTCUT, "cut part of the track"),
         _timer_fault(laps.BACKWARDS, "went the wrong way"),
     ),
-    facts=("cones_hit",),
-    milestones=_SECTOR_TIMES,
+    facts=("cones_hit", "optimal_lap_time"),
+    milestones=SECTOR_TIMES,
     rows_that_count=_rows_to_finish,
     on_circuit=True,
     has_driver=True,
-    on_path=("lap_time", *_SECTOR_TIMES),
+    on_path=("lap_time", *SECTOR_TIMES),
 )

@@ -1,9 +1,10 @@
 """What a maneuver provides, and what several of them share."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -20,12 +21,28 @@ _LEVEL = 0.001  # of slope
 SPEED_TOLERANCE = 0.03  # share of a test's speed
 
 
+class Option(NamedTuple):
+    meaning: str
+    least: float
+    most: float
+
+
+OPTIONS = {
+    "speed": Option("at the start [m/s]", -200, 200),
+    "duration": Option("[s]; a maneuver may end sooner", 0, math.inf),
+    "radius": Option("of the skid pad [m]", 3, 1000),
+    "ax": Option("forward acceleration [m/s²] of yaw_moment or brake_in_turn", -100, 100),
+    "ay": Option("lateral acceleration [m/s²] of a steering test or brake_in_turn", 0.1, 100),
+}
+
+
 class Chart(NamedTuple):
     title: str
     x_label: str
     y_label: str
     curves: Callable[[Log], Curves]
-    is_map: bool = False  # drawn to scale, with the track's edges and cones
+    # A map has the track's edges and cones. It and dots are to scale too. A net has fine lines.
+    style: Literal["lines", "to scale", "map", "dots", "net"] = "lines"
     in_reports: bool = False  # it shows what an A/B report's own traces do not
 
 
@@ -52,7 +69,7 @@ class Maneuver:
     # Takes the simulation and its options. The simulation's journal is left as that of the log.
     drive: Callable[..., Attempt]
     measure: Callable[[Log, Build], Metrics]  # those of the metrics that follow from the log alone
-    options: Mapping[str, Any]  # which of `speed` and `duration` it takes, with their defaults
+    options: Mapping[str, Any]  # those of OPTIONS that it takes, with their values
     charts: Sequence[Chart]
     main: str | None = None  # the metric without which a run has failed
     faults: Callable[[Log, Build], Iterable[Fault]] = lambda log, build: ()
@@ -69,6 +86,10 @@ class Maneuver:
     has_driver: bool = False  # who closes the loop, so that B is best compared on its own drive
     is_straight: bool = False
     first_shown_row: int = 0  # those before it only set the test up
+    is_driven: bool = True  # or else it is an analysis, whose log has channels of its own
+    report_charts: Sequence[Chart] = ()  # for an A/B report alone
+    # Gives it for other values of its options, if more than `drive` depends on them.
+    remade: Callable[..., "Maneuver"] | None = None
 
     @property
     def deciding(self) -> list[str]:
@@ -138,4 +159,4 @@ STEERING = trace("Road-wheel angle", "deg", "steer_angle", scale=DEGREES)
 YAW_RATE = trace("Yaw rate", "deg/s", "yaw_rate", scale=DEGREES)
 ACCELERATIONS = trace("Acceleration", "g", "ax", "ay", scale=1 / STANDARD_GRAVITY)
 PSI = by_wheel("ψ: the whole patch slides from 1", "ψ", "psi")
-MAP = Chart("Path", "x [m]", "y [m]", lambda log: {"path": (log["x"], log["y"])}, is_map=True)
+MAP = Chart("Path", "x [m]", "y [m]", lambda log: {"path": (log["x"], log["y"])}, style="map")

@@ -29,7 +29,6 @@ from racer.sim.build import Build
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
-_STEP_ACCELERATION, _SWEEP_ACCELERATION = 4.0, 2.0  # m/s², in the steady state
 _START, _RISE = 1.0, 0.1  # s: when the step begins, and how long it takes
 _LOWEST, _HIGHEST = 0.1, 3.0  # Hz
 _BAND = 0.05  # of the frequency
@@ -66,8 +65,8 @@ def _step_to(
     return Attempt(log, faults=[*speed_faults(log)] or [fault])
 
 
-def _step(sim: Simulation, speed: float, duration: float) -> Attempt:
-    return _step_to(sim, Pilot(sim.build), speed, _STEP_ACCELERATION, duration)
+def _step(sim: Simulation, speed: float, duration: float, ay: float) -> Attempt:
+    return _step_to(sim, Pilot(sim.build), speed, ay, duration)
 
 
 def _step_faults(log: Log, build: Build) -> Iterator[Fault]:
@@ -106,9 +105,9 @@ def _response(log: Log, channel: str) -> tuple[Numbers, np.ndarray]:
     return frequencies, (bands @ (response * steering.conj())) / (bands @ abs(steering) ** 2)
 
 
-def _sweep(sim: Simulation, speed: float, duration: float) -> Attempt:
+def _sweep(sim: Simulation, speed: float, duration: float, ay: float) -> Attempt:
     t, pilot = np.arange(0, number("duration", duration, 10, 600) + _TAIL, 0.002), Pilot(sim.build)
-    step = _step_to(sim, pilot, speed, _SWEEP_ACCELERATION, 4)
+    step = _step_to(sim, pilot, speed, ay, 4)
     if step.faults:
         return step
     growth = math.log(_HIGHEST / _LOWEST) / duration
@@ -152,7 +151,7 @@ STEP_STEER = Maneuver(
     "A step of steering to 4 m/s², at 80 km/h",
     _step,
     _measure_step,
-    {"speed": 80 / 3.6, "duration": 4.0},
+    {"speed": 80 / 3.6, "duration": 4.0, "ay": 4.0},
     (
         STEERING,
         YAW_RATE,
@@ -169,7 +168,7 @@ SINE_SWEEP = Maneuver(
     "Steering from 0.1 to 3 Hz, at 100 km/h",
     _sweep,
     _measure_sweep,
-    {"speed": 100 / 3.6, "duration": 50.0},
+    {"speed": 100 / 3.6, "duration": 50.0, "ay": 2.0},
     (
         Chart("Gain, over that at 0.1 Hz", "Frequency [Hz]", "Ratio", _gains, in_reports=True),
         Chart("Phase", "Frequency [Hz]", "deg", _phases, in_reports=True),

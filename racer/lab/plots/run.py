@@ -14,6 +14,7 @@ from racer.roads.road import Road
 from racer.telemetry.log import Log
 
 _CONE_SHADES = ("#d55e00", "#1f4fd8", "#e0b400")  # in the order of CONE_COLOURS
+_LOOKS: Any = {"dots": {"ls": "", "marker": "o", "ms": 3}, "net": {"lw": 0.6}}
 
 
 def plot_run(
@@ -28,19 +29,20 @@ def plot_run(
         f"{maneuver.name}: {setup['car']} on {setup['track']}, {setup['tire']} as "
         f"{setup['tire_model']}, method {setup['method']}"
     )
-    rows = math.ceil((len(maneuver.charts) + 1) / 3)
-    with figure(path, title, 14.7, 3.7 * rows + 0.5) as sheet:
+    columns = 2 if len(maneuver.charts) == 3 else 3
+    rows = math.ceil((len(maneuver.charts) + 1) / columns)
+    with figure(path, title, 14.7, (3.7 if maneuver.is_driven else 4.6) * rows + 0.5) as sheet:
         if remarks := [setup[key] for key in ("changes", "tire_set") if key in setup]:
             footnote = textwrap.shorten(". ".join(remarks), 200)
             sheet.supxlabel(footnote, x=0.01, ha="left", fontsize=9, color="#555555")
         for n, chart in enumerate(maneuver.charts, 1):
-            _draw_chart(sheet.add_subplot(rows, 3, n), chart, log, road)
-        _draw_metrics(sheet.add_subplot(rows, 3, len(maneuver.charts) + 1), judgement)
+            _draw_chart(sheet.add_subplot(rows, columns, n), chart, log, road)
+        _draw_metrics(sheet.add_subplot(rows, columns, len(maneuver.charts) + 1), judgement)
 
 
 def _draw_chart(axes: Any, chart: Chart, log: Log, road: Road) -> None:
     curves = chart.curves(log)
-    if chart.is_map:
+    if chart.style == "map":
         for edge in road.edges():
             axes.plot(*edge, color="#999999", linewidth=0.6)
         shades = [_CONE_SHADES[kind] for kind in road.cones["colour"]]
@@ -48,10 +50,14 @@ def _draw_chart(axes: Any, chart: Chart, log: Log, road: Road) -> None:
         if road.length or not len(road.cones):  # to scale, a lane of cones is too thin to read
             axes.set_aspect("equal", "datalim")
     for n, (label, (x, y)) in enumerate(curves.items()):
-        axes.plot(x, y, color=colour(n), label=label, linewidth=1.2)
+        axes.plot(x, y, color=colour(n), label=label, **_LOOKS.get(chart.style, {"lw": 1.2}))
+    if chart.style in ("to scale", "dots"):
+        axes.set_aspect("equal", "datalim")
+        axes.margins(y=0.18)
     if len(curves) > 1:
-        bottom, top = axes.get_ylim()
-        axes.set_ylim(bottom, top + 0.1 * (top - bottom))  # room for the legend
+        if axes.get_aspect() == "auto":
+            bottom, top = axes.get_ylim()
+            axes.set_ylim(bottom, top + 0.1 * (top - bottom))  # room for the legend
         axes.legend(fontsize=8.5, ncols=4, loc="upper left", columnspacing=1, borderaxespad=0.2)
     axes.set(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
 

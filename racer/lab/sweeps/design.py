@@ -12,6 +12,7 @@ from racer.formats.sources import SHORT_KEYS, names_code, plain_value
 from racer.formats.text import DECIMAL
 from racer.formats.toml import parse_value
 from racer.formats.user_code import named_part
+from racer.sim.controller import Controller
 
 MOST_RUNS = 1_000_000
 _NUMBER = rf"\s*+({DECIMAL.pattern})\s*+"
@@ -76,6 +77,8 @@ def _axis(key: str, given: Any) -> Axis:
         raise InputError(f'{key}: expected a list of values or "LOW:HIGH", not {quoted(given)}')
     if len(given) > MOST_RUNS:
         raise _too_many(len(given))
+    if key == "controller":
+        return [Controller(v) if callable(v) else v or "none" for v in given]
     code = names_code(key)
     return [plain_value(named_part(v) if code and callable(v) else v) for v in given]
 

@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import math
+import pickle
 import threading
 import warnings
 from collections.abc import Mapping, Sequence
@@ -21,15 +22,17 @@ from racer.formats.library import Kind
 from racer.formats.output import replacing
 from racer.formats.sources import Sources, names_a_file, names_code
 from racer.formats.user_code import named_part
-from racer.lab.runs import What, find_maneuver, perform
+from racer.lab.maneuvers.parts import OPTIONS
+from racer.lab.runs import What, find_maneuver, perform, with_options
 from racer.lab.sweeps.design import Design, Span
 from racer.lab.sweeps.outcomes import Outcome
 from racer.physics.registry import METHOD_SLOTS, MODEL_SLOTS
 from racer.physics.tire.interface import Part
+from racer.sim.controller import Controller
 from racer.sim.simulation import Simulation
 
 Task = tuple[int, dict[str, Any]]  # a run's number, and its values
-OPTIONS = ("speed", "duration")  # a maneuver's own, which may vary too
+_NOT_SETTINGS = *OPTIONS, "controller"  # which may vary too
 _PROBES = 40
 _MOST_FILE_CHOICES = 10_000
 _CATCHING = threading.Lock()  # warnings are caught for a whole process, and Dask runs threads
@@ -49,18 +52,28 @@ class Job:
     roads: Mapping[str, str]  # the SHA-256 of each OpenCRG file, by its path
     code: str
     parts: Mapping[str, Part]  # the user's own models and methods, by what the sweep calls each
+    controllers: Mapping[str | None, Controller | None]  # likewise; that of all runs is at None
     carried: Mapping[str, list[bytes]] = field(default_factory=dict)  # each with those it includes
 
     @classmethod
     def prepare(
-        cls, what: What, design: Design, sources: Sources, options: Mapping[str, float | None]
+        cls,
+        what: What,
+        design: Design,
+        sources: Sources,
+        options: Mapping[str, float | None],
+        controller: Any = None,
     ) -> "Job":
         """Read every file, and refuse a sweep that is plainly mistaken."""
-        maneuver = find_maneuver(what)
-        for name in OPTIONS:
-            if (name in design.axes or options[name] is not None) and name not in maneuver.options:
-                raise InputError(f"{maneuver.name} takes no {name}")
-        keys = tuple(key for key in design.axes if key not in OPTIONS and names_a_file(key, "vary"))
+        maneuver = with_options(find_maneuver(what), options)
+        for name in OPTIONS.keys() & design.axes.keys() - maneuver.options.keys():
+            raise InputError(f"{maneuver.name} takes no {name}")
+        controllers = {None: Controller.chosen(controller)} | {
+            str(given): Controller.chosen(given) for given in design.axes.get("controller", ())
+        }
+        keys = tuple(
+            key for key in design.axes if key not in _NOT_SETTINGS and names_a_file(key, "vary")
+        )
         choices = [design.axes[key] for key in keys]
         if any(isinstance(axis, Span) for axis in choices):
             raise InputError(f"{', '.join(keys)}: expected names or files, and not a range")
@@ -79,7 +92,14 @@ class Job:
             if (part := MODEL_SLOTS.get(key) or METHOD_SLOTS.get(key)) and part.digest:
                 parts[str(given)] = part
         job = cls(
-            maneuver.table or maneuver.name, options, keys, bases, roads, code_digest(), parts
+            maneuver.table or maneuver.name,
+            options,
+            keys,
+            bases,
+            roads,
+            code_digest(),
+            parts,
+            controllers,
         )
         job._try_some(design)
         return job
@@ -92,6 +112,7 @@ class Job:
         """Return a digest of everything that the rows depend on."""
         digest = hashlib.sha256(repr((self.code, self.options, self.roads)).encode())
         digest.update(repr([part.key for part in self.parts.values()]).encode())
+        digest.update(pickle.dumps(self.controllers))
         digest.update(repr((design.axes, design.runs, design.seed)).encode())
         for base in self.sources.values():
             changes = [(key, value) for key, (value, _) in base.changes.items()]
@@ -114,12 +135,13 @@ class Job:
         return [self._outcome(run, values) for run, values in tasks]
 
     def _outcome(self, run: int, values: Mapping[str, Any]) -> Outcome:
-        options = {name: values.get(name, self.options[name]) for name in OPTIONS}
+        options = {name: values.get(name, self.options.get(name)) for name in OPTIONS}
+        controller = self.controllers[str(values["controller"]) if "controller" in values else None]
         try:
             with _CATCHING, warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", InputWarning)
                 sim = Simulation(config=self._sources_of(values))
-            result = perform(find_maneuver(self.what), sim, **options)
+            result = perform(with_options(find_maneuver(self.what), options), sim, controller)
             if not math.isfinite(sim["speed"]):
                 return Outcome(run, {}, "the physics stopped being finite")
         except InputError as error:
@@ -132,7 +154,7 @@ class Job:
 
     def _sources_of(self, values: Mapping[str, Any]) -> Sources:
         base = self.sources[repr(tuple(values[key] for key in self.file_keys))]
-        rest = {k: v for k, v in values.items() if k not in (*self.file_keys, *OPTIONS)}
+        rest = {k: v for k, v in values.items() if k not in (*self.file_keys, *_NOT_SETTINGS)}
         rest |= {k: self.parts.get(str(v), v) for k, v in rest.items() if names_code(k)}
         sources = base.changed(rest, "vary")
         roads = base.road_files() if self.carried else {}

@@ -12,7 +12,7 @@ from racer.config.errors import InputError, quoted, warn
 from racer.folders import cache_folder
 from racer.formats.output import check_output, for_unfinished
 from racer.formats.sources import SHORT_KEYS, Sources
-from racer.lab.runs import What, changed_values, find_maneuver, usual_settings
+from racer.lab.runs import What, changed_values, find_maneuver, take_options, usual_settings
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.job import Job
 from racer.lab.sweeps.outcomes import Journal, Outcome, Outcomes
@@ -35,9 +35,10 @@ def sweep(
     progress: bool = False,
     speed: float | None = None,
     duration: float | None = None,
+    controller: Any = None,
     **setup: Any,
 ) -> Sweep:
-    """Make a run for each mix of values, or for a random sample. Other arguments are Simulation's.
+    """Make a run for each mix of values, or for a random sample. Other arguments are `run`'s.
 
     After an interruption, the same call goes on from where that one stopped.
 
@@ -50,13 +51,9 @@ def sweep(
     """
     maneuver = find_maneuver(what)
     settings = {**usual_settings(maneuver), **(setup.pop("settings", None) or {})}
-    sweeper = Sweeper(
-        what,
-        Design(vary, samples, seed),
-        Sources.chosen(settings=settings, **setup),
-        speed,
-        duration,
-    )
+    options = {"speed": speed, "duration": duration} | take_options(setup)
+    design, sources = Design(vary, samples, seed), Sources.chosen(settings=settings, **setup)
+    sweeper = Sweeper(what, design, sources, options, controller)
     return sweeper.run(None if out is None else Path(out), jobs, scheduler, progress)
 
 
@@ -66,12 +63,15 @@ class Sweeper:
         what: What,
         design: Design,
         sources: Sources,
-        speed: float | None,
-        duration: float | None,
+        options: Mapping[str, float | None],
+        controller: Any = None,
     ) -> None:
         self._name, self._design = find_maneuver(what).name, design
-        self._job = Job.prepare(what, design, sources, {"speed": speed, "duration": duration})
-        self._setup = _shared_setup(sources, design, self._job.options)
+        self._job = Job.prepare(what, design, sources, options, controller)
+        riding = self._job.controllers[None]
+        self._setup = _shared_setup(
+            sources, design, {**options, "controller": riding and str(riding)}
+        )
         files = [reference for _, reference in self._job.files]
         self._inputs = [*map(Path, files), *([] if isinstance(what, Mapping) else [Path(what)])]
         self.outcomes = Outcomes(design.runs)

@@ -3,40 +3,58 @@
 Steering asks for the path's curvature a little ahead, corrected for the offset and the course, and
 then closes a loop on the yaw rate. The front tires are never turned far past their best slip
 angle, which is what countersteers a slide. Each pedal eases off when its tires slip too much.
+
+In a test it trims its steering and its speed as it goes. Racing, it has learnt them in practice,
+so it has no trims to wind up, and it lets the tires slip more.
 """
 
 import math
+from typing import Any
 
 from racer.physics.jit.fields import integers, numbers, record
 from racer.physics.jit.kernels import Array, Record, leaf, stage
 from racer.physics.jit.lanes import Lanes
-from racer.physics.jit.maths import TINY, atan, clamp, hypot
+from racer.physics.jit.maths import TINY, atan, between, clamp, hypot
 from racer.physics.jit.signatures import ArrayOf
 from racer.physics.jit.units import unit
-from racer.physics.jit.vectors import rotation_of
+from racer.physics.jit.vectors import rotation_of, total
 from racer.physics.layout import AUTOMATIC, CAR_PARTS
 from racer.physics.vehicle.powertrain.engine import engine_friction, full_torque
 from racer.physics.vehicle.powertrain.gearbox import automatic_clutch, automatic_gear
 
 # Evenly spaced. Curvature is positive to the left; `effort` [m/s²] is what holds the planned speed
-# profile, with the hill but without drag.
-WAYPOINT = record(numbers("x", "y", "tangent_x", "tangent_y", "curvature", "speed", "effort"))
+# profile, with the hill but without drag; `learnt` [1/m] is further curvature to steer for.
+WAYPOINT = record(
+    numbers("x", "y", "tangent_x", "tangent_y", "curvature", "speed", "effort", "learnt")
+)
 PILOT = record(
     integers("steers", "pedals", "closed"),  # what it does not work is left to the controls table
     numbers("spacing", "speed_ramp"),  # m; the rise of speed squared [m²/s³]
     numbers("wheelbase", "understeer", "yaw_gain"),  # m; rad per m/s²; rad per rad/s of error
     numbers("best_kappa", "best_tan_alpha", shape=(2,)),  # front and rear, on full grip
+    integers("racing"),
+    numbers("slip_gain"),  # rad/s more yaw rate for each m/s² of cornering that is lacking
 )
 
 DECISION_TIME = 0.01  # s
 _PREVIEW = 0.13  # s, about the lag from steering to lateral acceleration
-_TRACKING_RATE, _TRACKING_DAMPING = 2.0, 0.85  # rad/s
-_LEAST_LOOK_AHEAD = 4.0  # m
+TRACKING_DAMPING = 0.85
+LEAST_LOOK_AHEAD = 4.0  # m
 _YAW_INTEGRAL_RATE = 2.5  # 1/s
-_FRONT_SLIP_LIMIT = 1.5  # of the best slip angle
-_SPEED_RATE = 2.5  # 1/s
+# In a test, and racing.
+TRACKING_RATE = 2.0, 2.4  # rad/s
+_SPEED_RATE = 2.5, 5.5  # 1/s
+_FRONT_SLIP_LIMIT = 1.5, 2.2  # of the best slip angle
+_DRIVING_SLIP = (1.5, 0.9), (3.0, 1.7)  # of the best, front and rear
+_BRAKING_SLIP = (1.0, 0.7), (3.0, 2.0)
 _PEDAL_RATE = 7.0  # 1/s for each unit of slip over the best
+_ON_LINE, _LIFTING = 0.35, 0.12  # m; the share of its speed given up for each m further off
 _LOST_OFFSET, _LOST_SPEED = 4.0, 8.0  # m from the path, at which it slows to this [m/s]
+
+
+@leaf
+def _by_manner(pilot: Record, pair: Any) -> Any:
+    return pair[1] if pilot.racing else pair[0]
 
 
 @leaf
@@ -91,18 +109,28 @@ def _steer(spec: Record, state: Record, work: Record, pilot: Record, path: Array
     whole = int(min(place, 1e6)) if place > 0.0 else 0
     before = path[_following(pilot, len(path), driver.node, whole)].curvature
     after = path[_following(pilot, len(path), driver.node, whole + 1)].curvature
-    look = max(_LEAST_LOOK_AHEAD, speed / _TRACKING_RATE)
-    correction = clamp(driver.offset / look, -0.9, 0.9) + 2.0 * _TRACKING_DAMPING * astray
+    look = max(LEAST_LOOK_AHEAD, speed / _by_manner(pilot, TRACKING_RATE))
+    correction = clamp(driver.offset / look, -0.9, 0.9) + 2.0 * TRACKING_DAMPING * astray
     curvature = before + (place - whole) * (after - before) - correction / look
 
     per_curvature = pilot.wheelbase + pilot.understeer * speed * speed
     yaw_error = speed * curvature - yaw_rate
+    if pilot.racing:
+        pace = min(speed / max(here.speed, 2.0), 1.0) ** 2  # it was learnt for tires at their limit
+        after = path[_following(pilot, len(path), driver.node, 1)].learnt
+        curvature += pace * pace * between(here.learnt, after, along / pilot.spacing)
+        cornering = total(work.fy) / spec.mass - spec.gravity * rotation_of(state.attitude)[1][2]
+        lacking = speed * speed * curvature - cornering
+        yaw_error = speed * curvature - yaw_rate + pilot.slip_gain * lacking
     wanted = atan(per_curvature * curvature) + pilot.yaw_gain * yaw_error + driver.steer_trim
     rolling_direction = atan((work.velocity[1] + spec.hub_x[0] * yaw_rate) / speed)
-    slip = _FRONT_SLIP_LIMIT * pilot.best_tan_alpha[0] * work.grip[0] + 1.0 / (speed * speed)
+    most_slip = _by_manner(pilot, _FRONT_SLIP_LIMIT) * pilot.best_tan_alpha[0]
+    slip = most_slip * work.grip[0] + 1.0 / (speed * speed)
     angle = clamp(wanted, rolling_direction - slip, rolling_direction + slip)
     angle = clamp(angle, -spec.steering_lock, spec.steering_lock)
-    if work.velocity[0] > 2.0:
+    if pilot.racing:
+        driver.steer_trim = driver.speed_trim = 0.0
+    elif work.velocity[0] > 2.0:
         learning = _YAW_INTEGRAL_RATE * per_curvature / speed * yaw_error
         driver.steer_trim += DECISION_TIME * (learning + 5.0 * (angle - wanted))
     driver.steer = angle / spec.steering_lock
@@ -123,10 +151,19 @@ def _work_pedals(spec: Record, state: Record, work: Record, pilot: Record, path:
     ahead = path[_following(pilot, len(path), driver.node, lead)]
     target = math.sqrt(here.speed * here.speed + pilot.speed_ramp * driver.clock)
     effort = ahead.effort
+    if pilot.racing:
+        dx, dy = state.position[0] - here.x, state.position[1] - here.y
+        share = clamp((dx * here.tangent_x + dy * here.tangent_y) / pilot.spacing, 0.0, 1.0)
+        after = path[_following(pilot, len(path), driver.node, 1)]
+        target = between(here.speed, after.speed, share)
+        effort = between(here.effort, after.effort, share)
+        if pilot.steers:
+            target *= 1.0 - _LIFTING * clamp(abs(driver.offset) - _ON_LINE, 0.0, 2.5)
     if pilot.steers and abs(driver.offset) > _LOST_OFFSET:
         target, effort = min(target, _LOST_SPEED), 0.0
     error = target - speed
-    force = spec.mass * (effort + _SPEED_RATE * error + driver.speed_trim) + work.drag
+    catching_up = _by_manner(pilot, _SPEED_RATE) * error
+    force = spec.mass * (effort + catching_up + driver.speed_trim) + work.drag
     leverage = spec.ratio[state.gear + 1] / spec.tire.radius[2]
     friction = engine_friction(spec, state.engine_speed)
     coasting, span = (
@@ -141,11 +178,13 @@ def _work_pedals(spec: Record, state: Record, work: Record, pilot: Record, path:
     )
 
     if throttle > 0.0:
-        front = _slip_excess(work, pilot, 0, 1.0, 1.5) if spec.drive_share[0] > 0.0 else -1.0
-        excess = max(front, _slip_excess(work, pilot, 1, 1.0, 0.9))
+        front, rear = _by_manner(pilot, _DRIVING_SLIP)
+        excess = _slip_excess(work, pilot, 0, 1.0, front) if spec.drive_share[0] > 0.0 else -1.0
+        excess = max(excess, _slip_excess(work, pilot, 1, 1.0, rear))
     else:
+        front, rear = _by_manner(pilot, _BRAKING_SLIP)
         excess = max(
-            _slip_excess(work, pilot, 0, -1.0, 1.0), _slip_excess(work, pilot, 1, -1.0, 0.7)
+            _slip_excess(work, pilot, 0, -1.0, front), _slip_excess(work, pilot, 1, -1.0, rear)
         )
     excess, pedal = clamp(excess, -1.0, 1.5) if speed > 3.0 else -0.3, max(throttle, brake)
     cap = driver.pedal_cap - DECISION_TIME * _PEDAL_RATE * excess

@@ -5,10 +5,11 @@ from racer.physics.jit.kernels import Record
 from racer.physics.jit.lanes import lanes
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import add_scaled, cross, dot, rotation_of, subtract, to_body
-from racer.physics.layout import SPEC, STATE
+from racer.physics.layout import CAR_PARTS, PATCH, SPEC, STATE
+from racer.physics.vehicle.trimming import TRIM, trim_car
 
 # In the world: the sprung mass's place and velocity, the road's normal and the way the car faces.
-HOLD = record(vectors("place", "velocity", "up", "nose"), numbers("yaw_rate"))
+HOLD = record(vectors("place", "velocity", "up", "nose"), numbers("yaw_rate"), [("trim", TRIM)])
 _CALMING = 8.0  # 1/s at which the treadmill takes motion out of the body
 
 
@@ -38,3 +39,8 @@ def hold_body(spec: Record, state: Record, hold: Record) -> None:
     x, y, z = add_scaled(add_scaled(v, up, half * w), cross(up, v), half)
     unit_length = 1.0 - 0.5 * half * half
     state.attitude = unit_length * lanes(w - half * dot(up, v), x, y, z)
+
+
+@unit(*CAR_PARTS, PATCH, HOLD)
+def work_treadmill(spec: Record, state: Record, work: Record, patch: Record, hold: Record) -> None:
+    trim_car(spec, state, work, patch, hold)

@@ -86,6 +86,9 @@ class GlCanvas:
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._world.draw(frame, scene)
         self._sky.render(vertices=3)
+        if scene.line is not None:
+            with self._see_through():
+                self._effects.draw_line(frame, scene.line)
         if effects.slides and effects.skid_marks:
             with self._see_through():
                 self._effects.draw_marks(frame, effects.slides, scene.cars[0].channels["t"])

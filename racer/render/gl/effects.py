@@ -1,4 +1,4 @@
-"""Drawing skid marks, smoke and force arrows."""
+"""Drawing the racing line, skid marks, smoke and force arrows."""
 
 import math
 import struct
@@ -8,7 +8,7 @@ import numpy as np
 
 from racer.common import Numbers
 from racer.physics.road import SURFACES
-from racer.render import skids
+from racer.render import racing_line, skids
 from racer.render.arrows import force_arrows
 from racer.render.gl.programs import Frame, columns, program
 from racer.render.scene import ShownCar
@@ -58,9 +58,15 @@ class EffectsPass:
         self._puffs = _Pieces(context, "smoke", _MOST_PUFFS, _PUFFS)
         self._marked: Numbers | None = None
         self._smoked: Numbers | None = None
-        for pieces, colour in ((self._marks, "mark"), (self._puffs, "dust")):
+        self._line = _Pieces(context, "marks", racing_line.MOST_PIECES, _MARKS)
+        self._lined: Numbers | None = None
+        for pieces, given in (
+            (self._marks, [looks_of(name).mark for name in SURFACES]),
+            (self._puffs, [looks_of(name).dust for name in SURFACES]),
+            (self._line, racing_line.COLOURS),
+        ):
             colours = np.zeros((8, 3), "f4")
-            colours[: len(SURFACES)] = [getattr(looks_of(name), colour) for name in SURFACES]
+            colours[: len(given)] = given
             pieces.shader["colours"].write(colours / 255)
         self._puffs.shader["life"].value = skids.SMOKE_LIFE
         self._puffs.shader["interval"].value = skids.INTERVAL
@@ -68,6 +74,13 @@ class EffectsPass:
         self._arrows = context.buffer(reserve=8 * 36, dynamic=True)
         layout = (self._arrows, "3f 3f 3f/i", "start", "vector", "colour")
         self._arrow_array = context.vertex_array(self._arrow_shader, [layout])
+
+    def draw_line(self, frame: Frame, pieces: Numbers) -> None:
+        if pieces is not self._lined:
+            self._lined = pieces
+            self._line.hold(pieces)
+        if self._line.count:
+            self._line.draw(frame)
 
     def draw_marks(self, frame: Frame, source: skids.Slides, time: float) -> None:
         if source.pieces is not self._marked:

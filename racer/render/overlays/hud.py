@@ -14,7 +14,7 @@ from racer.render.overlays.panel import Box, Panel, Pen, Readout
 from racer.render.overlays.prompt import PromptBox
 from racer.render.overlays.setup import WIDTH, SetupCard
 from racer.render.overlays.status import Status
-from racer.render.overlays.strips import Caption, GhostGap, Legend, TimeBar
+from racer.render.overlays.strips import Caption, Legend, TimeBar, TimeGap
 from racer.render.scene import Layer, Size
 
 _LEAST_SCALE = 0.72  # smaller text cannot be read, so panels give way instead
@@ -53,7 +53,7 @@ class _Sheet:
 class Hud:
     def __init__(self) -> None:
         self._always = Dashboard(), SetupCard(), LapTimer(), Hints(), Status()
-        self._strips = TimeBar(), Legend(), GhostGap(), Caption()
+        self._strips = TimeBar(), Legend(), TimeGap(True), TimeGap(False), Caption()
         self._minimap = Minimap()
         self._on_top = Notices(), KeyList(), PromptBox()
         self._sheets: dict[Panel, tuple[Hashable, _Sheet]] = {}  # with its backdrop's key

@@ -6,7 +6,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from racer.config.car import Car
 from racer.physics.registry import DEFAULT_METHOD
@@ -38,7 +40,7 @@ class Timeline(NamedTuple):
 
 
 class Gap(NamedTuple):
-    name: str  # of the ghost
+    name: str  # of the ghost, or of what else is chased
     behind: float | None  # s, where the two can be compared
 
 
@@ -85,6 +87,8 @@ class Readout:
     shadow: Channels | None = None  # with the other setup's tires
     rival: Rival | None = None
     ghost: Gap | None = None
+    optimum: Gap | None = None
+    envelope: NDArray[np.complex128] | None = None  # ax + i ay, at the car's speed
     prompt: Prompt | None = None
     stage: bool = False  # whether the road runs from point to point
     units: str = "km/h"  # of speeds, or "mph"
@@ -95,7 +99,8 @@ class Readout:
 def beat(readout: Readout, phase: float, rate: float = 15) -> Hashable:
     """Return a content key that changes at a rate [Hz]. Different phases (0 to 1) take turns."""
     if readout.paused:
-        return *readout.channels.values(), *readout.summary.values(), *readout.legend
+        late = readout.optimum, readout.envelope is None  # these come while it is paused
+        return *readout.channels.values(), *readout.summary.values(), *readout.legend, *late
     return math.floor(rate / readout.pace * readout.channels["t"] + phase)
 
 

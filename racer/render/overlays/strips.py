@@ -1,10 +1,10 @@
-"""The strips under the key hints: a time bar, a legend, the ghost's gap, the page's caption."""
+"""The strips under the key hints: a time bar, a legend, the gaps in time, the page's caption."""
 
 from collections.abc import Hashable
 
 from racer.render.overlays import setup, style
 from racer.render.overlays.laps import clock_text
-from racer.render.overlays.panel import MARGIN, Box, Panel, Pen, Readout, StillPanel, beat
+from racer.render.overlays.panel import MARGIN, Box, Gap, Panel, Pen, Readout, StillPanel, beat
 
 _TOP, _SPACING, _WIDEST = 44, 6, 640
 _BAR_HEIGHT, _BAR_INSET, _LEGEND_ROW, _GAP_HEIGHT, _GAP_WIDTH = 48, 14, 20, 34, 268
@@ -17,11 +17,12 @@ def _heights(readout: Readout) -> tuple[float, ...]:
         _BAR_HEIGHT if readout.timeline else 0,
         _LEGEND_ROW * len(readout.legend) + 8 if readout.legend else 0,
         _GAP_HEIGHT if readout.ghost else 0,
+        _GAP_HEIGHT if readout.optimum else 0,
         _CAPTION_HEIGHT if readout.caption else 0,
     )
 
 
-def below_strips(readout: Readout, count: int = 4) -> float:
+def below_strips(readout: Readout, count: int = 5) -> float:
     """Return the y from which there is room under the first `count` strips."""
     return _TOP + sum(tall + _SPACING for tall in _heights(readout)[:count] if tall)
 
@@ -83,29 +84,36 @@ class Legend(StillPanel):
             pen.text(text, left + 30, y, 14, room=wide - 38)
 
 
-class GhostGap(Panel):
+class TimeGap(Panel):
+    def __init__(self, to_ghost: bool) -> None:
+        self._to_ghost = to_ghost
+
+    def _gap(self, readout: Readout) -> Gap:
+        gap = readout.ghost if self._to_ghost else readout.optimum
+        assert gap
+        return gap
+
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
-        return _box(2, width, readout, _GAP_WIDTH)
+        return _box(2 if self._to_ghost else 3, width, readout, _GAP_WIDTH)
 
     def content_key(self, readout: Readout) -> Hashable:
-        return beat(readout, 0.75), readout.ghost and readout.ghost.name
+        return beat(readout, 0.75), self._gap(readout).name
 
     def draw(self, pen: Pen, readout: Readout) -> None:
-        assert readout.ghost
-        (name, behind), middle = readout.ghost, pen.height / 2
+        (name, behind), middle = self._gap(readout), pen.height / 2
         text, colour = "–", style.MUTED
         if behind is not None:
             losing = round(behind, 2) > 0
             text = "+" * losing + f"{style.signed(behind, 2)} s"
             colour = style.SLIDING if losing else style.GOOD
         taken = pen.text(text, pen.width - 12, middle, style.LARGE, colour, "right")
-        pen.dot(style.GHOST, (17, middle), 5)
+        pen.dot(style.GHOST if self._to_ghost else style.GRIPPING, (17, middle), 5)
         pen.text(name, 30, middle, 14, room=pen.width - taken - 50)
 
 
 class Caption(StillPanel):
     def place(self, width: float, height: float, readout: Readout) -> Box | None:
-        return _box(3, width, readout)
+        return _box(4, width, readout)
 
     def backdrop_key(self, readout: Readout) -> Hashable:
         return readout.caption

@@ -1,4 +1,4 @@
-"""Skid marks, smoke and force arrows from above."""
+"""The racing line, skid marks, smoke and force arrows from above."""
 
 import cmath
 import functools
@@ -8,7 +8,7 @@ import pygame
 
 from racer.common import Numbers
 from racer.physics.road import SURFACES
-from racer.render import skids
+from racer.render import racing_line, skids
 from racer.render.arrows import force_arrows
 from racer.render.plan.palette import DARK, GROUNDS
 from racer.render.plan.sheet import Sheet, mixed
@@ -22,6 +22,18 @@ _MARKS = [
     for shade in range(_SHADES)
 ]
 _MOST_MARKS, _MOST_PUFFS = 1200, 40  # in one picture; the newest
+
+
+def draw_line(sheet: Sheet, pieces: Numbers) -> None:
+    start, start_edge, end, end_edge = (
+        part[:, n] + 1j * part[:, n + 1]
+        for part in (pieces[:, skids.START], pieces[:, skids.END])
+        for n in (0, 3)
+    )
+    seen = sheet.near(end, 3)
+    corners = np.array([start + start_edge, end + end_edge, end - end_edge, start - start_edge]).T
+    for kind, outline in zip(pieces[seen, skids.SURFACE], sheet.pixels(corners[seen]), strict=True):
+        sheet.polygon(racing_line.COLOURS[int(kind)], outline)
 
 
 def draw_marks(sheet: Sheet, pieces: Numbers, width: float) -> None:

@@ -9,7 +9,7 @@ from racer.physics.channels import WHEELS
 from racer.physics.vehicle.collision.cones import CONE_COLOURS, CONE_HEIGHT
 from racer.render.cones import ConeField
 from racer.render.lag import Lag
-from racer.render.plan.effects import draw_arrows, draw_marks, draw_smoke
+from racer.render.plan.effects import draw_arrows, draw_line, draw_marks, draw_smoke
 from racer.render.plan.ground import Ground
 from racer.render.plan.overhead import PIXELS_A_METRE, seen_from_above
 from racer.render.plan.palette import DARK
@@ -55,6 +55,8 @@ class PlanView:
         if not self._ground or self._ground.road is not road:
             self._ground = Ground(road)
         self._ground.draw(sheet)
+        if scene.line is not None:
+            draw_line(sheet, scene.line)
         if effects.slides and effects.skid_marks:
             draw_marks(sheet, effects.slides.pieces, look.wheels[-1].width)
         if len(road.cones):

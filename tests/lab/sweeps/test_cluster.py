@@ -60,7 +60,7 @@ def users_files(folder):
         "car.body.mass": [-1, *range(1000, 1500, 30)],
     }
     sources = Sources.chosen(car=folder / "car.toml", track=folder / "hill.toml")
-    return Sweeper(folder / "turn.csv", Design(vary, None, 0), sources, 15, None)
+    return Sweeper(folder / "turn.csv", Design(vary, None, 0), sources, {"speed": 15})
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_table(cluster, tmp_path):

@@ -37,16 +37,20 @@ class GgPlot(Panel):
         """Return the g at the rim. A kerb or a crash is too brief to widen it."""
         rows = readout.history
         sizes = np.hypot(rows["ax"], rows["ay"])
-        return next(
-            (g for g in _RINGS if np.count_nonzero(sizes > STANDARD_GRAVITY * g) < 8), _RINGS[-1]
-        )
+        most = 0 if readout.envelope is None else abs(readout.envelope).max() / STANDARD_GRAVITY
+        holding = (g for g in _RINGS if np.count_nonzero(sizes > STANDARD_GRAVITY * g) < 8)
+        return next((g for g in holding if g >= most), _RINGS[-1])
 
     def backdrop_key(self, readout: Readout) -> Hashable:
-        return readout.history.derived("g-g reach", lambda: self.reach(readout))
+        return self._kept_reach(readout), readout.envelope is None
+
+    def _kept_reach(self, readout: Readout) -> float:
+        key = f"g-g reach, {readout.envelope is None}"
+        return readout.history.derived(key, lambda: self.reach(readout))
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
-        ((x, y), radius), reach = self.plot(pen), self.reach(readout)
+        ((x, y), radius), reach = self.plot(pen), self._kept_reach(readout)
         pen.dot(style.WELL, (x, y), radius)
         pen.fill(style.RULE, x - radius, y, 2 * radius, 1)
         pen.fill(style.RULE, x, y - radius, 1, 2 * radius)
@@ -60,6 +64,8 @@ class GgPlot(Panel):
             pen.text("Acceleration [g]", 12, 16)
             pen.text("Speeding up", x, y - radius - 11, 12, style.MUTED, "centre")
             pen.text("Braking", x, y + radius + 11, 12, style.MUTED, "centre")
+            if readout.envelope is not None:
+                pen.text("Limit", 12, pen.height - 14, 12, style.SLIDING)
             pen.text("L", x - radius - 7, y, 12, style.MUTED, "right")
             pen.text("R", x + radius + 7, y, 12, style.MUTED)
         else:
@@ -70,7 +76,10 @@ class GgPlot(Panel):
 
     def draw(self, pen: Pen, readout: Readout) -> None:
         now, history, ((x, y), radius) = readout.channels, readout.history, self.plot(pen)
-        reach = STANDARD_GRAVITY * history.derived("g-g reach", lambda: self.reach(readout))
+        reach = STANDARD_GRAVITY * self._kept_reach(readout)
+        if readout.envelope is not None:
+            edge = pen.scale * (complex(x, y) - 1j * readout.envelope.conj() * radius / reach)
+            pygame.draw.aalines(pen.surface, style.SLIDING, True, np.c_[edge.real, edge.imag])
         count = len(history["t"]) if self._large else 50
         points = -np.append(history["ay"][-count:], now["ay"]) + 0j
         points.imag = -np.append(history["ax"][-count:], now["ax"])
