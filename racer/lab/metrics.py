@@ -125,7 +125,7 @@ METRICS = {
     "max_traction_g": Metric("Traction", "g", 3, HIGHER, "The most in a straight line, less drag"),
     "trim_lateral_g": Metric("Lateral at trim", "g", 3, HIGHER, "The most with no yaw moment"),
     "limit_lateral_g": Metric("Lateral at the limit", "g", 3, HIGHER, "The most with any"),
-    "limit_moment": Metric("Yaw moment there", "N m", 0, None, "Under 0 ploughs, over 0 spins"),
+    "limit_moment": Metric("Moment at the limit", "N m", 0, None, "Under 0 ploughs, over 0 spins"),
     "control": Metric("Control", "N m/rad", 0, None, "Yaw moment by steering, straight ahead"),
     "stability": Metric("Stability", "N m/rad", 0, None, "Likewise by sideslip; over 0 restores"),
     "steering_sensitivity": Metric(
@@ -136,7 +136,7 @@ METRICS = {
     "trim_stability": Metric("Stability at trim", "N m/rad", 0, None, "Over 0 restores"),
     "max_moment": Metric("Largest yaw moment", "N m", 0, None, "In the diagram: agility"),
     "lap_time": _time("Lap time", "Of the flying lap, or the stage"),
-    "optimal_lap_time": _time("Optimal lap", "Quasi-steady, on the car's own best line"),
+    "optimal_lap_time": _time("Optimal lap", "Quasi-steady, on its own line, with no controller"),
     **{f"{n}_sensitivity": _sensitivity(n) for n in ("mass", "power", "grip", "drag", "downforce")},
     "best_lap_time": _time("Best lap", "The quickest valid lap of the drive"),
     "lap_valid": Metric("Valid lap", "", 0, None, "On the track, upright and uncut"),

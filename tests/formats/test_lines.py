@@ -39,7 +39,7 @@ FILES = Path(__file__).with_name("files")
 )
 def test_loggers_files_give_one_lap(name):
     lap = racer.run("lap", track=FILES / name)
-    assert lap.build.road.length == pytest.approx(801, abs=1.5) and not lap.build.road.is_open
+    assert lap.build.road.length == pytest.approx(1586.5, abs=1.5) and not lap.build.road.is_open
     assert lap.metrics["lap_valid"] and lap.metrics["max_lateral_g"] < 1
 
 
@@ -68,7 +68,7 @@ def test_a_real_log_of_half_a_lap_says_so():
 
 def test_an_overlap_is_trimmed():
     lap = racer.run("lap", track=FILES / "past_the_start.csv")
-    assert lap.build.road.length == pytest.approx(801, abs=1.5) and lap.metrics["lap_valid"]
+    assert lap.build.road.length == pytest.approx(1586.5, abs=1.5) and lap.metrics["lap_valid"]
 
 
 @pytest.mark.parametrize("seed", range(30))

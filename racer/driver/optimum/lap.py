@@ -3,10 +3,10 @@
 The unknowns are the offset n and the speed's square E at each cross-section. Over each segment, of
 length ds and with the curvature κ at its two ends:
 
-    time = 2 ds / (V + V')        ax = (E' - E) / 2 ds        ay = (E κ + E' κ') / 2
+    v = (V + V') / 2      time = ds / v      ax = (E' - E) / 2 ds      ay = v² (κ + κ') / 2
 
 With gravity's share added, (ax, ay) must lie in the envelope. A slight cost on jerk, which is not
-counted in the lap time, keeps the answer from chattering where the envelope is not convex.
+counted in the lap time, keeps the answer from chattering where the envelope's edge is straight.
 """
 
 from dataclasses import dataclass
@@ -127,7 +127,8 @@ class _Lap:
         )
         length = chords[1] * (1 - self.ground.climb**2) ** -0.5
         speed, turning = 0.5 * (first**0.5 + second**0.5), first * start
-        ax, ay = 0.5 * (second - first) / length, 0.5 * (turning + second * end)
+        # With each end's own speed in ay, one slow node could take a whole hairpin too cheaply.
+        ax, ay = 0.5 * (second - first) / length, 0.5 * (start + end) * (speed * speed)
         way = dx[1] / chords[1], dy[1] / chords[1]
         return Segments(length, length / speed, speed, ax, ay, start, turning, (xs[1], ys[1]), way)
 

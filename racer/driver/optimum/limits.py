@@ -12,8 +12,18 @@ from racer.driver.optimum import jets
 _KNEE = 0.05  # of the weight, over which the load's change is held to its range
 
 
+def _convex(radius: Numbers) -> Numbers:
+    """Fill an outline's hollows. They would make local optima, and a car can mix their two ends."""
+    from scipy.spatial import ConvexHull
+
+    ways = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+    half = radius[:, None] * ways
+    sides = ConvexHull(np.vstack([half, half * (1, -1)])).equations
+    return np.asarray(1 / (ways @ sides[:, :2].T / -sides[:, 2]).max(axis=1))
+
+
 class SmoothLimits:
-    """The shape is the envelope's own. Its three extents also follow the load on the tires.
+    """The shape is the envelope's convex hull. Its three extents also follow the load on the tires.
 
     `loads` pair a share of the weight with the extents [m/s²] at it, by speed.
     """
@@ -40,7 +50,7 @@ class SmoothLimits:
         ]
         self._range = changes.min() - 0.2, changes.max() + 0.2
         # Round the circle and a little more, so that its ends do not matter.
-        inverse = padded(1 / envelope.radius)
+        inverse = padded(1 / np.array([*map(_convex, envelope.radius)]))
         half = np.concatenate([inverse[:, :0:-1], inverse], axis=1)
         around = np.concatenate([half[:, -9:-1], half, half[:, 1:9]], axis=1)
         angles = (np.arange(around.shape[1]) - (around.shape[1] - 1) / 2) * ANGLES[1]

@@ -20,7 +20,7 @@ _STIFFNESS = np.minimum(2.0 ** np.arange(16), 600)  # of the parabolas in each r
 _FIRST_PRICE, _PRICE_CHANGE = 0.7, 3.0  # in usual costs; the largest factor in one round
 _DEAREST = 1000.0  # in usual costs, so that limits that cannot all be kept give way together
 _MOST_STEPS = 25  # in a round
-_SETTLED = 2e-6  # of the cost: what a step must promise in the last rounds
+_SETTLED = 1e-7  # of the cost: what a step must promise in the last rounds
 
 
 class Term(NamedTuple):

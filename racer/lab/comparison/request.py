@@ -78,6 +78,10 @@ def compare(
     options |= {"speed": speed, "duration": duration}
     for name in options.keys() - OPTIONS.keys():
         raise TypeError(f"compare() got an unexpected keyword argument {name!r}")
+    for name in {key for own in changes for key in own} & OPTIONS.keys():
+        raise InputError(
+            f"{name} belongs to the maneuver, which all sides share. A sweep varies it"
+        )
     riders = [Controller.chosen(own.get("controller", controller)) for own in changes]
     labels = [
         own | {"controller": str(rider or "none")} if "controller" in own else own

@@ -137,7 +137,11 @@ Result = Comparison | Ranking
 
 def remarks_on(result: Result) -> list[str]:
     """Return what there is to say of each side's own run."""
-    return [f"{side.name}. {said}" for side in result.sides for said in side.judgement.remarks]
+    named: dict[str, list[str]] = {}
+    for side in result.sides:
+        for said in side.judgement.remarks:
+            named.setdefault(said, []).append(side.name)
+    return [f"{' and '.join(names)}. {said}" for said, names in named.items()]
 
 
 def notes_on(result: Result) -> list[str]:

@@ -106,7 +106,8 @@ def _optimal_gap(a: Side, b: Side) -> str:
     gap = metric.gap(first, second)
     size = f"{metric.words(abs(gap))} {'slower' if gap > 0 else 'quicker'}" if gap else "the same"
     both = f"{metric.words(second)} against {metric.words(first)}"
-    return f" On the optimal lap {b.name} is {size}, {both}."
+    blind = ", which knows no controller," * ("controller" in {*a.changes, *b.changes})
+    return f" On the optimal lap{blind} {b.name} is {size}, {both}."
 
 
 def _lacking(name: str, a: Side, b: Side) -> str:

@@ -27,7 +27,7 @@ _SCALED = {  # the kernel's values that stand for each
     "downforce": ("wing_lift_area", "wing_lift_moment"),
 }
 _ON_THE_LIMIT = 0.97  # of the envelope
-_QUASI_STEADY = "it is quasi-steady, with no yaw inertia, gear changes or bumps. `lap` drives it"
+_QUASI_STEADY = "it is quasi-steady, with no yaw inertia, gear changes or bumps"
 
 
 def _sensitivities(sim: Simulation, car: PointCar, best: Optimum) -> Metrics:
