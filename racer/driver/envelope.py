@@ -36,6 +36,7 @@ class Envelope(NamedTuple):
     speeds: Numbers  # m/s
     extents: Numbers  # m/s²: the least and the most ax, and the most ay
     radius: Numbers
+    hull: Numbers  # likewise, with its hollows filled
     limit: Numbers  # what holds the car back at each angle, by its place in LIMITS
     steady_ay: Numbers  # m/s² at ax = 0; NaN where the car cannot hold that speed
 
@@ -123,19 +124,34 @@ def _nets(mill: Treadmill, speed: float, sums: Sequence[float]) -> list[Any]:
 def _outline(nets: list[Any]) -> tuple[Any, ...]:
     pairs = [(net[:, :-1], net[:, 1:]) for net in nets] + [(net[:-1], net[1:]) for net in nets]
     first, second = (np.concatenate([pair[n].reshape(-1, 3) for pair in pairs]) for n in (0, 1))
-    both = np.concatenate([first, second])
-    least, most, widest = both[:, 0].min(), both[:, 0].max(), both[:, 1].max()
+    straight = np.concatenate([net[0] for net in nets])  # in a turn, scrub would add to braking
+    least, most = straight[:, 0].min(), straight[:, 0].max()
+    widest = max(net[..., 1].max() for net in nets)
+
+    @np.errstate(all="ignore")
+    def scaled(samples: Numbers) -> Any:
+        return (2 * samples[:, 0] - least - most) / (most - least) + 1j * samples[:, 1] / widest
+
     with np.errstate(all="ignore"):
         share = first[:, 0] / (first[:, 0] - second[:, 0])
         crossing = (first[:, 1] + share * (second[:, 1] - first[:, 1]))[(share >= 0) & (share <= 1)]
-        start, end = (
-            ((2 * ends[:, 0] - least - most) / (most - least) + 1j * ends[:, 1] / widest)
-            * np.exp(-1j * ANGLES[1:-1, None])
-            for ends in (first, second)
-        )
+        start, end = (scaled(ends) * np.exp(-1j * ANGLES[1:-1, None]) for ends in (first, second))
         share = start.imag / (start.imag - end.imag)
         reach = np.where((share >= 0) & (share <= 1), (start + share * (end - start)).real, -np.inf)
     outermost = reach.argmax(axis=1)
-    limits = both[both[:, 0].argmax(), 2], *second[outermost, 2], both[both[:, 0].argmin(), 2]
+    driving, braking = straight[[straight[:, 0].argmax(), straight[:, 0].argmin()], 2]
+    limits = driving, *second[outermost, 2], braking
     radius = np.concatenate([[1], reach.max(axis=1), [1]])
-    return (least, most, widest), radius, limits, crossing.max() if len(crossing) else np.nan
+    steady = crossing.max() if len(crossing) else np.nan
+    return (least, most, widest), radius, _hull(scaled(second)), limits, steady
+
+
+def _hull(points: Any) -> Numbers:
+    """Return the radii of the convex hull of the left half, x + iy, and its mirror image."""
+    from scipy.spatial import ConvexHull
+
+    points = np.append(points[np.isfinite(points)], [1, -1, 0.1j])
+    both = np.append(points, points.conj())
+    sides = ConvexHull(np.column_stack([both.real, both.imag])).equations
+    ways = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+    return np.asarray(1 / (ways @ sides[:, :2].T / -sides[:, 2]).max(axis=1))

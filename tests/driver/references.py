@@ -24,7 +24,7 @@ def point_mass(wing=0.0, grip=12.0):
     square = x * x + y * y
     radius = (np.sqrt((middle * x) ** 2 + square * (size**2 - middle**2)) - middle * x) / square
     radius = np.minimum(radius, 1 / np.maximum(np.cos(ANGLES), 1e-9))
-    return PointCar(SmoothLimits(Envelope(speed, extents, radius, radius, speed)), 80)
+    return PointCar(SmoothLimits(Envelope(speed, extents, radius, radius, radius, speed)), 80)
 
 
 def corridor(centre, right, left):
@@ -32,6 +32,66 @@ def corridor(centre, right, left):
     way, ends = np.roll(centre, -1) - np.roll(centre, 1), np.append(centre, centre[0])
     stations, each = np.append(0, abs(np.diff(ends)).cumsum()), np.ones(len(centre))
     return Course(centre, 1j * way / abs(way), -right * each, left * each, True, each, stations)
+
+
+def plain_car(folder, body, axles, tire):
+    """Write a car with no camber, toe, jacking, Ackermann, Mz, relaxation, drag or locking."""
+    lag_free = {"rolling_resistance": 0, "relaxation_length": [0.02, 0.02], "half_length": 0.005}
+    write_toml(folder / "plain_tire.toml", lag_free | tire)
+    car = {
+        "body": {"length": 4.5, "width": 1.6, "height": 1.4} | body,
+        "steering": {"ackermann": 0},
+        "engine": {"torque": [[1000, 200], [6000, 200]], "limit_rpm": 6500},
+        "transmission": {"gears": [3, 1.5, 1], "final_drive": 3.5},
+        "brakes": {"torque": 5000},
+        "aero": {"area": 0},
+    }
+    for name, axle in zip(("front", "rear"), axles, strict=True):
+        car[name] = {"tire": "plain_tire.toml", "bump_travel": 0.2, "droop_travel": 0.2} | axle
+    return write_toml(folder / "plain.toml", car)
+
+
+def understeering_car(folder):
+    """Return a low, nose-heavy car on near-linear tires, and the bicycle model's gradient."""
+    body = {
+        "mass": 1200,
+        "wheelbase": 2.6,
+        "front_share": 0.62,
+        "cg_height": 0.25,
+        "inertia": [450, 1700, 1900],
+    }
+    axle = {
+        "track": 1.6,
+        "wheel_mass": 35,
+        "wheel_inertia": 1,
+        "spring": 60000,
+        "bump_damping": 3000,
+        "rebound_damping": 3000,
+    }
+    formula = {"PCX1": 1.6, "PDX1": 3, "PKX1": 30, "PCY1": 1.3, "PDY1": 3, "PKY1": -15, "PKY2": 1}
+    path = plain_car(
+        folder, body, [axle, axle], {"radius": 0.3, "nominal_load": 3000, "mf52": formula}
+    )
+    front, rear = (1200 * 9.81 * share / 2 for share in (0.62, 0.38))
+    compliance = [
+        load / (15 * 3000 * math.sin(2 * math.atan(load / 3000))) for load in (front, rear)
+    ]
+    return path, compliance[0] - compliance[1]  # rad per g
+
+
+def one_friction_car(folder, mu):
+    """Return the setup of 1000 kg with axles 1 m ahead and 1.5 m behind, too low to move load."""
+    body = {"mass": 1000, "wheelbase": 2.5, "front_share": 0.6, "cg_height": 0.05}
+    axle = {"track": 1.6, "wheel_mass": 10, "wheel_inertia": 0.3, "spring": 60000}
+    axle |= {"bump_damping": 2000, "rebound_damping": 2000}
+    tire = {"radius": 0.3, "nominal_load": 2500, "brush": {"kx": 1e5, "ky": 1e5, "mu": mu}}
+    car = plain_car(folder, body | {"inertia": [450, 1400, 1500]}, [axle, axle], tire)
+    return {"car": car, "friction_circle_method": 8, "settings": {"car.brakes.front_share": 0.6}}
+
+
+def off_a_smooth_curve(times):
+    steps = np.arange(len(times))
+    return abs(times - np.polyval(np.polyfit(steps, times, 2), steps)).max()
 
 
 @racer.tire_model(mu_x=1.75, mu_y=1.8, kappa=0.11, alpha=9.0)

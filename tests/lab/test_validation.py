@@ -5,8 +5,8 @@ import math
 import pytest
 
 import racer
+from tests.driver.references import plain_car, understeering_car
 from tests.lab import commonroad
-from tests.support import write_toml
 
 PUBLISHED = [
     ("roadster", "acceleration", {"time_0_100_kmh": 7.3, "top_speed": 214 / 3.6}),
@@ -37,23 +37,6 @@ def test_the_published_mass_and_power_were_not_tuned(name, mass, power):
 def test_formula_covers_75_m_as_such_cars_do():
     log = (run := racer.run("acceleration", car="formula", duration=5)).log
     assert 3.5 < run.metrics["time_75_m"] < 4 and log["speed"][log["distance"] > 75][0] > 100 / 3.6
-
-
-def plain_car(folder, body, axles, tire):
-    """Write a car with no camber, toe, jacking, Ackermann, Mz, relaxation, drag or locking."""
-    lag_free = {"rolling_resistance": 0, "relaxation_length": [0.02, 0.02], "half_length": 0.005}
-    write_toml(folder / "plain_tire.toml", lag_free | tire)
-    car = {
-        "body": {"length": 4.5, "width": 1.6, "height": 1.4} | body,
-        "steering": {"ackermann": 0},
-        "engine": {"torque": [[1000, 200], [6000, 200]], "limit_rpm": 6500},
-        "transmission": {"gears": [3, 1.5, 1], "final_drive": 3.5},
-        "brakes": {"torque": 5000},
-        "aero": {"area": 0},
-    }
-    for name, axle in zip(("front", "rear"), axles, strict=True):
-        car[name] = {"tire": "plain_tire.toml", "bump_travel": 0.2, "droop_travel": 0.2} | axle
-    return write_toml(folder / "plain.toml", car)
 
 
 def commonroad_vehicle_2(folder):
@@ -97,34 +80,6 @@ def test_commonroads_multi_body_model(tmp_path):
         assert metrics[name] == pytest.approx(theirs, rel=0.03 if name == "yaw_gain" else 0.15), (
             name
         )
-
-
-def understeering_car(folder):
-    """Return a low, nose-heavy car on near-linear tires, and the bicycle model's gradient."""
-    body = {
-        "mass": 1200,
-        "wheelbase": 2.6,
-        "front_share": 0.62,
-        "cg_height": 0.25,
-        "inertia": [450, 1700, 1900],
-    }
-    axle = {
-        "track": 1.6,
-        "wheel_mass": 35,
-        "wheel_inertia": 1,
-        "spring": 60000,
-        "bump_damping": 3000,
-        "rebound_damping": 3000,
-    }
-    formula = {"PCX1": 1.6, "PDX1": 3, "PKX1": 30, "PCY1": 1.3, "PDY1": 3, "PKY1": -15, "PKY2": 1}
-    path = plain_car(
-        folder, body, [axle, axle], {"radius": 0.3, "nominal_load": 3000, "mf52": formula}
-    )
-    front, rear = (1200 * 9.81 * share / 2 for share in (0.62, 0.38))
-    compliance = [
-        load / (15 * 3000 * math.sin(2 * math.atan(load / 3000))) for load in (front, rear)
-    ]
-    return path, compliance[0] - compliance[1]  # rad per g
 
 
 def test_understeer_and_yaw_gain_follow_the_bicycle_model(tmp_path):

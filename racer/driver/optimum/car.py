@@ -20,17 +20,16 @@ def _limits_on(tables: Build, course: Course) -> SmoothLimits:
     ground, speeds = course.ground(course.centre), envelope.speed_range(tables)
     grip = float(np.median(ground.grip))
     is_even = max(abs(ground.bank).max(), 1e3 * abs(ground.dip).max(), np.ptp(ground.grip)) < _LEVEL
-    loads = [
-        (load, envelope.measure_envelope(tables, speeds, grip, load, coarse=True).extents)
-        for load in (() if is_even else _LOADS)
-    ]
     usual = envelope.measure_envelope(tables, speeds, grip)
-    if loads:  # as changes, which the coarse sweep gets right
-        offset = (
-            usual.extents - envelope.measure_envelope(tables, speeds, grip, coarse=True).extents
-        )
-        loads = [(load, extents + offset) for load, extents in loads]
-    return SmoothLimits(usual, loads)
+    if is_even:
+        return SmoothLimits(usual)
+    plain, *others = (  # as changes, which a coarse sweep gets right
+        envelope.measure_envelope(tables, speeds, grip, load, coarse=True).extents
+        for load in (1.0, *_LOADS)
+    )
+    return SmoothLimits(
+        usual, [*zip(_LOADS, np.array(others) + usual.extents - plain, strict=True)]
+    )
 
 
 def course_for(tables: Build) -> Course:

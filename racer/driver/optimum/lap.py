@@ -81,16 +81,12 @@ class Optimum(NamedTuple):
     ax: Numbers  # m/s², of the motion
     ay: Numbers
     demands: Numbers  # the four things that `SmoothLimits.used` is asked
-    prices: Numbers  # s for each unit of its answer
+    prices: Numbers  # the solver's, to start a similar problem from
     flaw: Any  # text: why there is no such lap, if this is only the nearest thing to one
 
     @property
     def lap_time(self) -> float:
         return float(self.clock[-1])
-
-    def gain_with(self, usual: SmoothLimits, other: SmoothLimits) -> float:
-        """Return the change in lap time [s] on a slightly different envelope, to first order."""
-        return float(self.prices @ (other.used(*self.demands) - usual.used(*self.demands)))
 
 
 class _Lap:
@@ -237,7 +233,8 @@ def _first_guess(lap: _Lap, least: Numbers, most: Numbers) -> Numbers:
     return x.clip(least + 1e-4 * (most - least), most - 0.01 * (most - least))
 
 
-def minimum_time(course: Course, car: PointCar) -> Optimum:
+def minimum_time(course: Course, car: PointCar, near: Optimum | None = None) -> Optimum:
+    """It takes a tenth of the time from `near`, the optimum of nearly the same car."""
     lap, count = _Lap(course, car), len(course.centre)
     least = np.column_stack([course.least, np.full(count, _AT_REST / 2)]).ravel()
     most = np.column_stack([course.most, np.full(count, car.top_speed**2)]).ravel()
@@ -248,13 +245,16 @@ def minimum_time(course: Course, car: PointCar) -> Optimum:
         most[[1, -1]] = _AT_REST
     fixed = np.array([] if course.closed else [0, 1, 2, 2 * count - 1], int)
     order = np.column_stack([2 * ranks, 2 * ranks + 1]).ravel()
-    found = solve(Problem(lap.terms, fixed, order, lap.refresh), _first_guess(lap, least, most))
+    problem = Problem(lap.terms, fixed, order, lap.refresh)
+    if near:
+        found = solve(problem, np.column_stack([near.offsets, near.speeds**2]).ravel(), near.prices)
+    else:
+        found = solve(problem, _first_guess(lap, least, most))
     x, moving = found.unknowns, lap.segments(found.unknowns)
     flaw = np.array("" if found.violation < _MOST_VIOLATION else _why_not(lap, x))
     offsets, clock = x[::2], np.append(0, np.cumsum(moving.time * course.timed))
     points, speeds = course.centre + offsets * course.left, np.sqrt(x[1::2])
-    prices = found.prices[0] * (course.timed > 0)
-    demands = np.array(lap.demands(moving)[:4])
+    demands, prices = np.array(lap.demands(moving)[:4]), found.prices
     return Optimum(
         points, offsets, speeds, course.stations, clock, moving.ax, moving.ay, demands, prices, flaw
     )

@@ -12,18 +12,8 @@ from racer.driver.optimum import jets
 _KNEE = 0.05  # of the weight, over which the load's change is held to its range
 
 
-def _convex(radius: Numbers) -> Numbers:
-    """Fill an outline's hollows. They would make local optima, and a car can mix their two ends."""
-    from scipy.spatial import ConvexHull
-
-    ways = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
-    half = radius[:, None] * ways
-    sides = ConvexHull(np.vstack([half, half * (1, -1)])).equations
-    return np.asarray(1 / (ways @ sides[:, :2].T / -sides[:, 2]).max(axis=1))
-
-
 class SmoothLimits:
-    """The shape is the envelope's convex hull. Its three extents also follow the load on the tires.
+    """The shape is the envelope's hull, as hollows make local optima. Its extents follow load.
 
     `loads` pair a share of the weight with the extents [m/s²] at it, by speed.
     """
@@ -50,16 +40,23 @@ class SmoothLimits:
         ]
         self._range = changes.min() - 0.2, changes.max() + 0.2
         # Round the circle and a little more, so that its ends do not matter.
-        inverse = padded(1 / np.array([*map(_convex, envelope.radius)]))
+        inverse = padded(1 / envelope.hull)
         half = np.concatenate([inverse[:, :0:-1], inverse], axis=1)
         around = np.concatenate([half[:, -9:-1], half, half[:, 1:9]], axis=1)
         angles = (np.arange(around.shape[1]) - (around.shape[1] - 1) / 2) * ANGLES[1]
         self._shape = RectBivariateSpline(angles, speeds, around.T)
 
-    def stretched(self, change: Numbers) -> "SmoothLimits":
-        """Return these limits with their extents changed [m/s²]."""
-        envelope = self.envelope._replace(extents=self.envelope.extents + change)
-        return SmoothLimits(envelope, [(load, extents + change) for load, extents in self._loads])
+    def moved(self, before: Envelope, after: Envelope) -> "SmoothLimits":
+        """Return these limits, changed as an envelope changes at some of their speeds."""
+        own = self.envelope
+
+        def change(name: str) -> Numbers:
+            by_speed = (getattr(after, name) - getattr(before, name)).T
+            return np.array([np.interp(own.speeds, before.speeds, row) for row in by_speed]).T
+
+        more = change("extents")
+        envelope = own._replace(extents=own.extents + more, hull=own.hull + change("hull"))
+        return SmoothLimits(envelope, [(load, extents + more) for load, extents in self._loads])
 
     def extents(self, speed: Any, load: Any = None) -> list[Any]:
         """Return the least and the most ax, and the most ay [m/s²]."""

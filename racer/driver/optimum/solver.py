@@ -46,7 +46,7 @@ class Problem(NamedTuple):
 
 class Solution(NamedTuple):
     unknowns: Numbers
-    prices: list[Numbers]  # by limit: what the cost would fall by, were it one higher
+    prices: Numbers  # of each limit: what the cost would fall by, were it one higher
     violation: float
 
 
@@ -140,14 +140,16 @@ def _newton_step(
     return 0 * pull, 0.0, 1.0
 
 
-def solve(problem: Problem, start: Numbers) -> Solution:
-    """`start` need not keep to the limits."""
-    x, damping, band = start, 1.0, _Band(problem.order)
+def solve(problem: Problem, start: Numbers, prices: Numbers | None = None) -> Solution:
+    """`start` need not keep to the limits. `prices` are a similar problem's, and save time."""
+    rounds, damping = (_STIFFNESS, 1.0) if prices is None else (_STIFFNESS[-3:], 1e-3)
+    x, band = start, _Band(problem.order)
     problem.refresh(x)
     terms = problem.terms(x, False)
     usual = float(terms.cost.values.mean()) / 2
-    prices = np.full(len(_limits(terms)), _FIRST_PRICE * usual)
-    for stiffness in _STIFFNESS:
+    if prices is None:
+        prices = np.full(len(_limits(terms)), _FIRST_PRICE * usual)
+    for stiffness in rounds:
         problem.refresh(x)
         penalty = _Penalty(prices, stiffness * usual)
         for _ in range(_MOST_STEPS):
@@ -168,4 +170,4 @@ def solve(problem: Problem, start: Numbers) -> Solution:
         prices = found.clip(
             prices / _PRICE_CHANGE, (prices * _PRICE_CHANGE).clip(usual, _DEAREST * usual)
         )
-    return Solution(x, _by_term(terms, found), float(_limits(terms).max()))
+    return Solution(x, prices, float(_limits(terms).max()))

@@ -8,8 +8,8 @@ from racer.common import STANDARD_GRAVITY
 from racer.config.errors import InputError
 from racer.driver.envelope import ANGLES, measure_envelope
 from racer.driver.optimum import optimal_lap
-from racer.driver.optimum.car import point_car
-from racer.driver.optimum.lap import Optimum, PointCar
+from racer.driver.optimum.car import course_for, point_car
+from racer.driver.optimum.lap import Optimum, PointCar, minimum_time
 from racer.lab.limits.envelope import AX, AY, LIMIT, SPEED
 from racer.lab.maneuvers.lap import SECTOR_TIMES
 from racer.lab.maneuvers.parts import MAP, Attempt, Chart, Curves, Fault, Maneuver, Metrics, trace
@@ -19,7 +19,8 @@ from racer.sim.build import Build, build
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
-_STEP = 0.02  # share by which each is changed
+_STEP = 0.01  # share by which each is changed
+_MOST_SPEEDS = 8  # at which the envelope is measured again
 _SCALED = {  # the kernel's values that stand for each
     "power": ("torque_value",),
     "grip": ("grip",),
@@ -31,7 +32,7 @@ _QUASI_STEADY = "it is quasi-steady, with no yaw inertia, gear changes or bumps"
 
 
 def _sensitivities(sim: Simulation, car: PointCar, best: Optimum) -> Metrics:
-    """Each limit's price says what a change of the envelope there is worth, with no new solve."""
+    """Measure the envelope again with each change, and solve again from the answer so far."""
     heavier = {"car.body.mass": sim.setup.car.body.mass * (1 + _STEP)}
     others = {"mass": build(sim.sources.changed(heavier).resolve(), sim.build)}
     for name, fields in _SCALED.items():
@@ -39,15 +40,20 @@ def _sensitivities(sim: Simulation, car: PointCar, best: Optimum) -> Metrics:
         for field in fields:
             spec[field] *= 1 + _STEP
 
-    def extents(tables: Build) -> np.ndarray:
-        return measure_envelope(tables, car.limits.envelope.speeds, car.grip, coarse=True).extents
+    known, course = car.limits.envelope.speeds, course_for(sim.build)
+    first, last = known.searchsorted([best.speeds.min(), best.speeds.max()])
+    driven = known[max(first - 1, 0) : last + 1]
+    speeds = driven[:: 1 + (len(driven) > _MOST_SPEEDS)]
+    usual = measure_envelope(sim.build, speeds, car.grip)
 
-    usual = extents(sim.build)
-    changed = {name: car.limits.stretched((extents(b) - usual) / 4) for name, b in others.items()}
-    per_cent = 4 * 0.01 / _STEP
+    def lap_time(tables: Build) -> float:
+        limits = car.limits.moved(usual, measure_envelope(tables, speeds, car.grip))
+        return minimum_time(course, replace(car, limits=limits), best).lap_time
+
+    unchanged = lap_time(sim.build)
     return {
-        f"{name}_sensitivity": per_cent * best.gain_with(car.limits, limits)
-        for name, limits in changed.items()
+        f"{name}_sensitivity": (lap_time(tables) - unchanged) * 0.01 / _STEP
+        for name, tables in others.items()
     }
 
 
