@@ -37,7 +37,8 @@ def ring(folder, length):
     """A bend every 125 m."""
     turn = np.linspace(0, math.tau, round(length / 5), endpoint=False)
     points = (length / math.tau + 12 * np.sin(round(length / 250) * turn)) * np.exp(1j * turn)
-    np.savetxt(path := folder / f"{length}.csv", np.c_[points.real, points.imag], "%.3f", ",")
+    path = folder / f"{length}.csv"
+    np.savetxt(path, np.c_[points.real, points.imag], "%.3f", ",", header="x,y")
     return path
 
 

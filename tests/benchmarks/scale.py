@@ -32,11 +32,6 @@ def track(size):
     return "check", "track.csv"
 
 
-def lap(size):
-    """That track. The driver practises until a lap is clean, from 1 to 16 times."""
-    return "run", "lap", "--track", track(size)[1]
-
-
 def drive(size):
     """Five minutes of controls at 100 Hz."""
     t = np.arange(0, 300 * size, 0.01)
@@ -96,7 +91,7 @@ def main():
     print(f"{'':14}{'Start':>16}{'Usual':>16}{'Ten times':>16}{'Time':>8}{'Memory':>8}  Usual is")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        jobs = track, lap, drive, verify, export, compare, sweep, measurements
+        jobs = track, drive, verify, export, compare, sweep, measurements
         for job in (job for job in jobs if job.__name__ in sys.argv or not sys.argv[1:]):
             turns = [[cost(job(size)) for size in SIZES] for _ in range(REPEATS)]
             start, usual, large = costs = np.median(turns, axis=0)

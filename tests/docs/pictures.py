@@ -204,9 +204,9 @@ def report():
         return Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(64)
 
 
-def of_the_corner(*words):
+def drawn_by(*words):
     with tempfile.TemporaryDirectory() as folder:
-        racer(["model", *words, path := f"{folder}/corner.png"])
+        racer([*words, path := f"{folder}/picture.png"])
         return Image.open(path).convert("RGB")
 
 
@@ -227,8 +227,9 @@ PICTURES = {
     "cameras.jpg": cameras,
     "tracks.jpg": tracks,
     "cars.jpg": cars,
-    "corner.jpg": lambda: of_the_corner("view", "pushrod", "--frames", "25", "--screenshot"),
-    "rig.png": lambda: of_the_corner("rig", "pushrod", "--plot").quantize(64),
+    "corner.jpg": lambda: drawn_by("model", "view", "pushrod", "--frames", "25", "--screenshot"),
+    "rig.png": lambda: drawn_by("model", "rig", "pushrod", "--plot").quantize(64),
+    "limits.png": lambda: drawn_by("run", "yaw_moment", "--car", "gt", "--plot").quantize(64),
 }
 
 
