@@ -91,9 +91,14 @@ def measure_envelope(
         coarse,
     )
 
+    def outline(speed: float) -> tuple[Any, ...]:
+        nets = _nets(mill, speed, _COARSE_SUMS) if coarse else []
+        if not (nets and nets[0][1:, :, 1].any(axis=1).all()):  # a tall car tips before those
+            nets = _nets(mill, speed, _SLIP_SUMS)
+        return _outline(nets)
+
     def measure() -> Arrays:
-        sums = _COARSE_SUMS if coarse else _SLIP_SUMS
-        found = on_all_cores(lambda speed: _outline(_nets(mill, speed, sums)), listed)
+        found = on_all_cores(outline, listed)
         columns = np.array(listed), *map(np.array, zip(*found, strict=True))
         return dict(zip(Envelope._fields, columns, strict=True))
 

@@ -1,11 +1,14 @@
 """The minimum-time lap, against closed forms, others' solutions, and itself."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import racer
+from racer.driver.optimum import optimal_lap
+from racer.driver.optimum.car import course_for, point_car
 from racer.driver.optimum.lap import minimum_time
 from tests.driver.references import corridor, formula_one, off_a_smooth_curve, point_mass
 from tests.support import shared_file, write_toml
@@ -14,7 +17,7 @@ CIRCLE = 100 * np.exp(1j * np.linspace(0, math.tau, 125, endpoint=False))
 
 
 def lap_time(track="autocross", **setup):
-    return racer.run("optimal_lap", track=track, **setup).metrics["lap_time"]
+    return optimal_lap(racer.Simulation(track=track, **setup).build).lap_time
 
 
 @pytest.mark.parametrize(("inward", "radius"), [(0.001, 100), (10, 90)])
@@ -58,27 +61,25 @@ def test_banking_follows_its_closed_form(tmp_path):
     assert banked == pytest.approx(expected, rel=0.03)
 
 
-@pytest.mark.parametrize(
-    ("car", "key", "values"),
-    [
-        ("roadster", "car.body.mass", 1100 + np.arange(6) * 4.0),
-        ("rally", "car.front.anti_roll_bar", 12000 + np.arange(6) * 1000.0),
-    ],
-)
-def test_it_is_smooth_through_a_hairpin(car, key, values):
-    times = [lap_time("club", car=car, settings={key: value}) for value in values.tolist()]
+@pytest.mark.parametrize("car", ["roadster", "rally"])
+def test_it_is_smooth_through_a_hairpin(car):
+    """tests/benchmarks/limits.py also measures each envelope afresh."""
+    build, times = racer.Simulation(car=car).build, []
+    usual, course = point_car(build), course_for(build)
+    before = usual.limits.envelope
+    for share in np.linspace(1, 1.004, 7):
+        limits = usual.limits.moved(before, before._replace(extents=share * before.extents))
+        times.append(minimum_time(course, replace(usual, limits=limits)).lap_time)
     assert off_a_smooth_curve(times) < 0.002
 
 
 @pytest.mark.parametrize(
-    ("name", "key", "usual"), [("mass", "car.body.mass", 1300), ("grip", "environment.grip", 1)]
+    ("name", "key", "usual"), [("mass", "car.body.mass", 1330), ("grip", "environment.grip", 1)]
 )
 def test_a_sensitivity_is_the_slope_of_the_lap_time(name, key, usual):
-    def run(share):
-        return racer.run("optimal_lap", car="gt", track="autocross", settings={key: usual * share})
-
-    slope = (run(1.02).metrics["lap_time"] - run(0.98).metrics["lap_time"]) / 4
-    assert run(1).metrics[f"{name}_sensitivity"] == pytest.approx(slope, rel=0.15)
+    less, more = (lap_time(car="gt", settings={key: usual * share}) for share in (0.98, 1.02))
+    found = racer.run("optimal_lap", car="gt", track="autocross").metrics
+    assert found[f"{name}_sensitivity"] == pytest.approx((more - less) / 4, rel=0.1)
 
 
 def test_its_log_is_a_lap_that_adds_up():
@@ -99,4 +100,4 @@ def test_its_log_is_a_lap_that_adds_up():
 )
 def test_no_answer_gets_the_reason(setup, reason):
     with pytest.raises(racer.InputError, match=reason):
-        lap_time(**setup)
+        racer.run("optimal_lap", **{"track": "autocross"} | setup)

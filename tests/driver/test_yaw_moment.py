@@ -46,11 +46,12 @@ def test_trim_is_the_envelopes_steady_cornering(car):
 
 
 def test_its_line_of_no_moment_gives_the_skid_pads_understeer_gradient(tmp_path):
-    car = {"car": understeering_car(tmp_path)[0], "settings": {"tire.PDY1": 1}}
-    found, rolling = racer.run("yaw_moment", **car), math.degrees(2.6 * G / 20**2)
+    car, name = understeering_car(tmp_path)[0], "understeer_gradient_deg_per_g"
+    found, rolling = racer.run("yaw_moment", car=car), math.degrees(2.6 * G / 20**2)
+    gradient = racer.run("skidpad", car=car, duration=35).metrics[name]
+    assert found.metrics[name] == pytest.approx(gradient, rel=0.02)
     ay, steering = found.maneuver.charts[1].curves(found.log)["steer_angle"]
-    gradient = racer.run("skidpad", **car, duration=35).metrics["understeer_gradient_deg_per_g"]
-    assert steering[1] / ay[1] - rolling == pytest.approx(gradient, rel=0.06)
+    assert steering[1] / ay[1] == pytest.approx(rolling + gradient, rel=0.03)
 
 
 def test_a_stiffer_rear_bar_moves_the_limit_from_ploughing_to_spinning():

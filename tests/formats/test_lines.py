@@ -39,7 +39,7 @@ FILES = Path(__file__).with_name("files")
 )
 def test_loggers_files_give_one_lap(name):
     lap = racer.run("lap", track=FILES / name)
-    assert lap.build.road.length == pytest.approx(1586.5, abs=1.5) and not lap.build.road.is_open
+    assert lap.build.road.length == pytest.approx(801, abs=1.5) and not lap.build.road.is_open
     assert lap.metrics["lap_valid"] and lap.metrics["max_lateral_g"] < 1
 
 

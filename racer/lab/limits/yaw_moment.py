@@ -1,6 +1,5 @@
 """Milliken's yaw-moment diagram: the car held at a speed, a sideslip and a steering angle."""
 
-import itertools
 from typing import Any
 
 import numpy as np
@@ -107,6 +106,8 @@ def _measure(sim: Simulation, speed: float, ax: float) -> Attempt:
     with np.errstate(all="ignore"):
         by_sideslip, by_steering = rig.slopes(straight)
         at_trim = rig.slopes(trim) if np.isfinite(trim).all() else (trim, trim)
+        gain = by_steering[3] - by_sideslip[3] * by_steering[4] / by_sideslip[4]  # with N = 0
+        understeer = 1 / gain - sim.setup.car.body.wheelbase / speed**2
     metrics: Metrics = {
         "trim_lateral_g": trim[3] / STANDARD_GRAVITY,
         "limit_lateral_g": np.fmax(limit[3], trim[3]) / STANDARD_GRAVITY,
@@ -114,6 +115,7 @@ def _measure(sim: Simulation, speed: float, ax: float) -> Attempt:
         "control": by_steering[4],
         "stability": by_sideslip[4],
         "steering_sensitivity": by_steering[3],
+        "understeer_gradient_deg_per_g": DEGREES * STANDARD_GRAVITY * understeer,
         "trim_steer_angle": trim[1],
         "trim_sideslip": trim[0],
         "trim_control": at_trim[1][4],
@@ -156,11 +158,17 @@ def _outline(log: Log) -> Curves:
 
 def _trim_line(log: Log) -> Curves:
     """Its steering angles, where the balance is stable, as a driver would find them."""
-    grid, found = _settled(_grid_of(log)), [np.zeros(len(_CHANNELS))]
+    from scipy.interpolate import CubicSpline
+
+    grid, found = _grid_of(log), [np.zeros(len(_CHANNELS))]
     for line in grid.swapaxes(0, 1)[_LINES // 2 + 1 :]:
-        for first, second in itertools.pairwise(line[::-1]):
-            if first[4] > 0 >= second[4] and first[3] > 0:
-                found.append(first + first[4] / (first[4] - second[4]) * (second - first))
+        for n in np.flatnonzero(line[1:, -1] * line[:-1, -1])[::-1]:
+            if line[n + 1, 4] > 0 >= line[n, 4] and line[n, 3] > 0:
+                near = line[max(n - 1, 0) : n + 3]
+                near = near[near[:, -1] > 0]
+                along = CubicSpline(near[:, 0], near)
+                between = along(np.linspace(line[n, 0], line[n + 1, 0], 200))
+                found.append(between[abs(between[:, 4]).argmin()])
                 break
     points = np.array(found)
     return {"steer_angle": (points[:, 3] / STANDARD_GRAVITY, DEGREES * points[:, 1])}
