@@ -108,7 +108,7 @@ function mapView() {
     point(at) {
       sides.forEach((side, n) => {
         const [row, scales] = [rowAt(side.along, at), plot._fullLayout];
-        cars[n].hidden = at === null;
+        cars[n].hidden = at === null || !Number.isFinite(side.x[row]);
         cars[n].style.left = `${toPixel(scales.xaxis, side.x[row])}px`;
         cars[n].style.top = `${toPixel(scales.yaxis, side.y[row])}px`;
       });
@@ -171,6 +171,6 @@ function lawView([title, label, ...packed]) {
 
 const traces = [...(data.gap ? [data.gap] : []), ...data.traces].map(traceView);
 const views = [
-  ...traces, ...(traces.length ? [mapView()] : []), ...data.own.map(ownView), ...(traces.length ? [ggView()] : []),
+  ...traces, ...(traces.length ? [mapView()] : []), ...data.own.map(ownView), ...(sides[0].ax && sides[0].ay ? [ggView()] : []),
   ...data.laws.map(lawView), ...data.wheels.flatMap(tireViews),
 ];

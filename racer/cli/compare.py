@@ -22,11 +22,11 @@ from racer.lab.comparison.result import Result, notes_on, remarks_on
 from racer.lab.comparison.subjects import is_recording
 from racer.lab.comparison.tables import tables_of
 from racer.lab.limits import ANALYSES
-from racer.lab.runs import find_maneuver, take_options, usual_settings
+from racer.lab.runs import WHATS, take_options, usual_settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_what_options(parser, "a recording, a controls CSV")
+    add_what_options(parser, "a recording, a log, a controls CSV")
     add_side_options(parser)
     parser.add_argument(
         "--mode",
@@ -44,12 +44,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE", type=Path, help="the report, as .html")
     parser.add_argument("--watch", action="store_true", help="show both cars in a window")
     add_json_option(parser)
-    add_setup_options(parser)
+    add_setup_options(parser, with_logs=True)
 
 
 def _common_setup(arguments: argparse.Namespace) -> dict[str, Any]:
     if not is_recording(arguments.what):
-        usual = usual_settings(find_maneuver(arguments.what))
+        usual = usual_settings(WHATS.get(arguments.what))
         return {"config": read_sources(arguments, under_flags=usual)}
     flags = {key: getattr(arguments, key) for key in ("car", "tire", "tire_model", "method")}
     chosen = {key: value for key, value in flags.items() if value is not None}
@@ -115,9 +115,13 @@ def execute(arguments: argparse.Namespace) -> int:
         check_output(arguments.out, Path(arguments.what), endings=REPORT_SUFFIXES)
     announce_compiling()
     common |= take_options(vars(arguments)) | {"controller": arguments.controller}
-    result = compare(arguments.what, a, b, arguments.mode, **common)
+    result = compare(arguments.what, a, b, arguments.mode, progress=not arguments.json, **common)
     if arguments.out:
         result.save(arguments.out)
+    if not isinstance(result, Comparison | Ranking):
+        from racer.cli.overlay import show_overlay
+
+        return show_overlay(result, arguments)
     if not arguments.json:
         _print(result)
     elif isinstance(result, Comparison):

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from racer.cli.options import add_force_option, add_json_option
+from racer.cli.options import add_force_option, add_json_option, add_table_options
 from racer.cli.printing import plain, print_json
 from racer.formats.output import check_output
 from racer.formats.overwriting import refuse_input_table
@@ -12,11 +12,12 @@ from racer.telemetry.log import Log
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE.racer", type=Path)
+    parser.add_argument("file", metavar="FILE", type=Path, help="a recording, or a logger's file")
     parser.add_argument(
         "--out", metavar="FILE", type=Path, required=True, help=".csv, .parquet or .mf4"
     )
     add_force_option(parser)
+    add_table_options(parser, with_logs=True)
     add_json_option(parser)
 
 
@@ -25,7 +26,7 @@ def execute(arguments: argparse.Namespace) -> int:
     if not arguments.force:
         refuse_input_table(arguments.out)
     log = Log.load(arguments.file)
-    export(arguments.out, log.rows)
+    export(arguments.out, log.rows, log.channels)
     if arguments.json:
         print_json({"out": str(arguments.out), "rows": len(log.rows), "channels": len(log)})
     else:

@@ -13,7 +13,7 @@ from racer.formats.table import QUANTITIES, table_layout
 from racer.formats.toml import parse_assignment
 
 
-def add_setup_options(parser: argparse.ArgumentParser) -> None:
+def add_setup_options(parser: argparse.ArgumentParser, with_logs: bool = False) -> None:
     group = parser.add_argument_group("setup")
     group.add_argument("--car", help="a bundled name or a file")
     group.add_argument("--track", help="a bundled name or a file")
@@ -22,17 +22,20 @@ def add_setup_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--method", help="friction_circle_method, by number or name")
     group.add_argument("--config", metavar="FILE", help="settings, in place of ./racer.toml")
     add_set_option(group)
-    add_table_options(parser)
+    add_table_options(parser, with_logs)
 
 
-def add_what_options(parser: argparse.ArgumentParser, others: str = "a controls CSV") -> None:
+def add_what_options(
+    parser: argparse.ArgumentParser, others: str = "a log, a controls CSV"
+) -> None:
     from racer.lab.maneuvers.parts import OPTIONS
     from racer.lab.runs import WHATS
 
     parser.add_argument("what", metavar="WHAT", help=f"{others}, or {', '.join(WHATS)}")
     group = parser.add_argument_group("the maneuver")
     for name, option in OPTIONS.items():
-        group.add_argument(f"--{name}", type=float, help=option.meaning)
+        kind: Any = {"choices": option.words} if option.words else {"type": float}
+        group.add_argument(f"--{name}", help=option.meaning, **kind)
     group.add_argument(
         "--controller",
         metavar="FILE.py:FUNCTION",
@@ -40,13 +43,15 @@ def add_what_options(parser: argparse.ArgumentParser, others: str = "a controls 
     )
 
 
-def add_table_options(parser: argparse.ArgumentParser) -> None:
+def add_table_options(parser: argparse.ArgumentParser, with_logs: bool = False) -> None:
     group = parser.add_argument_group("tables")
     for flag, metavar, meaning in (
         ("--column", "QUANTITY=HEADING", "such as z=Hoehe, or z=3 for the third column"),
         ("--unit", "QUANTITY=UNIT", "such as alpha=deg"),
     ):
         group.add_argument(flag, metavar=metavar, action="append", default=[], help=meaning)
+    if with_logs:
+        group.add_argument("--channels", metavar="MAP.toml", help="a log's columns and sensors")
 
 
 def layout_of(arguments: argparse.Namespace) -> AbstractContextManager[None]:
@@ -64,7 +69,7 @@ def layout_of(arguments: argparse.Namespace) -> AbstractContextManager[None]:
             found[quantity] = value
         return found
 
-    return table_layout(pairs("column"), pairs("unit"))
+    return table_layout(pairs("column"), pairs("unit"), getattr(arguments, "channels", None))
 
 
 def add_set_option(parser: Any) -> None:

@@ -18,7 +18,8 @@ from racer.formats.overwriting import refuse_input_table
 from racer.lab.metrics import METRICS
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.runs import find_maneuver, perform, take_options, usual_settings, with_options
-from racer.sim.simulation import Interrupted, NotFiniteError, Simulation
+from racer.sim.simulation import Simulation
+from racer.sim.stopping import Interrupted, NotFiniteError
 from racer.telemetry.log import LOG_SUFFIXES
 
 
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
     add_force_option(parser)
     add_json_option(parser)
-    add_setup_options(parser)
+    add_setup_options(parser, with_logs=True)
 
 
 def execute(arguments: argparse.Namespace) -> int:

@@ -7,6 +7,7 @@ from msgspec import Meta, field
 
 from racer.config.aero import Aero
 from racer.config.schema import File, Section, about, about_list, rises
+from racer.config.sensors import Sensors
 from racer.physics.layout import MOST_DAMPER_KNOTS, MOST_GEARS, MOST_TORQUE_POINTS
 
 Curve = tuple[tuple[float, float], ...]
@@ -247,6 +248,7 @@ class Car(File, kw_only=True, frozen=True):
     brakes: Brakes
     aids: AidTargets = AidTargets()
     aero: Aero = Aero()
+    sensors: Sensors | None = None
 
     @property
     def limit_rpm(self) -> float:

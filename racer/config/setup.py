@@ -37,7 +37,7 @@ class Setup:
             name: replace(getattr(self.car, name), tire="", corner=None)
             for name in ("front", "rear")
         }
-        parts = bare(self.car, **axles), bare(self.front_tire), bare(self.rear_tire)
+        parts = bare(self.car, sensors=None, **axles), bare(self.front_tire), bare(self.rear_tire)
         road = self.track.road
         road = replace(road, crg=as_recorded(road.crg), crg_friction=as_recorded(road.crg_friction))
         return (

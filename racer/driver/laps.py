@@ -15,7 +15,8 @@ from racer.physics.driver.path_following import PILOT, WAYPOINT
 from racer.sim.build import Build
 from racer.sim.controller import Assisted
 from racer.sim.controls import Plan
-from racer.sim.simulation import Interrupted, Simulation
+from racer.sim.simulation import Simulation
+from racer.sim.stopping import Interrupted
 from racer.telemetry.log import Log
 
 _CONE_MARGIN = 0.16  # m beside the body

@@ -12,7 +12,8 @@ from racer.physics.driver.path_following import PILOT
 from racer.sim.build import Build
 from racer.sim.build.chassis import corner_masses
 from racer.sim.controls import Plan, control_table
-from racer.sim.simulation import Interrupted, NotFiniteError, Simulation
+from racer.sim.simulation import Simulation
+from racer.sim.stopping import Interrupted, NotFiniteError
 from racer.telemetry.log import Log
 
 RATE = 100.0  # rows a second, wherever a result is read from a log
@@ -28,9 +29,9 @@ class Pilot:
     """Makes plans for one setup, knowing its wheelbase, balance and tires as a driver would."""
 
     def __init__(self, build: Build, to_the_peak: bool = False) -> None:
-        car, self._record = build.setup.car, np.zeros(1, PILOT)
+        car, self.record = build.setup.car, np.zeros(1, PILOT)
         masses = corner_masses(car)[::2]
-        loads, pilot = masses * STANDARD_GRAVITY, self._record[0]
+        loads, pilot = masses * STANDARD_GRAVITY, self.record[0]
         tires = list(zip(build.tires, loads, strict=True))
         stiffness = np.array([tire.forces(load, method="none").stiffness_y for tire, load in tires])
         slips = np.array([tire.set.peak_slips(load, _NEAR_PEAK) for tire, load in tires])
@@ -58,7 +59,7 @@ class Pilot:
         rise of the speed's square [m²/s³].
         """
         columns = {"t": [0.0], **(controls or {})}
-        pilot, waypoints = self._record.copy(), path.copy()
+        pilot, waypoints = self.record.copy(), path.copy()
         pilot["steers"], pilot["pedals"], pilot["closed"] = (
             "steer" not in columns,
             speed is not None,

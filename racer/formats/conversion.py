@@ -62,7 +62,7 @@ def write_conversion(conversion: Conversion, out: Path, overwrite: bool = False)
     for axle, tire in conversion.tires.items():
         path = out.with_name(f"{out.stem}_{axle}_tire.toml")
         document = document.with_value((axle, "tire"), path.name, str(out))
-        tires[path] = _as_toml(tire, TireDescription, [f"The {axle} tire of {source}."])
+        tires[path] = as_toml(tire, TireDescription, [f"The {axle} tire of {source}."])
     heading = [f"Imported from {source}. Units are SI unless a key names its own."]
     for title, lines in (
         ("Warnings", [*conversion.doubts, *conversion.warnings]),
@@ -70,7 +70,7 @@ def write_conversion(conversion: Conversion, out: Path, overwrite: bool = False)
         ("Ignored", conversion.ignored),
     ):
         heading += ["", f"{title}:", *(f"- {line}" for line in lines)] if lines else []
-    texts = {out: _as_toml(document, conversion.schema, heading)} | tires
+    texts = {out: as_toml(document, conversion.schema, heading)} | tires
 
     for path in texts:
         check_output(path, *conversion.inputs)
@@ -83,7 +83,7 @@ def write_conversion(conversion: Conversion, out: Path, overwrite: bool = False)
     return list(texts)
 
 
-def _as_toml(document: Document, schema: type[Section], heading: Sequence[str]) -> str:
+def as_toml(document: Document, schema: type[Section], heading: Sequence[str]) -> str:
     toml = tomlkit.document()
     for paragraph in heading:
         printable = "".join(c if c.isprintable() else " " for c in paragraph)

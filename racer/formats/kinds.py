@@ -12,7 +12,7 @@ from racer.formats.table.vocabulary import CONE_COLUMNS
 from racer.formats.toml import read_toml
 
 _HEAD = 2**16  # bytes in which a signature must lie
-_TABLES = ("track", "controls file", "file of measurements", "table")
+_TABLES = ("track", "controls file", "file of measurements", "log", "table")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ RECORDING = Format(
 MATLAB = Format("a MAT-file", r"\AMATLAB \d", ".mat", ("file of measurements",))
 WORKBOOK = Format("an .xlsx workbook", _zip("xl/"), ".xlsx .xlsm", _TABLES)
 KMZ = Format("a KMZ file", _zip(r"\.kml"), ".kmz", ("track",))
-GPX = Format("a GPX file", _xml("gpx"), ".gpx", ("track",))
+GPX = Format("a GPX file", _xml("gpx"), ".gpx", ("track", "log"))
 KML = Format("a KML file", _xml("kml"), ".kml", ("track",))
 CRG = Format("an OpenCRG road", r"^\$(?i:ROAD_CRG|KD_DEFINITION)", ".crg", ("track",))
 TIR = Format(
@@ -65,6 +65,10 @@ MODEL = Format(
     "a YAML model file", r'^bodies *:|"bodies" *:', ".yaml .yml", ("model",),
     'A car names it in [front.corner], as model = "..."',
 )  # fmt: skip
+PARQUET = Format("a Parquet file", r"\APAR1", ".parquet", ("log", "track"))
+MDF = Format("an MDF log", r"\A(MDF {5}|UnFinMF)", ".mf4 .mdf", ("log", "track"))
+VBO = Format("a VBOX log", r"^(?i:\[column names\])", ".vbo", ("log", "track"))
+MOTEC = Format("a MoTeC log", "", ".ld", ("log", "track"))
 TABLE = Format("a text table", "", ".csv .tsv .txt .dat", _TABLES)
 UNKNOWN = Format("of no kind that Racer knows")
 # The first whose signature fits is taken, or else the last with the file's suffix.
@@ -79,10 +83,8 @@ FORMATS = (
     Format("an OpenDocument file", _zip("opendocument"), "", (), "Save it as .xlsx or CSV"),
     Format("an old Office file", r"\A\xd0\xcf\x11\xe0", ".xls", (), "Save it as .xlsx or CSV"),
     Format("an archive", r"\A(\x1f\x8b|7z\xbc|Rar!)|\APK\x03\x04", "", (), "Unpack it"),
-    Format("a Parquet file", r"\APAR1", "", (), _AS_TABLE),
-    Format("an MDF log", r"\A(MDF {5}|UnFinMF)", ".mf4", (), _AS_TABLE),
-    Format("a VBOX log", r"^\[column names\]", ".vbo", (), _AS_TABLE),
-    Format("a MoTeC log", "", ".ld", (), _AS_TABLE),
+    PARQUET, MDF, VBO, MOTEC,
+    Format("an AiM logger's own file", "", ".xrk .xrz .drk", (), _AS_TABLE),
     Format("a picture or a PDF", r"\A(\x89PNG|\xff\xd8\xff|%PDF)"),
     Format("a pointer of Git LFS", r"\Aversion https://git-lfs", "", (), "Fetch the file itself"),
     CRG, TIR, CONE_MAP, GEOJSON, SPLINE, INI, MODEL, TOML, TABLE,

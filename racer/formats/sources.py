@@ -182,9 +182,12 @@ class Sources:
                 settings = settings.with_value(key, value, origin)
         return Sources(settings, kept, files)
 
+    def car_document(self) -> Document:
+        return self._with_changes("car", self._file(CAR, self.settings, ("race", "car")))
+
     def resolve(self) -> Setup:
         settings = describe(self.settings, Settings)
-        car_file = self._with_changes("car", self._file(CAR, self.settings, ("race", "car")))
+        car_file = self.car_document()
         track = self._track()
         car = describe(car_file, Car)
         own = [self._file(TIRE, car_file, (axle, "tire")) for axle in AXLES]
@@ -209,7 +212,7 @@ class Sources:
         """Return sources that resolve with no disk. What is not yet in `read` is added to it."""
         reader = Sources(self.settings, self.changes, {**self.files, **read})
         describe(self.settings, Settings)
-        car = reader._with_changes("car", reader._file(CAR, self.settings, ("race", "car")))
+        car = reader.car_document()
         reader._track()
         for key, kind in CAR_PARTS.items():
             if not isinstance(car.get(*key), str if kind is TIRE else str | None):

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import charset_normalizer
 
@@ -45,6 +45,13 @@ def as_text(path: Path, data: bytes) -> str:
     if "\0" in text:
         raise InputError(f"{path}: is not text that we can read. Save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def open_text(path: Path) -> TextIO:
+    """Open a file that may be too large to hold, in the encoding of its beginning."""
+    with path.open("rb") as file:
+        found = charset_normalizer.from_bytes(file.read(2**16), **_DECODING).best()
+    return path.open(encoding=found.encoding if found else "latin-1", errors="replace")
 
 
 def opened_zip(path: Path, data: bytes) -> zipfile.ZipFile:

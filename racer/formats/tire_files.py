@@ -54,7 +54,7 @@ def write_tire(
             warn(f"{path}: a .tir file has no key for max_load, so that cap is left out")
         text = signed(_as_tir(tire, model, coefficients, remarks), "tire fit", "$")
     else:
-        text = signed(_as_toml(tire, model, coefficients, remarks), "tire fit")
+        text = signed(tire_as_toml(tire, model, coefficients, remarks), "tire fit")
     with replacing(path) as draft:
         draft.write_text(text, "utf-8")
 
@@ -72,7 +72,7 @@ def _at_its_pressure(tire: TireDescription) -> TireDescription:
     )
 
 
-def _as_toml(
+def tire_as_toml(
     tire: TireDescription, model: TireModel, coefficients: Coefficients, remarks: Remarks
 ) -> str:
     def item(name: str, value: Any) -> Any:

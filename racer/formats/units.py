@@ -2,6 +2,8 @@
 
 import math
 
+from racer.common import STANDARD_GRAVITY
+
 _DEGREE = math.pi / 180
 _POUND_FORCE = 4.4482216152605
 
@@ -40,6 +42,16 @@ UNITS: dict[str, dict[str, float]] = {
         **dict.fromkeys(("ftlb", "lbft", "ftlbf", "lbfft"), 0.3048 * _POUND_FORCE),
     },
     "Pa": {"pa": 1, "pascal": 1, "kpa": 1000, "kpascal": 1000, "bar": 1e5, "psi": 6894.757293168},
+    "rad/s": {
+        **dict.fromkeys(("rad/s", "rad/sec", "rads", "1/s"), 1),
+        **dict.fromkeys(("deg/s", "deg/sec", "°/s", "º/s", "°/sec", "degs", "dps"), _DEGREE),
+        "rpm": math.tau / 60,
+    },
+    "rpm": {**dict.fromkeys(("rpm", "1/min", "rev/min"), 1), "rad/s": 60 / math.tau},
+    "m/s^2": {
+        **dict.fromkeys(("m/s^2", "m/s2", "m/s²", "m/s/s", "ms2", "mps2"), 1),
+        **{"g": STANDARD_GRAVITY, "ft/s^2": 0.3048},
+    },
     "m/s": {
         **{"m/s": 1, "mps": 1, "ms": 1, "mph": 0.44704, "ft/s": 0.3048, "kn": 1852 / 3600},
         **dict.fromkeys(("km/h", "kph", "kmh", "kmph"), 1 / 3.6),
@@ -51,4 +63,5 @@ def factor(unit: str, si_unit: str) -> float | None:
     """Return what turns `unit` into `si_unit`, or None if it is no unit of that quantity."""
     word = unit.strip().lower()
     joined = word.translate(str.maketrans("", "", " .*·-_"))  # N m, N.m and N-m are all Nm
-    return UNITS[si_unit].get(word, UNITS[si_unit].get(joined))
+    known = UNITS.get(si_unit) or {si_unit.lower(): 1}
+    return known.get(word, known.get(joined))

@@ -14,13 +14,16 @@ from racer.formats.ini import convert_ini
 from racer.formats.measurements import read_measurements
 from racer.formats.multibody import read_model, with_hardpoints
 from racer.formats.sources import Sources
+from racer.formats.text import LARGEST_TEXT
 from racer.formats.tir import not_modelled
 from racer.formats.tire_points import read_points
 from racer.formats.toml import read_toml
+from racer.lab.measured.telling import is_measured, names_in
 from racer.lab.runs import find_maneuver
 from racer.recording.reader import Recording
 from racer.roads.road import Road
 from racer.sim.build import Build, build
+from racer.telemetry.log import Log
 from racer.tires.tire import Tire
 
 _SCHEMAS = {
@@ -86,10 +89,21 @@ _CHECKS: dict[object, tuple[str, Callable[[Path], object]]] = {  # by format, or
 }
 
 
-def check_file(path: Path) -> tuple[str, Build | None]:
-    """Load a file as the command that takes it would. Return its kind, and a car's build."""
+def _is_log(path: Path, found: kinds.Format) -> bool:
+    """A table of places without a time is a track, and one of loads is a tire's."""
+    if found not in (kinds.TABLE, kinds.WORKBOOK):
+        return found.nouns[0] == "log"
+    if "t" not in (names_in(path) or ()) or not is_measured(path):
+        return False
+    return path.stat().st_size > LARGEST_TEXT or kinds.table_kind(path) in ("controls", "track")
+
+
+def check_file(path: Path) -> tuple[str, Build | Log | None]:
+    """Load a file as the command that takes it would. Return its kind, and a car or a log."""
     path = library.file_in(path)
     found = kinds.expect(path, *{noun for known in kinds.FORMATS for noun in known.nouns})
+    if _is_log(path, found):
+        return "log", Log.load(path)
     if known := _CHECKS.get(kinds.table_kind(path) if "table" in found.nouns else found):
         known[1](path)
         return known[0], None

@@ -83,6 +83,17 @@ def _sensitivity(what: str) -> Metric:
     return Metric(f"1 % more {what}", "s", 3, None, "Adds this to the optimal lap")
 
 
+ERRORS = {
+    name: Metric(f"{label} error", unit, decimals, LOWER, "RMS, against the measured log")
+    for name, label, unit, decimals in (
+        ("speed", "Speed", "m/s", 2),
+        ("yaw_rate", "Yaw rate", "rad/s", 2),
+        ("ay", "Lateral acceleration", "m/s²", 2),
+        ("sideslip", "Sideslip", "rad", 2),
+        ("ax", "Forward acceleration", "m/s²", 2),
+    )
+}
+
 # fmt: off
 METRICS = {
     "time_0_100_kmh": _time("0 to 100 km/h", "From rest, at full throttle"),
@@ -142,6 +153,7 @@ METRICS = {
     "lap_valid": Metric("Valid lap", "", 0, None, "On the track, upright and uncut"),
     **{f"sector_{n}_time": _time(f"Sector {n}", "Its time") for n in range(1, SECTORS + 1)},
     "duration": Metric("Duration", "s", 2, None, "Of the drive"),
+    **{f"{name}_error": error for name, error in ERRORS.items()},
     "distance": Metric("Distance", "m", 2, None, "Along the car's path"),
     "final_speed": Metric("Final speed", "m/s", 1, None, "At the end of the drive"),
     "max_roll": Metric("Largest roll", "rad", 2, None, "Of the body, either way"),

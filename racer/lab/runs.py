@@ -17,17 +17,21 @@ from racer.formats.sources import Sources, plain_value
 from racer.lab.controls_table import ControlsTable
 from racer.lab.limits import ANALYSES
 from racer.lab.maneuvers import MANEUVERS, parts
-from racer.lab.maneuvers.parts import OPTIONS, Attempt, Maneuver, Metrics
+from racer.lab.maneuvers.parts import OPTIONS, Attempt, Fault, Maneuver, Metrics
+from racer.lab.measured.logged_drive import LoggedDrive
+from racer.lab.measured.replay import replay
+from racer.lab.measured.telling import as_log, is_measured
 from racer.lab.mishaps import CRASHES
 from racer.lab.plots.run import plot_run
 from racer.lab.validity import Judgement, judge
 from racer.physics.channels import WHEELS
 from racer.sim.build import Build
 from racer.sim.controller import Assisted, Controller
-from racer.sim.simulation import LONGEST_RUN, Simulation
+from racer.sim.simulation import Simulation
+from racer.sim.stopping import LONGEST_RUN
 from racer.telemetry.log import Log
 
-What = str | os.PathLike[str] | Mapping[str, Any]  # a maneuver, a controls CSV, or its columns
+What = str | os.PathLike[str] | Mapping[str, Any]  # a maneuver, a log, controls, or their columns
 WHATS = MANEUVERS | ANALYSES
 
 
@@ -98,9 +102,11 @@ def free_drive(
 
 
 def find_maneuver(what: What) -> Maneuver:
-    """Return a maneuver by name, or one that plays a table of controls."""
+    """Return a maneuver by name, or one that follows a log or plays a table of controls."""
     if isinstance(what, str) and what in WHATS:
         return WHATS[what]
+    if is_measured(what):
+        return _replaying(as_log(what))
     if isinstance(what, Mapping):
         return _playing("controls", ControlsTable(what))
     if not (Path(what).suffix or Path(what).is_file()):
@@ -119,9 +125,19 @@ def _playing(name: str, table: ControlsTable) -> Maneuver:
     return replace(free_drive(name, play), options=options, table=table.given)
 
 
-def usual_settings(maneuver: Maneuver) -> dict[str, str]:
+def _replaying(log: Log) -> Maneuver:
+    def play(sim: Simulation, **options: Any) -> Attempt:
+        replayed = replay(sim, LoggedDrive(log, **options))
+        errors = {f"{name}_error": error.rms for name, error in replayed.errors.items()}
+        return Attempt(replayed.log, errors, [Fault(said, (), True) for said in replayed.notes])
+
+    options = dict.fromkeys(("start", "duration", "by"))
+    return replace(free_drive(log.name, play), options=options, table=log, mishaps=())
+
+
+def usual_settings(maneuver: Maneuver | None) -> dict[str, str]:
     """Return what a maneuver lays over the settings files, and under flags and arguments."""
-    return {} if maneuver.on_circuit else {"track": "flat"}
+    return {} if maneuver and maneuver.on_circuit else {"track": "flat"}
 
 
 def with_options(maneuver: Maneuver, given: Mapping[str, Any]) -> Maneuver:
@@ -130,8 +146,12 @@ def with_options(maneuver: Maneuver, given: Mapping[str, Any]) -> Maneuver:
     for name, value in given.items():
         if value is not None and name not in options:
             raise InputError(f"{maneuver.name} takes no {name}")
-        if value is not None:
-            _, least, most = OPTIONS[name]
+        _, least, most, words = OPTIONS[name]
+        if value is not None and words:
+            if not isinstance(value, str) or value not in words:
+                raise InputError(f"{name} cannot be {quoted(value)}. {hint(str(value), words)}")
+            options[name] = value
+        elif value is not None:
             options[name] = number(
                 name, value, 0 if maneuver.summary and name == "speed" else least, most
             )

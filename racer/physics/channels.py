@@ -11,6 +11,9 @@ from racer.physics.jit.fields import numbers, record, wheels
 WHEELS = ("fl", "fr", "rl", "rr")
 
 
+UNKNOWN = "As the logger has it"  # the meaning of a channel that is none of ours
+
+
 class Channel(NamedTuple):
     name: str
     unit: str  # "1" where there is none

@@ -17,7 +17,8 @@ from racer.recording.validation import check_channels
 from racer.roads.road import Road
 from racer.sim.build import Build
 from racer.sim.car_data import Steps
-from racer.sim.simulation import LONGEST_RUN, Simulation
+from racer.sim.simulation import Simulation
+from racer.sim.stopping import LONGEST_RUN
 from racer.telemetry.container import read_container
 from racer.telemetry.log import Log
 

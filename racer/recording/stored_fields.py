@@ -73,7 +73,7 @@ _STORED = {
     """,
     "pilot": """
         steers pedals closed spacing speed_ramp wheelbase understeer yaw_gain best_kappa
-        best_tan_alpha racing=0 slip_gain=0
+        best_tan_alpha racing=0 slip_gain=0 timed=0
     """,
     "path": "x y tangent_x tangent_y curvature speed effort learnt=0",
     "table": """

@@ -116,6 +116,7 @@ def check_start(start: Start, road: Road) -> None:
     _within("the start's place", np.array([x, y, yaw, start.height]), -2e7, 2e7)
     _within("the start's speed", start.speed, -200, 200)
     _within("the start's turn", np.array([start.yaw_rate, start.sideslip]), -10, 10)
+    _within("the start's steering", start.steer, -1, 1)
     _within("the start's node", node, -1, max(len(road.nodes) - 1, 0))
 
 

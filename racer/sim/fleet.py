@@ -23,7 +23,8 @@ from racer.sim import initial_state
 from racer.sim.build import Build, build
 from racer.sim.car_data import STEPS_A_CALL, KernelCar, advance_many, as_numbers, new_rows
 from racer.sim.controls import Controls, ControlTable, control_rows
-from racer.sim.simulation import Simulation, checked_steps
+from racer.sim.simulation import Simulation
+from racer.sim.stopping import checked_steps
 from racer.telemetry.log import place_of
 
 Task = TypeVar("Task")

@@ -32,6 +32,7 @@ class Start(NamedTuple):
     gear: int | None = None  # None takes a fitting one
     yaw_rate: float = 0.0  # rad/s
     sideslip: float = 0.0  # rad
+    steer: float = 0.0  # share of the lock, with which it settles
 
 
 class Held(NamedTuple):
@@ -124,7 +125,9 @@ def fitting_gear(spec: Any, spin: float) -> int:
     return int(np.argmax(fits)) + 1 if fits.any() else int(spec["gears"])
 
 
-def _settled(build: Build, start: Start, controls: ControlTable) -> tuple[KernelCar, Numbers]:
+def _settled(
+    build: Build, start: Start, controls: ControlTable, seconds: float = _SETTLING_TIME
+) -> tuple[KernelCar, Numbers]:
     """Return a car that has been held in the start's motion, and the road's normal."""
     car, hold = KernelCar(build.spec, build.road), np.zeros(1, HOLD)
     spec, state = car.spec, car.state
@@ -143,7 +146,7 @@ def _settled(build: Build, start: Start, controls: ControlTable) -> tuple[Kernel
         start.yaw_rate,
     )
     hold["up"], hold["nose"] = up, nose
-    if not car.advance(controls, round(_SETTLING_TIME * spec["step_rate"]), hold=hold):
+    if not car.advance(controls, round(seconds * spec["step_rate"]), hold=hold):
         raise InputError(f"{build.setup.car.name}: does not settle there. Shorten physics.step")
     return car, up
 
@@ -167,10 +170,10 @@ def held(build: Build, start: Start, controls: ControlTable) -> Held:
     return Held(level @ force, level @ moment, channels)
 
 
-def placed(build: Build, start: Start) -> KernelCar:
+def placed(build: Build, start: Start, seconds: float = _SETTLING_TIME) -> KernelCar:
     """Return a car that has settled in the start's motion, in neutral, and is then raised."""
     pose, speed, height, gear, *_ = start
-    car, up = _settled(build, start, _NEUTRAL)
+    car, up = _settled(build, start, Controls(start.steer, gear=0).as_table(), seconds)
     spec, state = car.spec, car.state
     spin = float((state["omega"] * spec["drive_share"]).sum()) if speed else 0.0
     gear = fitting_gear(spec, spin) if gear is None else max(-1, min(gear, spec["gears"]))
@@ -212,8 +215,8 @@ def _carry_ledger(old: KernelCar, new: KernelCar) -> None:
     new.state["ledger"]["stored_at_start"] += new.read()[_STORED] - old.read()[_STORED]
 
 
-def recovered(old: KernelCar, build: Build) -> KernelCar:
-    """Return the car upright and still on the track nearby. Its clock, lap and counts go on."""
+def recovered(old: KernelCar, build: Build, start: Start | None = None) -> KernelCar:
+    """Return the car at a start, or still on the track nearby. Its clock, lap and counts go on."""
     now = old.read()
     pose = Pose(*now[[_X, _Y, _YAW]].tolist())
     if not np.isfinite(pose).all():
@@ -222,7 +225,7 @@ def recovered(old: KernelCar, build: Build) -> KernelCar:
         on_line = build.road.standing_pose(float(old.state["lap"]["station"]))
         turns = round((pose.yaw - on_line.yaw) / math.tau)
         pose = on_line._replace(yaw=on_line.yaw + math.tau * turns)
-    car = placed(build, Start(pose))
+    car = placed(build, start or Start(pose))
     car.state["tick"], car.state["cones_hit"], car.cones = (
         old.state["tick"],
         old.state["cones_hit"],

@@ -29,31 +29,18 @@ from racer.sim.car_data import (
     KernelCar,
     Steps,
     as_numbers,
-    new_rows,
 )
 from racer.sim.contact import read_patch
 from racer.sim.controls import Controls, Plan, control_table, controls_in
 from racer.sim.initial_state import Held, Start
 from racer.sim.shadow import Shadow
+from racer.sim.stopping import LONGEST_RUN, Interrupted, NotFiniteError, checked_steps, room_for
 from racer.telemetry.contact_patch import ContactPatch
 from racer.telemetry.log import Log, place_of
 
-LONGEST_RUN = 24 * 3600  # s
 _RELEASED = Controls()
 
 Controller = Callable[["Simulation"], Controls]
-
-
-class NotFiniteError(InputError):
-    """The car's state ran away. From `run`, `log` has the rows before that, and can be saved."""
-
-    log: Log | None = None
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C in `run`. `log` has the rows before that, and can be saved."""
-
-    log: Log | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,6 +160,14 @@ class Simulation:
         """Stand the car upright and still on the track nearby. The clock and the lap go on."""
         self._replace(initial_state.recovered(self._car, self.build), "recover")
 
+    def put(self, start: Start) -> None:
+        """Put the car down in a motion. The clock goes on, unless it has not begun."""
+        if self._steps:
+            self._replace(initial_state.recovered(self._car, self.build, start), "jump")
+        else:
+            self._journal = []
+            self._replace(initial_state.placed(self.build, start), start)
+
     def record(self, path: str | os.PathLike[str]) -> Recorder:
         """Write all that happens from now on to a .racer file, until `stop_recording`.
 
@@ -264,7 +259,7 @@ class Simulation:
         every = self._steps_between(
             "rate", self.setup.settings.telemetry.rate if rate is None else rate
         )
-        rows = _room_for(math.ceil(steps / every) + 1)
+        rows = room_for(math.ceil(steps / every) + 1)
         history, self._rows_written = History(self._journal, self._step_rate), 0
         try:
             if callable(source):
@@ -358,8 +353,8 @@ class Simulation:
         return self._readings
 
     def _begin(self, controls: object) -> None:
-        """Journal held controls or a plan, unless they only go on from the last step."""
-        if isinstance(controls, Plan):
+        """Journal held controls, a table or a plan, unless they only go on from the last step."""
+        if isinstance(controls, Plan | np.ndarray):
             last = self._journal[-1]
             if not (isinstance(last, Driving) and last.controls is controls):
                 self._note(Driving(self._steps, controls))
@@ -439,17 +434,3 @@ class Simulation:
             to = Change(self._steps, self.sources, self.build, self._car.copy(), cause)
             history.jump(left[:length], step, to, journal, self._rows_written)
         return controls
-
-
-def checked_steps(steps: object, step_rate: float) -> int:
-    most = round(LONGEST_RUN * step_rate)
-    if not isinstance(steps, int | np.integer) or not 0 <= steps <= most:
-        raise InputError(f"steps must be a whole number from 0 to {most}, not {quoted(steps)}")
-    return int(steps)
-
-
-def _room_for(rows: int) -> NDArray[np.void]:
-    try:
-        return new_rows(rows)
-    except MemoryError:
-        raise InputError(f"{rows:,} rows do not fit in memory. Lower the rate") from None

@@ -11,7 +11,7 @@ import msgspec
 from racer.common import Numbers
 from racer.config.errors import InputError
 from racer.formats.output import check_output, replacing
-from racer.physics.channels import CHANNELS, Channel
+from racer.physics.channels import CHANNELS, UNKNOWN, Channel
 
 Channels = Sequence[Channel]
 
@@ -31,11 +31,20 @@ def to_arrow(rows: Numbers, channels: Channels) -> Any:
     return pa.Table.from_arrays(columns, schema=pa.schema(fields))
 
 
+def _heading(channel: Channel) -> str:
+    """A logger's own heading keeps its unit, and stays text in a spreadsheet."""
+    if channel.name.isidentifier() and channel.meaning != UNKNOWN:
+        return channel.name + " [rad]" * (channel.name in ("latitude", "longitude", "heading"))
+    text = channel.name + f" [{channel.unit}]" * bool(channel.unit)
+    text = "'" * text.lstrip().startswith(tuple("=+-@")) + text
+    return '"' + text.replace('"', '""') + '"'
+
+
 def _write_csv(path: Path, rows: Numbers, channels: Channels) -> None:
     from pyarrow import csv
 
     with path.open("wb") as file:
-        file.write(",".join(c.name for c in channels).encode() + b"\n")
+        file.write(",".join(map(_heading, channels)).encode(errors="replace") + b"\n")
         csv.write_csv(to_arrow(rows, channels), file, csv.WriteOptions(include_header=False))
 
 

@@ -1,14 +1,19 @@
 """Rows of channels from a drive."""
 
+import copy
+import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from racer.common import Numbers
 from racer.config.errors import InputError, hint, quoted
+from racer.formats import kinds
 from racer.formats.output import check_output
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS, Channel
 from racer.telemetry.container import read_container
@@ -41,6 +46,10 @@ class Log(Mapping[str, Numbers]):
 
     channels: Sequence[Channel] = CHANNELS
     _places = CHANNEL_PLACES
+    # Of a logger's file: its name, each channel's heading there, and what its map says of sensors.
+    name: str = "log"
+    headings: Mapping[str, str] = MappingProxyType({})
+    sensors: Mapping[str, Any] = MappingProxyType({})
 
     def __init__(
         self, rows: Numbers, history: Callable[[Path, Numbers], None] | None = None
@@ -51,14 +60,41 @@ class Log(Mapping[str, Numbers]):
     @classmethod
     def of(cls, columns: Mapping[Channel, Any]) -> "Log":
         """Return a log of other channels than a drive's."""
-        log = cls(np.column_stack([np.ravel(values) for values in columns.values()]).astype(float))
+        log = cls(np.array([np.ravel(values) for values in columns.values()], float).T)
         log.channels, log._places = [*columns], {c.name: n for n, c in enumerate(columns)}
         return log
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Log":
-        """Read a recording's channels. A damaged one is read up to the damage, with a warning."""
-        return cls(read_container(Path(path)).rows)
+    def load(
+        cls, path: str | os.PathLike[str], channels: str | os.PathLike[str] | None = None
+    ) -> "Log":
+        """Read a recording, or a logger's file with the help of any TOML map of its `channels`.
+
+        A damaged recording is read up to the damage, with a warning.
+        """
+        if kinds.expect(path := Path(path), "recording", "log") is kinds.RECORDING:
+            return cls(read_container(path).rows)
+        from racer.formats.logs import read_log
+
+        found = read_log(path, Path(channels) if channels else None)
+        log = cls.of(found.columns)
+        log.name, log.headings, log.sensors = path.name, found.headings, found.sensors
+        return log
+
+    def part(self, rows: Any) -> "Log":
+        """Return a log of some of the rows."""
+        log = copy.copy(self)
+        log.rows, log._history = self.rows[rows], None
+        return log
+
+    def between(self, start: float = -math.inf, end: float = math.inf) -> "Log":
+        """Return the rows from one time [s] to another."""
+        return self.part(slice(self["t"].searchsorted(start), self["t"].searchsorted(end, "right")))
+
+    def laps(self) -> list["Log"]:
+        """Return each whole lap, with the first row of the next."""
+        starts = np.flatnonzero(np.diff(self["lap"]) > 0) + 1 if "lap" in self else ()
+        return [self.part(slice(first, last + 1)) for first, last in pairwise(starts)]
 
     @classmethod
     def joined(cls, logs: Sequence["Log"]) -> "Log":
@@ -77,7 +113,7 @@ class Log(Mapping[str, Numbers]):
         return len(self._places)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Log) and np.array_equal(self.rows, other.rows)
+        return isinstance(other, Log) and np.array_equal(self.rows, other.rows, equal_nan=True)
 
     def __repr__(self) -> str:
         span = f", {self['t'][0]:g} to {self['t'][-1]:g} s" if "t" in self else ""

@@ -24,4 +24,5 @@ CONVERTERS: dict[kinds.Format, Callable[[Path], Conversion]] = {
     kinds.CONE_MAP: cone_maps.convert_yaml,
     kinds.SPLINE: spline.convert_spline,
     kinds.CRG: convert_crg,
+    **dict.fromkeys((kinds.VBO, kinds.MOTEC, kinds.MDF, kinds.PARQUET), centre_line.convert_log),
 }

@@ -1,10 +1,12 @@
 """A circuit as a table: its centre line in metres or on the globe, or its two edges."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
 
 from racer.common import Numbers
+from racer.config.errors import InputError
 from racer.config.track import MOST_TRACK_POINTS
 from racer.formats.circuits.draft import Draft
 from racer.formats.circuits.earth import in_metres
@@ -75,6 +77,25 @@ def _from_edges(table: Table, draft: Draft) -> Numbers:
     return points
 
 
+def convert_log(path: Path) -> Conversion:
+    from racer.formats.logs import read_log
+
+    with warnings.catch_warnings(action="ignore"):  # of its other channels
+        log = {channel.name: values for channel, values in read_log(path).columns.items()}
+    if not log.keys() >= {"x", "y"}:
+        raise InputError(f"{path}: has no places, so it gives no track")
+    unknown = np.full(len(log["t"]), np.nan)
+    points = np.column_stack([log["x"], log["y"], log.get("z", unknown), unknown, unknown])
+    rows = np.isfinite(log["x"] + log["y"]) & ~(log["speed"] < 1)
+    return _from_laps(Draft(path), points[rows], log.get("lap", unknown)[rows], "latitude" in log)
+
+
+def _from_laps(draft: Draft, points: Numbers, laps: Numbers, on_globe: bool) -> Conversion:
+    crossings = np.flatnonzero(np.diff(laps) == 1) + 1
+    start = points[crossings[len(crossings) // 2]] if len(crossings) else None
+    return line_as_track(draft, points, on_globe, start)
+
+
 def convert_centre_line(path: Path) -> Conversion:
     named = columns_in(path, [known for layout in _LAYOUTS for known in layout[:2]])
     wanted = max(_LAYOUTS, key=lambda layout: sum(known.name in named for known in layout[:2]))
@@ -91,6 +112,4 @@ def convert_centre_line(path: Path) -> Conversion:
 
     fixed = ~np.isnan(points[:, :2]).any(axis=1)
     points, laps = points[fixed], table.columns.get("lap", np.zeros(len(points)))[fixed]
-    crossings = np.flatnonzero(np.diff(laps) == 1) + 1
-    start = points[crossings[len(crossings) // 2]] if len(crossings) else None
-    return line_as_track(draft, points, wanted is _GLOBE, start)
+    return _from_laps(draft, points, laps, wanted is _GLOBE)

@@ -32,11 +32,11 @@ def as_numbers(
 ) -> list[NDArray[np.float64]]:
     """Return each column's cells as numbers. `lines` are those of the rows in the file."""
     numeric = [cells for column, cells in columns if not column.only_words]
-    mark = _decimal_mark(path, lines, numeric, delimiter)
+    mark = decimal_mark(path, lines, numeric, delimiter)
     return [_numbers(path, lines, column, cells, mark) for column, cells in columns]
 
 
-def _decimal_mark(
+def decimal_mark(
     path: Path, lines: Sequence[int], columns: Sequence[Sequence[str]], delimiter: str
 ) -> str:
     def having(mark: str) -> Iterator[tuple[int, str]]:
@@ -91,13 +91,13 @@ def _numbers(
         try:
             if ("%" in cell) != ("%" in cells[0]) and cell.lower() not in column.words:
                 raise InputError(f"is {quoted(cell)}, but the first is {quoted(cells[0])}")
-            values[row] = _number(cell, column, mark)
+            values[row] = number_in(cell, column, mark)
         except InputError as problem:
             raise InputError(f"{path}, line {lines[row]}: {column.name} {problem}") from None
     return values
 
 
-def _number(cell: str, column: Column, mark: str) -> float:
+def number_in(cell: str, column: Column, mark: str) -> float:
     if cell.lower() in column.words:
         return column.words[cell.lower()]
     if not cell:

@@ -80,7 +80,7 @@ class Column:
         if (scale := factor(unit or self.unit, self.unit)) is None:
             raise InputError(
                 f"{place}: {self.name} cannot be in {quoted(unit)}. Give --unit {self.name}= "
-                f"one of: {', '.join(UNITS[self.unit])}"
+                f"one of: {', '.join(UNITS.get(self.unit, [self.unit]))}"
             )
         return scale
 

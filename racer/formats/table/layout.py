@@ -1,7 +1,9 @@
 """What the user says about the tables: --column and --unit."""
 
 import contextlib
+import os
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from racer.config.errors import quoted, warn
@@ -11,6 +13,7 @@ class Layout(NamedTuple):
     columns: Mapping[str, str]  # by quantity: its heading, or its place from 1
     units: Mapping[str, str]
     asked: set[str]  # the quantities that readers have wanted so far
+    channel_map: Path | None = None  # for loggers' files
 
 
 _LAYOUTS = [Layout({}, {}, set())]
@@ -22,11 +25,18 @@ def given_layout() -> Layout:
 
 @contextlib.contextmanager
 def table_layout(
-    columns: Mapping[str, str | int] | None = None, units: Mapping[str, str] | None = None
+    columns: Mapping[str, str | int] | None = None,
+    units: Mapping[str, str] | None = None,
+    channels: str | os.PathLike[str] | None = None,
 ) -> Iterator[None]:
-    """Name the columns and units of every table that this process reads meanwhile."""
+    """Name the columns and units of every table that this process reads meanwhile.
+
+    `channels` is a TOML file that does so for loggers' files, and may describe their sensors.
+    """
     named = {quantity: str(heading) for quantity, heading in (columns or {}).items()}
-    _LAYOUTS.append(layout := Layout(named, dict(units or {}), set()))
+    _LAYOUTS.append(
+        layout := Layout(named, dict(units or {}), set(), Path(channels) if channels else None)
+    )
     try:
         yield
     finally:

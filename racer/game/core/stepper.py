@@ -7,7 +7,8 @@ from racer.game.core.poses import blended
 from racer.render.overlays.history import History
 from racer.render.scene import Channels
 from racer.sim.controls import Controls, Plan
-from racer.sim.simulation import NotFiniteError, Simulation
+from racer.sim.simulation import Simulation
+from racer.sim.stopping import NotFiniteError
 
 CONTROL_TIME = 0.01  # s between calls of the driver
 LONGEST_CATCH_UP = 0.25  # s in one frame; after a longer stall the rest is dropped

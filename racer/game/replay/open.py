@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from racer.config.settings import Settings
+from racer.formats.sources import Sources
 from racer.game.app import play
 from racer.game.app.game import Game
 from racer.game.app.loading import Compiling
@@ -12,6 +13,7 @@ from racer.game.replay.viewer import ShownDrive, Viewer
 from racer.game.storage.choices import Choices
 from racer.recording.reader import Recording
 from racer.sim.build import Build
+from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
 
@@ -32,6 +34,15 @@ def open_viewer(
 def open_replay(recording: Recording, settings: Settings, choices: Choices | None = None) -> Viewer:
     drive = recording.path.name, recording.log, recording.build_at(0)
     return open_viewer([drive], settings, recording, choices)
+
+
+def open_log(log: Log, sources: Sources, settings: Settings, choices: Choices | None) -> Viewer:
+    from racer.game.replay.logged import LogViewer
+
+    sources = sources.changed({"track": "flat"})
+    window = play.open_window(settings, GlProbe() if settings.graphics.view == "3d" else None)
+    Compiling(sources.resolve()).finish_or_quit(window)
+    return LogViewer(log, Simulation(config=sources), window, play.seat_player(settings, choices))
 
 
 def watch(

@@ -75,7 +75,7 @@ class Viewer(Screen):
         self.end = max(float(reel.times[-1]) for reel in self._reels)
         self.time, self.pace, self.followed = self.start, 1.0, 0
         self._scrubbing: set[int] = set()
-        self._dragging = False
+        self._dragging, self._is_heard = False, True
         self._frames_to_take_over = 0
         self._taken: Simulation | None = None
         self._marks: tuple[float, ...] = ()
@@ -197,7 +197,7 @@ class Viewer(Screen):
         elif not (self.halted or self._dragging):
             self.seek(self.time + seconds)
             self.paused = self.time >= self.end
-        playing = self.time > before and not self._scrubbing
+        playing = self._is_heard and self.time > before and not self._scrubbing
         heard = self._reels[self.followed].at(self.time) if playing else None
         self.player.hear(heard, self._builds()[self.followed].setup.car)
 

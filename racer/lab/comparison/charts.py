@@ -33,12 +33,12 @@ class Trace(NamedTuple):
     least_span: float  # of its axis, so that rounding is not drawn as a signal
 
 
-_SCALES = {
+SCALES = {
     "speed": 3.6, "steer_angle": DEGREES, "yaw_rate": DEGREES, "sideslip": DEGREES,
     "ax": 1 / STANDARD_GRAVITY, "ay": 1 / STANDARD_GRAVITY, "throttle": 100, "brake": 100,
 }  # fmt: skip
 _WAYS = {"fx": "forward", "fy": "lateral"}
-_CAR_TRACES = (
+CAR_TRACES = (
     Trace("speed", "Speed", "km/h", 2),
     Trace("steer_angle", "Road-wheel angle", "deg", 0.2),
     Trace("throttle", "Throttle", "%", 10),
@@ -58,7 +58,7 @@ _WHEEL_NAMES = dict(
     zip(WHEELS, ("Front left", "Front right", "Rear left", "Rear right"), strict=True)
 )
 _TIRE_TRACES = (
-    _CAR_TRACES[0],
+    CAR_TRACES[0],
     *(
         Trace(f"{force}_{wheel}", f"{name}: {way} force", "N", 50)
         for wheel, name in _WHEEL_NAMES.items()
@@ -80,17 +80,17 @@ def chart_data(result: Result, partings: Sequence[Parting]) -> dict[str, Any]:
     by_distance = is_lap or (first.mode == "line" and (is_free or len(road.cones) > 0))
     gap = "lost" if by_distance else "ahead" if a.maneuver and a.maneuver.is_straight else "apart"
     has_gap = first.mode == "inputs" or (first.mode == "line" and (by_distance or gap == "ahead"))
-    traces = [t for t in _CAR_TRACES if a.is_driven or (is_lap and t.series in a.log)]
+    traces = [t for t in CAR_TRACES if a.is_driven or (is_lap and t.series in a.log)]
     every = math.ceil(sum(len(side.stretch.time) for side in sides) / MOST_ROWS)
     packed = []
     for side in sides:
         log = side.stretch.log
-        scaled = (name for name in (*_SCALES, "x", "y") if name in log)
-        series = _series(log) if a.is_driven else {n: _SCALES.get(n, 1) * log[n] for n in scaled}
+        scaled = (name for name in (*SCALES, "x", "y") if name in log)
+        series = _series(log) if a.is_driven else {n: SCALES.get(n, 1) * log[n] for n in scaled}
         series["along"] = side.stretch.distance if by_distance else side.stretch.time
         if traces:
             series["gap_along"], series["gap"] = _gap(gap, a.stretch, side.stretch)
-        packed.append({name: _packed(values, every) for name, values in series.items()})
+        packed.append({name: as_base64(values, every) for name, values in series.items()})
     return {
         "names": [side.name for side in sides],
         "labels": [side.label for side in sides],
@@ -106,7 +106,7 @@ def chart_data(result: Result, partings: Sequence[Parting]) -> dict[str, Any]:
         "edges": [
             [_thinned(axis) for axis in edge] for edge in (road.edges() if road.length else [])
         ],
-        "cones": [_packed(road.cones[axis], 1) for axis in "xy"],
+        "cones": [as_base64(road.cones[axis], 1) for axis in "xy"],
         "jumps": [(_jumps(side.stretch.log) // every + 1).tolist() for side in sides if traces],
         "own": _own_charts(sides) if first.mode != "slip" else [],
         "laws": [
@@ -169,7 +169,7 @@ def _jumps(log: Log) -> Any:
 
 
 def _series(log: Log) -> dict[str, Numbers]:
-    series = {name: scale * log[name] for name, scale in _SCALES.items()}
+    series = {name: scale * log[name] for name, scale in SCALES.items()}
     for name in ("ax", "ay"):  # a knock is no grip, and would flatten the plot
         series[name] = np.where(log["barrier_force"] > 0, np.nan, series[name])
     series["sideslip"] = np.where(log["speed"] > 1, series["sideslip"], np.nan)
@@ -185,10 +185,10 @@ def _series(log: Log) -> dict[str, Numbers]:
 
 
 def _thinned(values: Numbers) -> str:
-    return _packed(values, math.ceil(len(values) / _MOST_POINTS) or 1)
+    return as_base64(values, math.ceil(len(values) / _MOST_POINTS) or 1)
 
 
-def _packed(values: Numbers, every: int) -> str:
+def as_base64(values: Numbers, every: int) -> str:
     """Return every so many values and the last, as little-endian float32 in base 64."""
     kept = np.concatenate([values[:-1:every], values[-1:]])
     return base64.b64encode(kept.astype("<f4").tobytes()).decode()

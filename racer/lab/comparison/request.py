@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,7 +20,10 @@ from racer.lab.comparison.subjects import Changes, is_recording, performed, repl
 from racer.lab.divergence import Divergence, first_divergence, tolerances_for
 from racer.lab.maneuvers.lap import LAP
 from racer.lab.maneuvers.parts import OPTIONS, Maneuver, Metrics
+from racer.lab.measured.logged_drive import LoggedDrive
+from racer.lab.measured.telling import as_log, has_response, is_measured
 from racer.lab.runs import (
+    WHATS,
     What,
     changed_values,
     find_maneuver,
@@ -37,6 +40,9 @@ from racer.sim.build import Build, build
 from racer.sim.controller import Controller
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
+
+if TYPE_CHECKING:
+    from racer.lab.measured.overlay import Overlay
 
 # What counts in the line mode, where totals such as a wheel's turns may start from other values.
 _DRIVING_CHANNELS = {"x", "y", "speed", "yaw_rate", "sideslip", "steer", "throttle", "brake"}
@@ -63,14 +69,15 @@ def compare(
     config: Reference | Sources | None = None,
     vary: Changes | None = None,
     controller: Any = None,
-    **options: float | None,
-) -> Result:
-    """Drive a maneuver, a table of controls or a recording on two setups, or rank more.
+    progress: bool = False,
+    **options: Any,
+) -> "Result | Overlay":
+    """Drive a maneuver, controls or a recording on two setups, or rank more; or follow a log.
 
     `a` and `b` map dotted keys to values. Each is laid over the common setup, which the other
     arguments give as for `racer.run`. In their place, `vary` maps one key to its values. `mode` is
     "inputs", "line" or "slip"; unless given, "line" where a driver closes the loop. A side's own
-    `controller` is a key like any other.
+    `controller` is a key like any other. A measured log is itself A.
     """
     if mode is not None and (not isinstance(mode, str) or mode not in MODES):
         raise InputError(f"there is no mode {quoted(mode)}. {hint(str(mode), MODES)}")
@@ -93,6 +100,18 @@ def compare(
     given = {key: value for key, value in chosen.items() if value is not None}
     common = _laid_over(_changes("settings", settings), given)
 
+    if is_overlaid(what, bool(a or b or mode), vary is not None):
+        from racer.lab.measured.overlay import overlay
+
+        refused = {"a": a or None, "mode": mode, "controller": any(riders) or None}
+        own = {name: options.get(name) for name in ("start", "duration", "by")}
+        for name, value in (refused | options).items():
+            if value is not None and name not in own:
+                raise InputError(f"a measured log is itself A, and takes no {name}. See --by")
+        if not isinstance(config, Sources):
+            config = Sources.read([] if config is None else [config]).changed({"track": "flat"})
+        sides = changes[vary is None :]
+        return overlay(LoggedDrive(as_log(what), **own), config.changed(common), sides, progress)
     if is_recording(what):
         for option, value in (
             options | {"config": config, "controller": any(riders) or None}
@@ -154,6 +173,13 @@ def compare(
             Comparison(name, mode, first, other, found, notes, answer.disagreement, shared)
         )
     return pairs[0] if vary is None else Ranking(next(iter(vary)), pairs)
+
+
+def is_overlaid(what: What, has_sides: bool, varies: bool) -> bool:
+    """An export of ours is also a table of controls, which is what two setups of it ask for."""
+    if (isinstance(what, str) and what in WHATS) or is_recording(what):
+        return False
+    return is_measured(what) or (not has_sides and has_response(what, beyond_speed=varies))
 
 
 def _mode_for(maneuver: Maneuver, mode: str | None, has_controller: bool) -> str:

@@ -17,7 +17,8 @@ from racer.config.setup import Setup
 from racer.lab.gym.task import OBSERVATION_LIMIT, OBSERVATION_SIZE, Task, controls_for
 from racer.sim.controls import Controls
 from racer.sim.fleet import Fleet
-from racer.sim.simulation import NotFiniteError, Simulation
+from racer.sim.simulation import Simulation
+from racer.sim.stopping import NotFiniteError
 
 if TYPE_CHECKING:
     from racer.render.offscreen import Offscreen

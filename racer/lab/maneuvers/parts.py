@@ -23,8 +23,9 @@ SPEED_TOLERANCE = 0.03  # share of a test's speed
 
 class Option(NamedTuple):
     meaning: str
-    least: float
-    most: float
+    least: float = 0
+    most: float = math.inf
+    words: Sequence[str] = ()  # that it takes in place of a number
 
 
 OPTIONS = {
@@ -33,6 +34,8 @@ OPTIONS = {
     "radius": Option("of the skid pad [m]", 3, 1000),
     "ax": Option("forward acceleration [m/s²] of yaw_moment or brake_in_turn", -100, 100),
     "ay": Option("lateral acceleration [m/s²] of a steering test or brake_in_turn", 0.1, 100),
+    "start": Option("in a measured log, by its own clock [s]", -1e5),
+    "by": Option("what follows a measured log", words=("pedals", "speed", "path")),
 }
 
 

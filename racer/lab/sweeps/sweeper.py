@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from racer.config.errors import InputError, quoted, warn
 from racer.folders import cache_folder
 from racer.formats.output import check_output, for_unfinished
 from racer.formats.sources import SHORT_KEYS, Sources
+from racer.lab.progress import progress_bar
 from racer.lab.runs import What, changed_values, find_maneuver, take_options, usual_settings
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.job import Job
@@ -97,13 +98,15 @@ class Sweeper:
             if len(left := np.flatnonzero(~outcomes.done)):
                 with (
                     contextlib.closing(open_pool(self._job, len(left), jobs, scheduler)) as pool,
-                    _progress_bar(self._name, design.runs, resumed, progress) as advance,
+                    progress_bar(self._name, design.runs, resumed, progress) as advance,
                 ):
                     for batch in deal(pool, design, left.tolist()):
                         journal.append(batch)
                         for outcome in batch:
                             self._take(outcome)
-                        advance(len(batch), len(outcomes.errors))
+                        advance(
+                            len(batch), f"{len(outcomes.errors)} failed" * bool(outcomes.errors)
+                        )
         except (KeyboardInterrupt, InputError):
             if out and outcomes.done.any():
                 self.unfinished = for_unfinished(out)
@@ -141,28 +144,3 @@ def _shared_setup(sources: Sources, design: Design, options: Mapping[str, Any]) 
         for key, value in named.items()
         if value not in (None, "", "auto") and SHORT_KEYS.get(key, key) not in varied
     }
-
-
-@contextlib.contextmanager
-def _progress_bar(
-    name: str, runs: int, done: int, shown: bool
-) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function of the runs just finished, and of all that have failed."""
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(elapsed_when_finished=True),
-        progress.TextColumn("{task.fields[note]}"),
-    )
-    console = Console(stderr=True)
-    with progress.Progress(
-        *columns, console=console, disable=not shown, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(repr(name)[1:-1], total=runs, completed=done, note="")
-        yield lambda more, failed: bar.update(
-            task, advance=more, note=f"{failed} failed" if failed else ""
-        )

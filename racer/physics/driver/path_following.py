@@ -34,6 +34,7 @@ PILOT = record(
     numbers("best_kappa", "best_tan_alpha", shape=(2,)),  # front and rear, on full grip
     integers("racing"),
     numbers("slip_gain"),  # rad/s more yaw rate for each m/s² of cornering that is lacking
+    integers("timed"),  # the waypoints are speeds, `spacing` seconds apart
 )
 
 DECISION_TIME = 0.01  # s
@@ -147,13 +148,18 @@ def _slip_excess(work: Record, pilot: Record, axle: int, way: float, allowed: fl
 @stage
 def _work_pedals(spec: Record, state: Record, work: Record, pilot: Record, path: Array) -> None:
     driver, here, speed = state.driver, path[state.driver.node], work.velocity[0]
+    if pilot.timed:  # a log's speed is along the path
+        speed = math.copysign(hypot(speed, work.velocity[1]), speed)
     lead = int(min(0.08 * speed, 9.0)) if speed > 0.0 else 0
     ahead = path[_following(pilot, len(path), driver.node, lead)]
     target = math.sqrt(here.speed * here.speed + pilot.speed_ramp * driver.clock)
     effort = ahead.effort
     if pilot.racing:
         dx, dy = state.position[0] - here.x, state.position[1] - here.y
-        share = clamp((dx * here.tangent_x + dy * here.tangent_y) / pilot.spacing, 0.0, 1.0)
+        share = (dx * here.tangent_x + dy * here.tangent_y) / pilot.spacing
+        share = clamp(
+            driver.clock / pilot.spacing - driver.node if pilot.timed else share, 0.0, 1.0
+        )
         after = path[_following(pilot, len(path), driver.node, 1)]
         target = between(here.speed, after.speed, share)
         effort = between(here.effort, after.effort, share)
@@ -192,7 +198,8 @@ def _work_pedals(spec: Record, state: Record, work: Record, pilot: Record, path:
     most = driver.pedal_cap * clamp(1.0 - 0.5 * excess, 0.0, 1.0)
     driver.throttle, driver.brake = clamp(throttle, 0.0, most), clamp(brake, 0.0, most)
     if pedal < most:
-        driver.speed_trim = clamp(driver.speed_trim + DECISION_TIME * 1.5 * error, -2.0, 2.0)
+        trimming = DECISION_TIME * (8.0 if pilot.timed else 1.5) * error
+        driver.speed_trim = clamp(driver.speed_trim + trimming, -2.0, 2.0)
 
 
 @stage
@@ -218,8 +225,11 @@ def take_controls(state: Record, work: Record, pilot: Record) -> None:
 @unit(*CAR_PARTS, PILOT, ArrayOf(WAYPOINT))
 def decide(spec: Record, state: Record, work: Record, pilot: Record, path: Array) -> None:
     """Decide anew. It is called at each DECISION_TIME."""
-    _find_waypoint(state, pilot, path)
-    _steer(spec, state, work, pilot, path)
+    if pilot.timed:
+        state.driver.node = int(clamp(state.driver.clock / pilot.spacing, 0.0, len(path) - 1.0))
+    else:
+        _find_waypoint(state, pilot, path)
+        _steer(spec, state, work, pilot, path)
     _work_pedals(spec, state, work, pilot, path)
     _change_gear(spec, state, work, pilot)
     state.driver.clock += DECISION_TIME

@@ -1,12 +1,14 @@
 """Laying the panels out in a window."""
 
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 import pygame
 
 from racer.render.overlays.dashboard import Dashboard
 from racer.render.overlays.keys import Hints, KeyList
 from racer.render.overlays.laps import LapTimer
+from racer.render.overlays.logged import LoggedChannels
 from racer.render.overlays.minimap import Minimap
 from racer.render.overlays.notices import Notices
 from racer.render.overlays.pages import PAGES
@@ -55,6 +57,7 @@ class Hud:
         self._always = Dashboard(), SetupCard(), LapTimer(), Hints(), Status()
         self._strips = TimeBar(), Legend(), TimeGap(True), TimeGap(False), Caption()
         self._minimap = Minimap()
+        self._of_a_log = LoggedChannels(), Hints(), Status(), TimeBar()
         self._on_top = Notices(), KeyList(), PromptBox()
         self._sheets: dict[Panel, tuple[Hashable, _Sheet]] = {}  # with its backdrop's key
         self._wishes: Hashable = None
@@ -65,7 +68,9 @@ class Hud:
         scale = scale_for(size)
         width, height = size[0] / scale, size[1] / scale
         own = PAGES[page].panels if width >= _NARROWEST else ()
-        panels = *self._always, *self._strips, *own, self._minimap, *self._on_top
+        panels: Any = *self._always, *self._strips, *own, self._minimap, *self._on_top
+        if readout.logged:
+            panels = *self._of_a_log, *self._on_top
         boxes = tuple([panel.place(width, height, readout) for panel in panels])
         if (page, size, boxes) != self._wishes:
             self._wishes = page, size, boxes

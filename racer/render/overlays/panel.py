@@ -44,6 +44,17 @@ class Gap(NamedTuple):
     behind: float | None  # s, where the two can be compared
 
 
+class Logged(NamedTuple):
+    """A channel of a logger's file."""
+
+    title: str
+    unit: str
+    value: float  # NaN where it is missing
+    recent: NDArray[
+        np.float64
+    ]  # evenly over the last seconds, from 0 at its least to 1 at its most
+
+
 class Rival(NamedTuple):
     """The setup that does not drive."""
 
@@ -93,6 +104,7 @@ class Readout:
     stage: bool = False  # whether the road runs from point to point
     units: str = "km/h"  # of speeds, or "mph"
     caption: str = ""  # the page's explanation
+    logged: Sequence[Logged] = ()  # if there are any, no other channel is known
     mapped: Scene | None = None  # for the minimap
 
 

@@ -1,0 +1,36 @@
+"""How long a run may be, and the ways in which it is cut short."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racer.config.errors import InputError, quoted
+from racer.sim.car_data import new_rows
+from racer.telemetry.log import Log
+
+LONGEST_RUN = 24 * 3600  # s
+
+
+class NotFiniteError(InputError):
+    """The car's state ran away. From `run`, `log` has the rows before that, and can be saved."""
+
+    log: Log | None = None
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C in `run`. `log` has the rows before that, and can be saved."""
+
+    log: Log | None = None
+
+
+def checked_steps(steps: object, step_rate: float) -> int:
+    most = round(LONGEST_RUN * step_rate)
+    if not isinstance(steps, int | np.integer) or not 0 <= steps <= most:
+        raise InputError(f"steps must be a whole number from 0 to {most}, not {quoted(steps)}")
+    return int(steps)
+
+
+def room_for(rows: int) -> NDArray[np.void]:
+    try:
+        return new_rows(rows)
+    except MemoryError:
+        raise InputError(f"{rows:,} rows do not fit in memory. Lower the rate") from None
