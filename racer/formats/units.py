@@ -2,8 +2,6 @@
 
 import math
 
-from racer.common import STANDARD_GRAVITY
-
 _DEGREE = math.pi / 180
 _POUND_FORCE = 4.4482216152605
 
@@ -50,7 +48,7 @@ UNITS: dict[str, dict[str, float]] = {
     "rpm": {**dict.fromkeys(("rpm", "1/min", "rev/min"), 1), "rad/s": 60 / math.tau},
     "m/s^2": {
         **dict.fromkeys(("m/s^2", "m/s2", "m/s²", "m/s/s", "ms2", "mps2"), 1),
-        **{"g": STANDARD_GRAVITY, "ft/s^2": 0.3048},
+        **{"g": 9.80665, "ft/s^2": 0.3048},
     },
     "m/s": {
         **{"m/s": 1, "mps": 1, "ms": 1, "mph": 0.44704, "ft/s": 0.3048, "kn": 1852 / 3600},

@@ -12,6 +12,7 @@ from scipy.io import savemat
 import racer
 from racer.formats.tire_files import write_tire
 from tests.formats.ini_cars import write_car
+from tests.formats.loggers import write_csv
 from tests.samples import SAMPLES
 from tests.support import ROOT
 
@@ -71,6 +72,10 @@ def _make(path):
             write_car(path)
         case ".ini" if path.stem == "car":
             write_car(path.parent)
+        case ".csv" if path.stem == "laps":
+            t = np.arange(0, 6, 0.02)
+            log = racer.run({"t": t, "steer": 0.06 * np.sin(2 * t)}, speed=20).log
+            write_csv(path, {name: log[name] for name in ("t", "speed", "steer_angle", "yaw_rate")})
         case ".csv" if path.stem == "points":
             path.write_text("fz,kappa,alpha,gamma\n4000,0.05,0.02,0\n")
         case ".csv" | ".ini" | ".geojson":

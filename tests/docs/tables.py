@@ -10,6 +10,7 @@ from racer.config.car import Car
 from racer.config.document import dotted
 from racer.config.lesson import Lesson
 from racer.config.schema import all_keys, alternatives, meaning_of, type_of
+from racer.config.sensors import Sensor
 from racer.config.settings import Settings
 from racer.config.tire import TireDescription
 from racer.config.track import Track
@@ -70,7 +71,8 @@ def _columns():
 TABLES = {
     "columns": _columns,
     "settings": lambda: _keys(Settings),
-    "car": lambda: _keys(Car, skip=["rear"]),
+    "car": lambda: _keys(Car, skip=["rear", "sensors"]),
+    "sensor": lambda: _keys(Sensor),
     "tire": lambda: _keys(TireDescription),
     "track": lambda: _keys(Track),
     "lesson": lambda: _keys(Lesson),

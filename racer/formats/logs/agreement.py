@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racer.common import STANDARD_GRAVITY, Numbers
+from racer.common import Numbers
 from racer.formats.logs.naming import STEERING, Measured
+from racer.formats.units import UNITS
 
 _BEAT, _BLUR = 0.1, 0.5  # s
 _MOVING = 4.0  # m/s
 _FOLLOWS, _UNRELATED = 0.6, 0.4  # correlations
 _DEGREES = {"deg": math.pi / 180}
 _SPEEDS = {"km/h": 1 / 3.6, "mph": 0.44704}
-_IN_G = {"g": STANDARD_GRAVITY}
+_IN_G = {"g": UNITS["m/s^2"]["g"]}
 # Without a unit, a channel that often passes this is in the other one.
 _LARGEST = {
     **dict.fromkeys(("roll", "pitch"), (0.6, "deg", math.pi / 180)),
@@ -119,7 +120,7 @@ class _Checks:
         elif log.channels.keys() >= {"ay", "yaw_rate"}:
             found = self.match(self.slow("speed") * self.slow("yaw_rate"), self.slow("ay"), 0.05)
             gain = found.gain if abs(found.correlation) > 0.9 else 1.0
-            gain /= STANDARD_GRAVITY if gain > 7 and log.is_unitless("ay") else 1
+            gain /= _IN_G["g"] if gain > 7 and log.is_unitless("ay") else 1
         else:
             return
         for unit, scale in _SPEEDS.items():

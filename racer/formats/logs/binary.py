@@ -1,8 +1,10 @@
 """Logs in binary: MoTeC's .ld, ASAM MDF and Parquet."""
 
+import gc
 import logging
 import shutil
 import struct
+import sys
 import tempfile
 from pathlib import Path
 
@@ -88,6 +90,10 @@ def read_mdf(path: Path) -> Signals:
     except InputError:
         raise
     except Exception as error:  # the library raises many kinds on a damaged file
+        hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
+        error.__traceback__ = None
+        gc.collect()  # and once more as it drops what it had half opened
+        sys.unraisablehook = hook
         raise InputError(f"{path}: cannot be read as MDF: {reason(error)}") from None
     if frames and not any(len(own) for own, _ in timed):
         raise InputError(

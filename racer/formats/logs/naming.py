@@ -31,8 +31,7 @@ KNOWN = {channel.name: channel for channel in (*CHANNELS, *_MORE)}
 STEERING = "steer_angle", "steering_wheel_angle", "steering", "steer"  # the first counts
 # Loggers give these names to either angle, so the data must tell.
 _EITHER = Column("steering", "rad", False, ("steering_angle", "steered_angle", "steer_angle"))
-_COLUMNS = [column(name) for name in KNOWN if name in QUANTITIES]
-_COLUMNS.insert([known.name for known in _COLUMNS].index("steer"), _EITHER)
+_COLUMNS = [*(column(name) for name in KNOWN if name in QUANTITIES), _EITHER]
 
 
 @dataclass

@@ -7,7 +7,6 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -125,7 +124,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
 
 
 class _Rows:
-    """A block of plain numbers is read by numpy, and any other cell by cell."""
+    """A block of plain numbers is read by Arrow, and any other cell by cell."""
 
     def __init__(self, path: Path, head: list[str], first: int, header: Header) -> None:
         self._path, self._delimiter = path, header.delimiter
@@ -141,11 +140,8 @@ class _Rows:
         lines = [first + line - 1 for line, _ in rows]
         self._mark = decimal_mark(path, lines, numeric, header.delimiter)
         self._words = {n for n, cells in enumerate(columns) if self._is_words(cells)}
-        self._special: Any = {
-            n: (lambda cell: np.nan) if n in self._words else self._number
-            for n, cells in enumerate(columns)
-            if n in self._words or any(":" in cell or "%" in cell for cell in cells)
-        }
+        marked = (n for n, cells in enumerate(columns) if {*"".join(cells)} & {*":%"})
+        self._texts = {*self._words, *marked}
 
     def _rows(self, lines: list[str]) -> Iterator[tuple[int, list[str]]]:
         if self._delimiter != " ":
@@ -164,25 +160,31 @@ class _Rows:
         return any(cells)
 
     def numbers(self, lines: list[str], first: int) -> Numbers:
-        mark, text = self._delimiter, "".join(line for line in lines if line[0] not in "#\n")
-        if not text.strip():
-            return np.zeros((0, self.width))
-        if self._mark == "." or (mark != "," and "." not in text and not self._special):
-            text = text if self._mark == "." else text.replace(",", ".")
-            for has_blanks in (False, True):
-                if has_blanks:
-                    text = f"\n{text.rstrip(chr(10))}\n".replace('""', "nan")
-                    for before, after in ((mark, mark),) * 2 + (("\n", mark), (mark, "\n")):
-                        text = text.replace(before + after, f"{before}nan{after}")
-                with contextlib.suppress(ValueError):
-                    found = np.loadtxt(
-                        text.split("\n"), delimiter=mark.strip(" ") or None, quotechar='"',
-                        converters=self._special, comments=None, ndmin=2,
-                    )  # fmt: skip
-                    if found.shape[1] == self.width and np.isnan(found[:, self._named :]).all():
-                        return found
-                if mark == " ":
-                    break
+        import pyarrow as pa
+        from pyarrow import csv
+
+        kept = [line for line in lines if line[0] != "#"]
+        if self._delimiter == " ":
+            kept = [" ".join(line.split()) + "\n" for line in kept]
+        names = [*map(str, range(self.width))]
+        kinds = [pa.string() if n in self._texts else pa.float64() for n in range(self.width)]
+        with contextlib.suppress(pa.ArrowInvalid, InputError):
+            table = csv.read_csv(
+                pa.BufferReader("".join(kept).encode()),
+                csv.ReadOptions(column_names=names),
+                csv.ParseOptions(delimiter=self._delimiter),
+                csv.ConvertOptions(
+                    column_types=dict(zip(names, kinds, strict=True)), decimal_point=self._mark
+                ),
+            )
+            found = np.full((len(table), self.width), np.nan, order="F")
+            for n in {*range(self.width)} - self._words:
+                own = table.column(n)
+                found[:, n] = (
+                    [*map(self._number, own.to_pylist())] if n in self._texts else own.to_numpy()
+                )
+            if np.isnan(found[:, self._named :]).all():
+                return found
         return self._cell_by_cell(lines, first)
 
     def _cell_by_cell(self, lines: list[str], first: int) -> Numbers:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -57,8 +58,12 @@ class LogViewer(Viewer):
         self._is_heard = False
 
         shown = {name: own for name, own in _SHOWN.items() if drive.has(name)}
-        shown |= {c.name: (c.name, c.unit, 1) for c in log.channels if c.meaning == UNKNOWN}
-        self._shown = [
+        shown |= {
+            c.name: (c.name, c.unit, 1)
+            for c in log.channels
+            if c.meaning == UNKNOWN and np.nanstd(log[c.name]) > 0
+        }
+        self._shown: list[Any] = [
             (log[name], *own, *np.nanquantile(log[name], (0.001, 0.999)))
             for name, own in [*shown.items()][:_MOST_SHOWN]
         ]
@@ -83,7 +88,5 @@ class LogViewer(Viewer):
             for recent in [values[rows] * is_there]
         ]
         line = self._line.near(readout.channels["distance"]) if self._line else None
-        source = "Measured" if self._is_placed else "Measured, with a path worked out"
-        return replace(scene, line=line), replace(
-            readout, logged=logged, driver=f"{source}: {readout.driver}"
-        )
+        source = "Measured" if self._is_placed else "Measured, but for its path"
+        return scene._replace(line=line), replace(readout, logged=logged, driver=source)

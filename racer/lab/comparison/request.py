@@ -104,7 +104,7 @@ def compare(
         from racer.lab.measured.overlay import overlay
 
         refused = {"a": a or None, "mode": mode, "controller": any(riders) or None}
-        own = {name: options.get(name) for name in ("start", "duration", "by")}
+        own: dict[str, Any] = {name: options.get(name) for name in ("start", "duration", "by")}
         for name, value in (refused | options).items():
             if value is not None and name not in own:
                 raise InputError(f"a measured log is itself A, and takes no {name}. See --by")

@@ -13,6 +13,7 @@ from racer.common import Numbers
 from racer.config.errors import InputError
 
 Errors = Mapping[str, Numbers]  # by channel, window and time; NaN where nothing was measured
+_RECENCY = 0.2, 1.8  # weights of the first window and the last, as tires warm up
 _CAUCHY = 3.0  # scatters, past which an error counts ever less
 _WILD = 0.98  # quantile past which errors do not widen the scatter
 _NUDGE, _LONGEST_STEP = 0.15, 2.0  # spreads; the aids' chatter would swamp a smaller nudge
@@ -20,7 +21,9 @@ _SYSTEMATIC = 0.0015  # of a channel: error that comes again on each lap, and so
 _SLOW, _MOST_FACTS = 25, 200  # errors that last this many rows are the model's, and come again too
 _SETTLED = 1.0  # of chi squared
 # The least scatter that counts.
-_FINEST = {"yaw_rate": 5e-4, "ay": 0.01, "sideslip": 1e-4, "speed": 0.02, "pace": 0.15}
+_FINEST = {"yaw_rate": 5e-4, "ay": 0.01, "sideslip": 1e-4, "pace": 0.15}
+_BY_PEDALS = "speed", "braking"  # whose windows are others
+_FINEST |= dict.fromkeys(_BY_PEDALS, 0.02)
 
 
 class Model(Protocol):
@@ -32,8 +35,8 @@ class Model(Protocol):
 
     def settle(self, at: Numbers) -> None: ...
 
-    def errors(self, points: Sequence[Numbers]) -> list[Errors | None]:
-        """Return None for a car that cannot be built."""
+    def errors(self, points: Sequence[Numbers], rough: bool = False) -> list[Errors | None]:
+        """Return None for a car that cannot be built. `rough` ones are good for differences."""
 
 
 class Estimate(NamedTuple):
@@ -43,7 +46,7 @@ class Estimate(NamedTuple):
 
 
 class _Weights:
-    def __init__(self, errors: Errors, sizes: Mapping[str, float]) -> None:
+    def __init__(self, errors: Errors, sizes: Mapping[str, float], wary: bool = False) -> None:
         self._scatter, self._worth = {}, {}
         for name, values in errors.items():
             known = np.append(abs(values[np.isfinite(values)]), 0)
@@ -54,11 +57,15 @@ class _Weights:
             power = (abs(np.fft.rfft(held)) ** 2).mean(axis=0)
             repeated = (_SYSTEMATIC * sizes.get(name, 0) / scatter) ** 2 * len(known)
             alike = power[:3].mean() / max((held**2).sum(axis=1).mean(), 1e-9)
-            repeated += min(alike / _SLOW, 1.0) * len(known) / _MOST_FACTS
+            repeated += wary * min(alike / _SLOW, 1.0) * len(known) / _MOST_FACTS
             self._worth[name] = 1 / (max(alike, 1.0) + repeated)
 
     def scaled(self, errors: Errors) -> list[Numbers]:
-        return [np.nan_to_num(errors[name] / scatter) for name, scatter in self._scatter.items()]
+        return [
+            np.nan_to_num(errors[name] / scatter)
+            * np.linspace(*_RECENCY, len(errors[name]))[:, None] ** 0.5
+            for name, scatter in self._scatter.items()
+        ]
 
     def cost(self, errors: Errors | None, at: Numbers) -> float:
         if errors is None:
@@ -75,18 +82,18 @@ class _Weights:
             jacobian = np.array(own)
             flat = jacobian.reshape(len(own), -1)
             information += (flat * weight.ravel()) @ flat.T
-            kind = name == "speed"  # its windows are driven by pedals, and are others
+            kind = name in _BY_PEDALS
             pulls[kind] = pulls.get(kind, 0) + (jacobian * (weight * values)).sum(axis=2)
         return information, np.hstack([*pulls.values()])
 
 
 def _slopes(model: Model, at: Numbers) -> tuple[Errors, list[Errors]]:
     nudges = np.where(at + _NUDGE > model.most, -_NUDGE, _NUDGE)
-    errors, *others = model.errors([at, *(at + np.diag(nudges))])
-    if errors is None:
+    first, *others = model.errors([at, *(at + np.diag(nudges))], rough=True)
+    if not (first and (errors := model.errors([at])[0])):
         raise InputError("the car cannot be built with the values at which the fit starts")
     return errors, [
-        {name: ((other or errors)[name] - values) / nudge for name, values in errors.items()}
+        {name: ((other or first)[name] - values) / nudge for name, values in first.items()}
         for other, nudge in zip(others, nudges, strict=True)
     ]
 
@@ -121,7 +128,8 @@ def estimate(model: Model, at: Numbers, rounds: int, tell: Callable[[], None]) -
         if idle == 2:
             break
     # The larger of what the weights imply, and of how much the windows disagree among themselves.
-    usual, count = np.linalg.inv(bend), pulls.shape[1]
+    information, pulls = _Weights(errors, model.sizes, wary=True).normal_equations(errors, slopes)
+    usual, count = np.linalg.inv(information + np.eye(size)), pulls.shape[1]
     apart = pulls - pulls.mean(axis=1, keepdims=True)
     between = usual @ (apart @ apart.T * count / max(count - 1, 1) + np.eye(size)) @ usual
     more = np.sqrt(np.maximum(np.diag(between) / np.diag(usual), 1))

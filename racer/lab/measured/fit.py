@@ -158,8 +158,14 @@ def _score(
     model.chosen = [range(len(chosen), len(kind.windows)) for kind, chosen in pairs]
     (kind, *_), (errors,) = model.kinds, model.errors([at])
     assert errors
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):  # of empty windows
+        errors = (
+            {**errors, "speed": np.fmax(errors["speed"], errors["braking"])}
+            if kind.by == "pedals"
+            else errors
+        )
         costs = [np.nanmean(errors[n] ** 2, 1) / np.nanmean(v**2) for n, v in kind.measured.items()]
+        mean_costs = np.nanmean(costs, 0)
     unseen = [kind.windows[n] for n in model.chosen[0]]
     drive = unseen[-1].drive
     start = float(drive.t[next(row for own, row in unseen if own is drive)]) + kind.lead_in
@@ -167,10 +173,10 @@ def _score(
     fitted = sources.changed(model.changes(at))
     before, after = on_all_cores(lambda own: replay_with(own, part, tables), [sources, fitted])
     end, spins = float(part.t[-1]), sum(why != "meets a gap" for _, why in after.restarts)
-    errors_of = (
-        {n: run.errors[n] for n in after.telling if n in run.errors} for run in (before, after)
+    given, found = (
+        {n: own.errors[n] for n in after.telling if n in own.errors} for own in (before, after)
     )
-    return Score(drive.log.name, start, end, *errors_of, spins), np.nanmean(costs, 0)
+    return Score(drive.log.name, start, end, given, found, spins), mean_costs
 
 
 def fit_drives(

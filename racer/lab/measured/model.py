@@ -16,6 +16,8 @@ from racer.lab.measured.windows import Windows
 from racer.sim.build import Build, build
 from racer.sim.treadmill import on_all_cores
 
+_ROUGH_STEP = 0.002  # s
+
 
 class WindowedCar:
     """A point is the values, in spreads from their starts."""
@@ -45,6 +47,7 @@ class WindowedCar:
             for kind in self.kinds
             for name, values in kind.measured.items()
         }
+        self._rough: dict[str, float] = {}
         fastest = max(drives, key=lambda drive: np.nanmax(drive.log["speed"]))
         self._stand_ins = {"speed": fastest.stand_in(tables), "pedals": {}}
 
@@ -55,19 +58,26 @@ class WindowedCar:
     def changes(self, at: Numbers) -> dict[str, Any]:
         return changes_for(self._tables, self._values, self.numbers(at))
 
-    def _builds(self, at: Numbers) -> list[Build]:
-        sources = self._sources.changed(self.changes(at), "the fit")
+    def _builds(self, at: Numbers, rough: bool = False) -> list[Build]:
+        sources = self._sources.changed(
+            self.changes(at) | (self._rough if rough else {}), "the fit"
+        )
         setups = (sources.changed(self._stand_ins[kind.by]).resolve() for kind in self.kinds)
         return [build(setup, self._tables, compile_ahead=False) for setup in setups]
 
     def settle(self, at: Numbers) -> None:
+        self._rough = {"physics.step": max(_ROUGH_STEP, self._tables.setup.settings.physics.step)}
+        try:
+            self._builds(at, rough=True)
+        except InputError:  # too stiff for that
+            self._rough = {}
         for kind, tables in zip(self.kinds, self._builds(at), strict=True):
             kind.settle(tables)
 
-    def errors(self, points: Sequence[Numbers]) -> list[Errors | None]:
+    def errors(self, points: Sequence[Numbers], rough: bool = False) -> list[Errors | None]:
         def driven(at: Numbers) -> Any:
             with contextlib.suppress(InputError):
-                parts = [*zip(self.kinds, self._builds(at), self.chosen, strict=True)]
+                parts = [*zip(self.kinds, self._builds(at, rough), self.chosen, strict=True)]
                 is_new = at is points[0] or (at != points[0])[self._drives_the_car].any()
                 return [(*part, part[0].drive(*part[1:]) if is_new else None) for part in parts]
             return None

@@ -16,12 +16,13 @@ from racer.formats.sources import Sources, names_code
 from racer.lab.comparison.verdict import Verdict
 from racer.lab.maneuvers.parts import Metrics
 from racer.lab.measured.fit import Fit, fit_drives, replay_with
-from racer.lab.measured.logged_drive import BEAT, LoggedDrive
+from racer.lab.measured.logged_drive import BEAT, LoggedDrive, controls_from
 from racer.lab.measured.replay import Error, Replayed
 from racer.lab.measured.sensors import sensors_of
 from racer.lab.metrics import ERRORS, METRICS
 from racer.lab.runs import changed_values, listed
 from racer.sim.build import build
+from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
 _BLOCK, _MOST_PARTINGS = 5.0, 5  # s
@@ -149,7 +150,7 @@ class Overlay:
         lost = sum(restart.why != "meets a gap" for restart in replayed.restarts)
         times = "once" if lost == 1 else f"{lost} times"
         if replayed.drive.by == "path":
-            outcome = f"cannot keep up, and is lost {times}" if lost else "keeps up"
+            outcome = f"lacks the grip, and is lost {times}" if lost else "has the grip to keep up"
             return f"On the measured path, at the measured speeds, B {outcome}."
         each = [
             f"{ERRORS[n].words(error.rms)} in {name_of(n)} ({100 * error.share:.0f} % of its peak)"
@@ -243,20 +244,15 @@ def _hardest_stop(drive: LoggedDrive) -> slice | None:
     return max(stops, key=lambda rows: speed[rows.start], default=None)
 
 
-def _own_stop(
-    drive: LoggedDrive, rows: slice, sources: Sources, replayed: Replayed
-) -> float | None:
-    """It starts from the measured speed, and the last of the log's pedals are held."""
-    log = drive.log.between(drive.t[rows.start] - 0.05, drive.t[rows.stop - 1])
-    held = log.part([*range(len(log.rows)), *[len(log.rows) - 1] * 400])
-    held["t"][-400:] += 2 * BEAT * np.arange(1, 401)
-    again = replay_with(sources, LoggedDrive(held, by="pedals"), replayed.build)
-    times, leg = again.legs[0]
-    if not (standing := leg["speed"] < _STANDING).any():
-        return None
-    return float(
-        leg["distance"][standing.argmax()] - np.interp(drive.t[rows.start], times, leg["distance"])
-    )
+def _own_stop(rows: slice, sources: Sources, replayed: Replayed) -> float | None:
+    """It starts from the measured speed, and the last of the stop's pedals are held."""
+    drive, sim = replayed.drive, Simulation.of(sources, replayed.build)
+    speed = float(drive.even("speed")[: rows.start + 1][-5:].mean())  # before the brake bites
+    sim.put(drive.starts(sim.setup.car, [rows.start])[0]._replace(pose=sim.road.start, speed=speed))
+    table = controls_from(rows.start, rows.stop - 1, drive.table(sim.build, "pedals"), None, None)
+    log = sim.run(table, 5 * table[-1, 0], 1 / BEAT)
+    standing = log["speed"] < _STANDING
+    return float(log["distance"][standing.argmax()]) if standing.any() else None
 
 
 def overlay(
@@ -274,7 +270,7 @@ def overlay(
             sources = (found := fit_drives([drive], sources, progress=progress)).sources
         replayed = replay_with(sources, drive, built)
         metrics = _metrics(a["t"], replayed.readings, replayed.errors)
-        metrics |= {"stopping_distance": _own_stop(drive, stop, sources, replayed)} if stop else {}
+        metrics |= {"stopping_distance": _own_stop(stop, sources, replayed)} if stop else {}
         metrics |= {f"{n}_error": error.rms for n, error in replayed.errors.items()}
         label = listed(own) or f"{built.setup.car.name}, simulated"
         cars.append(Party(name, label, replayed.log, metrics, replayed, own, found))

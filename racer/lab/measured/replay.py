@@ -30,7 +30,7 @@ _WAYS = {
     "pedals": "it is driven by the log's steering and pedals",
     "speed": "it is driven by the log's steering, and a motor with one gear holds the log's speed",
     "path": "the computer driver follows the log's path and speed, with a motor with one gear. "
-    "That shows whether the car can keep up, and not how it handles",
+    "That shows whether it has the grip, and not its power or how it handles",
 }
 
 

@@ -20,7 +20,8 @@ from racer.telemetry.log import CHANNEL_PLACES
 EVERY = 2  # rows of the drive for each that is compared
 _LONGEST, _SHORTEST, _LEAD_IN = 5.0, 1.5, 0.8  # s
 _SETTLING = 0.8  # s
-_MOST = {"speed": 60, "pedals": 20}  # windows; of more, an even choice
+_BRAKING = 0.1  # of the pedal
+_MOST = {"speed": 48, "pedals": 20}  # windows; of more, an even choice
 _SCORED = {"speed": ("yaw_rate", "ay", "sideslip"), "pedals": ("speed",)}
 _PLACES = [CHANNEL_PLACES[name] for name in MOTION]
 
@@ -61,7 +62,7 @@ class Windows:
             Window(drive, row)
             for drive in drives
             for speed in [abs(drive.even("speed"))]
-            for row in self._first_rows(len(drive.t), length)
+            for row in self._first_rows(drive, length)
             if drive.is_known[rows := slice(row, row + self._rows + 1)].all()
             and (speed[rows].min() if by == "speed" else speed[rows].max()) > MOVING
         ]
@@ -74,15 +75,24 @@ class Windows:
             if np.isfinite(cut).sum() > 10:
                 self.measured[name] = np.array(cut)
         self._cars: list[KernelCar] = []
+        if by == "pedals":
+            braking = {drive: drive.even("brake") > _BRAKING for drive in drives}
+            self._stops = np.array(
+                [self._cut(braking[d], row).mean() > 0.6 for d, row in self.windows]
+            )
 
-    def _cut(self, values: Numbers, row: int) -> Numbers:
+    def _cut(self, values: Any, row: int) -> Any:
         return values[row : row + self._rows + 1 : EVERY]
 
-    def _first_rows(self, count: int, length: int) -> list[int]:
-        """They overlap as far as it takes to reach the log's end."""
-        if (last := count - 1 - self._rows) < 0:
+    def _first_rows(self, drive: LoggedDrive, length: int) -> list[int]:
+        """They overlap a little, to reach the log's end. Each touch of the brake begins one."""
+        if (last := len(drive.t) - 1 - self._rows) < 0:
             return []
-        return [*np.linspace(0, last, round(last / length) + 1).round().astype(int).tolist()]
+        rows = np.linspace(0, last, round(last / length) + 1).round().astype(int)
+        if self.by == "pedals":
+            touches = np.flatnonzero(np.diff(1 * (drive.even("brake") > _BRAKING)) > 0) - 5
+            rows = np.union1d(rows, touches[(touches >= 0) & (touches <= last)])
+        return [*rows.tolist()]
 
     def settle(self, tables: Build) -> None:
         """Put this car in each window's measured state. Cars much like it start there too."""
@@ -124,6 +134,10 @@ class Windows:
             errors[name] = (read - measured)[:, self._lead + 1 :]
         if errors.keys() >= {"ay", "yaw_rate"}:  # so that one error does not count twice
             errors["ay"] -= named["speed"][:, self._lead + 1 :] * np.nan_to_num(errors["yaw_rate"])
-        if self.by == "speed":  # or a fit could gain by a car that lacks the traction to keep up
+        if self.by == "pedals":  # a brake is simpler than an engine, so its errors count apart
+            stops = self._stops[[*chosen], None]
+            errors["braking"] = np.where(stops, errors["speed"], np.nan)
+            errors["speed"] = np.where(stops, np.nan, errors["speed"])
+        else:  # or a fit could gain by a car that lacks the traction to keep up
             errors["pace"] = (named["speed"] - self._paces[[*chosen]])[:, self._lead + 1 :]
         return errors

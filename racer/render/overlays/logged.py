@@ -23,7 +23,7 @@ class LoggedChannels(Panel):
     def draw(self, pen: Pen, readout: Readout) -> None:
         for n, (title, unit, value, recent) in enumerate(readout.logged):
             top = 8 + n * _ROW
-            text = f"{value:.{int(abs(value) < 100) + (unit == 'g')}f} {unit}"
+            text = f"{value:.{sum(abs(value) < size for size in (100, 10, 0.1))}f} {unit}"
             taken = pen.text(
                 text if math.isfinite(value) else "–", _WIDTH - 12, top + 8, align="right"
             )
