@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from racer.common import Numbers
-from racer.config.errors import InputError, quoted
+from racer.config.errors import InputError, note, quoted
 from racer.formats.logs.signals import Signal, Signals, check_size
 from racer.formats.table import Column, Header, column
 from racer.formats.table.cells import decimal_mark, number_in
@@ -107,6 +107,10 @@ def read_rows(
     if reader.broken:
         where = f"the first on line {reader.broken[0][0]}"
         found.doubts.append(f"rows that are cut short are left out: {len(reader.broken)}, {where}")
+    if words := [
+        quoted(header.headings[n]) for n in sorted(reader.words) if n < len(header.headings)
+    ]:
+        note(f"{path}: these columns hold text, and are left out: {', '.join(words[:12])}")
     for n, (line, cell) in reader.unread.items():
         name = quoted(header.headings[n])
         found.doubts.append(f"{name} has cells that are no numbers, as {cell} on line {line}")
@@ -139,9 +143,9 @@ class _Rows:
         numeric = [cells for cells in columns if all(is_number(c) or not c for c in cells)]
         lines = [first + line - 1 for line, _ in rows]
         self._mark = decimal_mark(path, lines, numeric, header.delimiter)
-        self._words = {n for n, cells in enumerate(columns) if self._is_words(cells)}
+        self.words = {n for n, cells in enumerate(columns) if self._is_words(cells)}
         marked = (n for n, cells in enumerate(columns) if {*"".join(cells)} & {*":%"})
-        self._texts = {*self._words, *marked}
+        self._texts = {*self.words, *marked}
 
     def _rows(self, lines: list[str]) -> Iterator[tuple[int, list[str]]]:
         if self._delimiter != " ":
@@ -178,7 +182,7 @@ class _Rows:
                 ),
             )
             found = np.full((len(table), self.width), np.nan, order="F")
-            for n in {*range(self.width)} - self._words:
+            for n in {*range(self.width)} - self.words:
                 own = table.column(n)
                 found[:, n] = (
                     [*map(self._number, own.to_pylist())] if n in self._texts else own.to_numpy()
@@ -198,7 +202,7 @@ class _Rows:
             rows.append(row := np.full(self.width, np.nan))
             for n, cell in enumerate(cells[: self._named]):
                 try:
-                    row[n] = np.nan if n in self._words else self._number(cell)
+                    row[n] = np.nan if n in self.words else self._number(cell)
                 except InputError:
                     self.unread.setdefault(n, (first + line - 1, quoted(cell)))
         return np.array(rows).reshape(-1, self.width)
