@@ -70,8 +70,9 @@ BODY = "  b{}: {{mass: 1, inertia: [1, 1, 1], position: [0, 0, 0]}}\n"
 FILES = {  # each is given to `racer check`
     **{
         f"large.{kind}": (sparse(2**36), "at most 64 MB")
-        for kind in ("toml", "tir", "ini", "csv", "geojson", "yaml")
+        for kind in ("toml", "tir", "ini", "geojson", "yaml")
     },
+    "large.csv": (sparse(2**36), "a line may have at most 1,000,000 characters"),
     "large.crg": (sparse(2**31 + 1), "at most 2 GB"),
     "brackets.toml": (lambda: "a = " + "[" * MORE, "at most 64 deep"),
     "tables.toml": (lambda: "[" + "a." * 100_000 + "a]", "at most 64 deep"),

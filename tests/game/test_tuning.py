@@ -83,7 +83,10 @@ def test_every_slider_changes_the_car_and_the_saved_file_is_that_car(start_game,
     saved = Sources.read().changed({"car": path}).resolve()
     axles = {a: replace(getattr(tuned.car, a), tire=getattr(saved.car, a).tire) for a in AXLES}
     assert saved.car == replace(tuned.car, name="Mine", **axles)
-    assert (saved.front_tire.mf52["LKY"], saved.rear_tire.mf52["LMUX"]) == (1.02, 1.02)
+    usual = Sources.read().changed({"car": car}).resolve()
+    for tire, name in (("front_tire", "LKY"), ("rear_tire", "LMUX")):
+        before = getattr(usual, tire).mf52.get(name, 1)
+        assert getattr(saved, tire).mf52[name] == pytest.approx(1.02 * before)
     comments = [
         line.partition("# ")[2] for line in CAR.bundled()[car].read_text("utf-8").split("\n")
     ]

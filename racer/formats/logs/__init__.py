@@ -27,6 +27,7 @@ READERS: dict[kinds.Format, Callable[[Path], Signals]] = {
     kinds.MDF: binary.read_mdf,
     kinds.PARQUET: binary.read_parquet,
 }
+FEWEST_ROWS = 20  # of a table that is taken for a log; a shorter one was typed
 _OUR_OWN = "energy_error"  # a log with this channel is an export of ours, and is taken as it is
 _SENSOR_OF = dict.fromkeys(STEERING, "steering") | {"vx": "speed", "vy": "sideslip"}
 
@@ -38,11 +39,13 @@ class ReadLog(NamedTuple):
 
 
 def named_in(path: Path) -> set[str] | None:
-    """Return the quantities that a table's header names, or None for a file of another kind."""
+    """Return the quantities of a table that may be a log, or None for a file of another kind."""
     if (found := kinds.identify(path)) not in (kinds.TABLE, kinds.WORKBOOK):
         return None
     with text.opened(path, found is kinds.WORKBOOK) as lines:
-        return quantities_in(text.header_of(path, "".join(text.head_of(lines))).headings)
+        header = text.header_of(path, "".join(head := text.head_of(lines)))
+    is_typed = sum(bool(line.strip()) for line in head[header.line :]) < FEWEST_ROWS
+    return set() if is_typed else quantities_in(header.headings)
 
 
 def read_log(path: Path, channel_map: Path | None = None) -> ReadLog:

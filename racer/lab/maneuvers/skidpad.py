@@ -137,6 +137,8 @@ def _faults(radius: float, log: Log, build: Build) -> Iterator[Fault]:
         return
     if rows_on_circle(log) == len(log.rows) and _still_gaining(radius, log):
         yield Fault(f"the car had not reached its limit after {end:g} s", _LIMIT)
+    elif log["speed"][best].mean() < 0.9 * log["speed"][0]:
+        yield Fault("the car could not even keep the speed that it began with", _LIMIT)
     elif cause := _held_back_by(radius, log, build):
         yield Fault(f"{cause}, and not grip, set the limit at {log['speed'][-1]:.3g} m/s", _LIMIT)
     if log["sideslip"][best.stop :].min(initial=0) < log["sideslip"][best].mean() - _TAIL_OUT:

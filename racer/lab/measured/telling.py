@@ -1,6 +1,7 @@
 """Telling a measured log from a table of controls, which is only to be played."""
 
 from collections.abc import Mapping
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,12 @@ _OF_AN_EXPORT = {"steer", "throttle", "brake", "clutch", "handbrake", "gear"}
 
 def names_in(what: Any) -> set[str] | None:
     """Return the quantities of a table, or None for a logger's own kind of file."""
-    from racer.formats.logs import named_in
+    from racer.formats.logs import FEWEST_ROWS, named_in
 
+    if isinstance(what, Log) and what.channels is not CHANNELS:
+        return None
     if isinstance(what, Mapping):
-        return {*what} if not isinstance(what, Log) or what.channels is CHANNELS else None
+        return {*what} if length_hint(what.get("t")) >= FEWEST_ROWS else set()
     if not (path := Path(what)).is_file() or "log" not in kinds.identify(path).nouns:
         return set()
     return named_in(path)
