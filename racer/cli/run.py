@@ -18,6 +18,8 @@ from racer.formats.overwriting import refuse_input_table
 from racer.lab.metrics import METRICS
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.runs import find_maneuver, perform, take_options, usual_settings, with_options
+from racer.physics.channels import WHEELS
+from racer.physics.tire.condition import KELVIN
 from racer.sim.simulation import Simulation
 from racer.sim.stopping import Interrupted, NotFiniteError
 from racer.telemetry.log import LOG_SUFFIXES
@@ -30,6 +32,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_force_option(parser)
     add_json_option(parser)
     add_setup_options(parser, with_logs=True)
+
+
+def _print_laps(laps: list[dict[str, float]]) -> None:
+    def four(lap: dict[str, float], name: str, scale: float, zero: float = 0) -> str:
+        return " ".join(f"{scale * (lap[f'{name}_{wheel}'] - zero):3.0f}" for wheel in WHEELS)
+
+    rows = (
+        (
+            lap["lap"],
+            f"{lap['lap_time']:.3f}" + " invalid" * (not lap["lap_valid"]),
+            four(lap, "tread_temperature", 1, KELVIN),
+            four(lap, "pressure", 0.001),
+            four(lap, "wear", 100),
+        )
+        for lap in laps
+    )
+    headings = "Lap", "Time [s]", "Tread [°C]", "Pressure [kPa]", "Wear [%]"
+    print_table("By lap, for the wheels fl, fr, rl and rr", headings, rows, range(5))
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -63,7 +83,8 @@ def execute(arguments: argparse.Namespace) -> int:
         result.plot(arguments.plot)
     if arguments.json:
         judged = {"metrics": result.metrics, "invalid": result.invalid, "notes": result.notes}
-        print_json({"what": maneuver.name, "setup": result.setup, **judged})
+        laps = {"laps": result.laps} if maneuver.by_lap else {}
+        print_json({"what": maneuver.name, "setup": result.setup, **judged, **laps})
     else:
         print_table("Setup", ("", ""), result.setup.items())
         rows = (
@@ -71,6 +92,8 @@ def execute(arguments: argparse.Namespace) -> int:
             for name, value in result.metrics.items()
         )
         print_table(maneuver.name, ("", "", "", ""), rows, numbers=[1])
+        if maneuver.by_lap:
+            _print_laps(result.laps)
         for remark in result.remarks:
             print(plain(remark))
     return int(result.failed)

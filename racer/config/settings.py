@@ -59,6 +59,9 @@ class Physics(Section, frozen=True):
         int | str, about("A combined-slip method, by number or name, or auto")
     ] = AUTO
     step: Annotated[float, about("Time step [s]", 0.00001, 0.002)] = 0.001
+    tire_condition: Annotated[bool, about("Tires warm up, change their pressure and wear")] = False
+    tires_start: Annotated[Literal["cold", "warm"], about("With that, how they begin")] = "cold"
+    wear_rate: Annotated[float, about("With that, how many times faster they wear", 0, 100)] = 1.0
 
     def faults(self) -> Iterator[tuple[str, str]]:
         for key, find in (("tire_model", find_model), ("friction_circle_method", find_method)):
@@ -79,6 +82,10 @@ class Environment(Section, frozen=True):
         0.0, 0.0, 0.0,
     )  # fmt: skip
     grip: Annotated[float, about("Multiplies the grip of every surface", 0, 5)] = 1.0
+    wetness: Annotated[float, about("Of the road, from dry to wet all over", 0, 1)] = 0.0
+    water_depth: Annotated[float, about("Standing on the road, which it wets [m]", 0, 0.02)] = 0.0
+    air_celsius: Annotated[float, about("It cools the tires, and fills them", -30, 55)] = 20.0
+    road_celsius: Annotated[float, about("It cools or warms their treads", -30, 80)] = 25.0
 
 
 class Aids(Section, frozen=True):
@@ -128,7 +135,16 @@ class Graphics(Section, frozen=True):
     height: Annotated[int, about("Of the window [pixels]", 360, 4320)] = 720
     overlays: Annotated[
         Literal[
-            "all", "tires", "traces", "chassis", "patches", "curves", "versus", "energy", "none"
+            "all",
+            "tires",
+            "traces",
+            "chassis",
+            "patches",
+            "curves",
+            "versus",
+            "condition",
+            "energy",
+            "none",
         ],
         about("The overlay page to start on"),
     ] = "all"

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from racer.config.condition import Condition
 from racer.config.document import Document
 from racer.config.errors import hint, quoted
 from racer.config.schema import File, about, describe
@@ -79,6 +80,8 @@ class TireDescription(File, kw_only=True, frozen=True):
     optimal_slip_angle_deg: (
         Annotated[float, about("For method 3; unless given, the peak's", 0.05, 45)] | None
     ) = None
+
+    condition: Condition = Condition()
 
     def table(self, model: Part) -> Mapping[str, float]:
         """Return the coefficients that the file gives for a model."""

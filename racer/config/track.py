@@ -81,7 +81,7 @@ class RoadSurface(Section, frozen=True):
 
 
 class Feature(Section, kw_only=True, frozen=True):
-    """A ramp, a row of bumps or a strip of other grip: humps of a rise, a top and a fall."""
+    """A ramp, bumps, a puddle or a strip of other grip: humps of a rise, a top and a fall."""
 
     name: Annotated[str, about("For its sign")] = ""
     x: Annotated[float, about("Of the middle of its near end [m]", -1e7, 1e7)]
@@ -96,6 +96,7 @@ class Feature(Section, kw_only=True, frozen=True):
     count: Annotated[int, about("Of humps", 1, 1000)] = 1
     gap: Annotated[float, about("Between humps [m]", 0, 10_000)] = 0
     friction: Annotated[float, about("Multiplies the road's", 0.001, 5)] = 1
+    water_depth: Annotated[float, about("Makes it a puddle [m]", 0, 0.05)] = 0
 
 
 class Circuit(Section, kw_only=True, frozen=True):
@@ -176,7 +177,8 @@ class Track(File, kw_only=True, frozen=True):
     road: RoadSurface = RoadSurface()
     circuit: Circuit | None = None
     features: Annotated[
-        tuple[Feature, ...], about_list("Ramps, bumps and strips of other grip", 0, MOST_FEATURES)
+        tuple[Feature, ...],
+        about_list("Ramps, bumps, puddles and strips of other grip", 0, MOST_FEATURES),
     ] = ()
     rings: Annotated[
         tuple[tuple[Place, Place, Radius], ...], about_list("Painted: [x, y, radius] [m]", 0, 8)

@@ -19,7 +19,7 @@ from racer.sim.simulation import Simulation
 from racer.sim.stopping import Interrupted
 from racer.telemetry.log import Log
 
-_CONE_MARGIN = 0.16  # m beside the body
+CONE_MARGIN = 0.16  # m beside the body
 _SLOWEST = 1.0  # m/s, on average
 
 
@@ -33,7 +33,7 @@ def _practised(
     def practise() -> Arrays:
         own = line
         if own is None:
-            best = optimal_lap(like or sim.build, _CONE_MARGIN)
+            best = optimal_lap(like or sim.build, CONE_MARGIN)
             own = line_through(best.points, not sim.road.is_open)
         with contextlib.suppress(Interrupted):  # a practice lap is no part of the run
             plan, start = Practice(sim.twin(), own, point_car(like or sim.build), aim).run()

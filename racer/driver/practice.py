@@ -33,6 +33,7 @@ class Aim(NamedTuple):
 
 FLAT_OUT = Aim(30, 0.9, 1.2)  # for one lap, from a known start
 IN_RESERVE = Aim(10, 0.84, 0.86)  # for any number, from wherever the car is handed over
+IN_A_STINT = Aim(15, 0.88, 0.95)  # for lap after lap, as its tires change
 
 _EAGER_LAPS, _CALMING, _LEAST_SHARE = 10, 0.95, 0.2
 _CAREFUL_LAPS = 30  # more, until one is clean
@@ -100,7 +101,7 @@ class Practice:
         """Return the last clean lap's plan and its start; failing that, the last of all."""
         start, kept, laps = np.zeros(0), None, self._aim.laps
         for count in range(laps + _CAREFUL_LAPS):
-            plan = self._plan()
+            plan = self.plan()
             start = _gently(plan.path, self._first) if self._closed and not len(start) else start
             lap, sim = self._drive(plan, start), self._sim
             found = review(plan, lap, sim.road.cones, self._car.outline, self._car.rear_slip)
@@ -115,8 +116,9 @@ class Practice:
             driven, start = start, self._start_after(lap)
         return kept or (plan, driven)
 
-    def _plan(self) -> Plan:
-        squares = self._profile.squares(self._share)
+    def plan(self, grip: float = 1.0) -> Plan:
+        """Return what has been learnt, for tires with this share of the grip that they had."""
+        squares = self._profile.squares(grip * self._share)
         gaining = np.diff(squares, append=squares[0] * self._closed) / (2 * self._spacing)
         effort = blurred(_ROTATING * gaining, _ROUNDING[1] / self._spacing, self._closed)
         self._line["effort"] = effort + self._hill

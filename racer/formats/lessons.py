@@ -13,7 +13,7 @@ LESSON = library.Kind("lesson", "assets/lessons")
 # In the order in which they are best taken.
 BUNDLED_LESSONS = (
     "friction_circle", "methods_8_and_3", "no_combined_slip", "load_sensitivity", "relaxation",
-    "contact_patch",
+    "contact_patch", "overheating",
 )  # fmt: skip
 
 

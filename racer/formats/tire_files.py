@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import tomlkit
 
+from racer.config.condition import Condition
 from racer.config.errors import InputError, warn
 from racer.config.tire import TireDescription
 from racer.formats.output import check_output, replacing
@@ -82,8 +83,11 @@ def tire_as_toml(
     document = tomlkit.document()
     for key in TireDescription.__struct_fields__:
         value = model.table if key == "model" else getattr(tire, key)
-        if key != "parameters" and value not in (None, ""):
+        if key not in ("parameters", "condition") and value not in (None, ""):
             document[key] = item(key, value)
+    usual, own = (msgspec.structs.asdict(each) for each in (Condition(), tire.condition))
+    if given := {key: value for key, value in own.items() if value != usual[key]}:
+        document["condition"] = given
     document[model.table] = {
         name: item(name, value)
         for name, value in coefficients.items()

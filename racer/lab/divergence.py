@@ -13,7 +13,7 @@ from racer.telemetry.log import UnknownChannelError
 
 TOLERANCES = {  # by unit
     "s": 0.002, "m": 0.005, "m/s": 0.005, "m/s^2": 0.02, "rad": 0.001, "rad/s": 0.01, "rpm": 2.0,
-    "N": 5.0, "N m": 0.5, "Pa": 1.0, "J": 50.0, "W": 50.0, "1": 0.005,
+    "N": 5.0, "N m": 0.5, "Pa": 1.0, "J": 50.0, "W": 50.0, "1": 0.005, "K": 0.1,
 }  # fmt: skip
 # Energies and the curves' peaks follow from the rest, and say less about the cause.
 _DERIVED = np.array([c.unit == "J" or c.name.startswith("peak_") for c in CHANNELS])

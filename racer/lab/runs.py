@@ -13,7 +13,7 @@ from racer.config.errors import InputError, hint, number, quoted
 from racer.config.schema import all_keys, type_of
 from racer.config.settings import Settings
 from racer.formats.controls import read_controls
-from racer.formats.sources import Sources, plain_value
+from racer.formats.sources import CODE_KEYS, Sources, plain_value
 from racer.lab.controls_table import ControlsTable
 from racer.lab.limits import ANALYSES
 from racer.lab.maneuvers import MANEUVERS, parts
@@ -46,6 +46,11 @@ class Run(Judgement):
     def setup(self) -> dict[str, str]:
         return self.build.summary | ({"changes": listed(self.changes)} if self.changes else {})
 
+    @property
+    def laps(self) -> list[dict[str, float]]:
+        """Return a stint's figures, by lap."""
+        return self.maneuver.by_lap(self.log) if self.maneuver.by_lap else []
+
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the maneuver's charts into a .png, .svg or .pdf file."""
         plot_run(Path(path), self.maneuver, self.setup, self.log, self.build.road, self)
@@ -55,7 +60,7 @@ def changed_values(sources: Sources) -> dict[str, Any]:
     """Return what a report must state, beyond the names of its car, tire, track and method."""
     values = {dotted(key): value for key, (value, _) in sources.changes.items()}
     for key, field in all_keys(type_of(Settings)):
-        if key[0] in ("environment", "aids") or key == ("physics", "step"):
+        if key[0] in ("environment", "aids") or (key[0] == "physics" and key not in CODE_KEYS):
             value = sources.settings.get(*map(str, key))
             if value is not None and value != plain_value(field.default):
                 values[dotted(key)] = value
@@ -135,9 +140,9 @@ def _replaying(log: Log) -> Maneuver:
     return replace(free_drive(log.name, play), options=options, table=log, mishaps=())
 
 
-def usual_settings(maneuver: Maneuver | None) -> dict[str, str]:
+def usual_settings(maneuver: Maneuver | None) -> dict[str, Any]:
     """Return what a maneuver lays over the settings files, and under flags and arguments."""
-    return {} if maneuver and maneuver.on_circuit else {"track": "flat"}
+    return {**maneuver.settings} if maneuver and maneuver.on_circuit else {"track": "flat"}
 
 
 def with_options(maneuver: Maneuver, given: Mapping[str, Any]) -> Maneuver:

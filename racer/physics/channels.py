@@ -123,12 +123,25 @@ WHEEL_CHANNELS = (
     Channel("power_loss", "W", "Power that slip turns into heat; never negative"),
     Channel("grip", "1", "The road's grip under the wheel; 1 on dry asphalt"),
     Channel("surface", "1", "Under the wheel: 0 asphalt, 1 kerb, 2 grass, 3 gravel, 4 apron"),
+    Channel("pressure", "Pa", "Of the tire's gas, above the air's"),
+    Channel("tread_temperature", "K", "The mean of the three zones, half-way into the tread"),
+    Channel("tread_left", "K", "That of the tread's left third"),
+    Channel("tread_centre", "K", "That of its middle third"),
+    Channel("tread_right", "K", "That of its right third"),
+    Channel("carcass_temperature", "K", "Under the tread"),
+    Channel("wear", "1", "Share of the tread's depth that is gone"),
+    Channel("grip_left", "1", "Factor on the tire's grip, from heat, pressure, wear and water"),
+    Channel("water_depth", "m", "Under the wheel, above the road's texture"),
+    Channel("heat_in", "J", "From slip and rolling, since the tire was new"),
+    Channel("heat_error", "J", "Heat in, less that given off and that gained; ideally 0"),
 )
 
 # Those of them that follow from the tire model, given the wheel's load, camber and speeds.
 TIRE_CHANNELS = (
     "kappa", "alpha", "fx", "fy", "mz", "peak_fx", "peak_fy", "psi_x", "psi_y", "psi",
     "sliding_share", "gripping_length", "sliding_share_x", "sliding_share_y", "power_loss",
+    "pressure", "tread_temperature", "tread_left", "tread_centre", "tread_right",
+    "carcass_temperature", "wear", "grip_left", "heat_in", "heat_error",
 )  # fmt: skip
 
 CHANNELS = CAR_CHANNELS + tuple(

@@ -32,6 +32,7 @@ AUTOMATIC = -2  # the gear control that leaves the choice to the gearbox
 TIRE = aligned_record(
     integers("model", "method"),  # their slots in the registry
     integers("native", "rolls", "raw"),
+    integers("varies"),  # with its condition, or with water
     integers("bristles", shape=(4,)),  # how many each wheel has; they live in an array of their own
     wheels("side"),  # -1 where the tire is mirrored
     wheels("radius", "width", "nominal_load", "half_length"),
@@ -53,7 +54,8 @@ PATCH = aligned_record(
     wheels("fz", "touching", "direction"),  # load held in range; 0 in the air; ±1 of travel
     wheels("peak_x", "peak_y", "stiffness_x", "stiffness_y", "limit_x", "limit_y"),
     wheels("relaxation_x", "relaxation_y", "tau_x", "tau_y"),
-    wheels("half_length", "pressure"),  # Pa, where a rig overrides the set's own; otherwise 0
+    wheels("half_length", "pressure"),  # Pa, in place of the set's own; otherwise 0
+    wheels("stiffening"),  # the share by which condition and water raise the slip stiffnesses
     # For a model that rolls its own tread; these are never mirrored. Spin is about the normal.
     wheels("sliding_x", "sliding_y", "tread_speed", "spin"),
     wheels("tread_energy", "tread_loss", "tread_work"),  # J; the last two in this step
@@ -68,6 +70,24 @@ TREAD = aligned_record(
     wheels("length_x", "length_y"),  # m that they relaxed over in the last step; 0 after a swap
     wheels("deflection_x", "deflection_y", "phase"),  # m: the spring's tread; the bristles' ring
     integers("seeded"),  # 0 until a model that rolls its own tread has taken over from the slips
+    # The shares by which condition and water raise each; and any pressure [Pa] for the model.
+    wheels("more_grip", "more_stiffness", "more_rolling", "more_vertical", "pressure"),
+)
+
+# What heat, wear and water need to know of a tire. Temperatures are in °C, and pressures gauge.
+RUBBER = aligned_record(
+    integers("heats", "puddles"),
+    numbers("air", "road", "wetness", "water_depth"),
+    wheels("cold_pressure", "usual_pressure"),
+    wheels("set_pressure"),  # that of a model with pressure terms of its own; otherwise 0
+    wheels("tread", "base", "fill", "rim_radius", "carcass_capacity", "gas_capacity"),
+    wheels("best", "window", "drop", "abrasion", "wet_loss"),
+    wheels("first_tread", "first_carcass", "first_gas"),  # at a reset
+)
+
+# Zones run left, centre, right. The heats [J] are those put in and given off since the reset.
+CONDITION = aligned_record(
+    wheel_vectors("surface", "bulk", "worn"), wheels("carcass", "gas", "heat_in", "heat_out")
 )
 
 _BRISTLES = (MOST_ROWS * 3 // 2 * MOST_COLUMNS + 4,)  # with room to round up to whole vectors
@@ -138,7 +158,7 @@ SPEC = aligned_record(
     # Air
     numbers("cd", "linear_drag", "wing_drag_area", "wing_lift_area"),  # the wings' Σ Cd A, Σ Cl A
     vectors("linear_body", "pressure_centre", "wing_drag_moment", "wing_lift_moment"),  # per Pa
-    [("shape", SHAPE), ("tire", TIRE)],
+    [("shape", SHAPE), ("tire", TIRE), ("rubber", RUBBER)],
 )
 
 LAP = record(
@@ -173,6 +193,7 @@ STATE = aligned_record(
     numbers("distance", "steer_angle", "behind_barrier"),
     integers("node", shape=(4,)),  # each wheel's last segment of the circuit
     [("tread", TREAD), ("lap", LAP), ("ledger", LEDGER), ("driver", DRIVER)],
+    [("condition", CONDITION)],
     integers("gear", "engine_running"),
     numbers("engine_speed", "shift_timer", "shift_demand", "clutch_bite", "traction_cut"),
     # Last step's friction impulses [N m s], from which the next solve starts.
@@ -202,6 +223,7 @@ WORK = aligned_record(
     wheels("motion_ratio", "spring_force"),
     wheel_vectors("bottom_in_world"),
     wheels("road_height", "road_slope_x", "road_slope_y", "grip", "road_drag", "surface"),
+    wheels("water_depth"),
     wheel_vectors("axle", "normal", "heading", "contact"),
     wheels("deflection", "deflection_rate", "rolling_radius", "sin_camber", "spin"),
     wheels("forward_speed", "side_speed", "tread_speed", "kappa", "tan_alpha"),

@@ -13,6 +13,7 @@ from racer.physics.outputs.channels import read_tires, take_readings
 from racer.physics.road.measured import measured_at
 from racer.physics.road.shapes import shapes_at
 from racer.physics.timing.laps import time_lap
+from racer.physics.tire.condition import condition_tires
 from racer.physics.tire.rig import measure_tire
 from racer.physics.vehicle.aids.stability_control import control_stability
 from racer.physics.vehicle.collision.barriers import press_barrier
@@ -32,7 +33,7 @@ ON_A_CIRCUIT: list[Any] = [road.on_circuit, time_lap, find_uneven_road]
 # What a drive may come to need at any moment, and should not then have to wait for.
 IN_RESERVE: list[Any] = [
     *ON_A_CIRCUIT, press_hull, press_barrier, knock_cones, control_stability, shapes_at,
-    measured_at, measure_tire,
+    measured_at, measure_tire, condition_tires,
 ]  # fmt: skip
 
 

@@ -19,7 +19,8 @@ from racer.physics.outputs.channels import read_tires, take_readings
 from racer.physics.outputs.ledger import keep_ledger
 from racer.physics.road.tables import TABLE_TYPES, TABLES, RoadTables
 from racer.physics.timing.laps import time_lap
-from racer.physics.tire.shadow import lend_motion
+from racer.physics.tire.condition import condition_tires
+from racer.physics.tire.shadow import lend_motion, lend_rolling
 from racer.physics.tire.transient import tire_forces
 from racer.physics.vehicle.aero import aero_forces
 from racer.physics.vehicle.aids.stability_control import control_stability
@@ -72,6 +73,17 @@ def _integrate(car: Record, tables: RoadTables) -> None:
     state.tick += 1
     if tables.table[0].nodes:
         time_lap(spec, state, work, tables)
+
+
+@leaf
+def _condition(car: Record, shadows: Array, tables: RoadTables, ageing: float) -> None:
+    h = ageing * car.spec.decision_steps * car.spec.step
+    if car.spec.tire.varies:
+        condition_tires(car.spec, car.state, car.work, opened(tables.table[0]), h)
+    if len(shadows) and shadows[0].spec.tire.varies:
+        on = opened(shadows[0])
+        lend_rolling(car.work, on.work)
+        condition_tires(on.spec, on.state, on.work, opened(tables.table[0]), h)
 
 
 @leaf
@@ -141,6 +153,8 @@ def advance(
                         on.spec.tire, on.state.tread, shadow_rings, on.work, on.patch, spec.step
                     )
                 _integrate(car, tables)
+                if (spec.tire.varies or len(shadows)) and state.tick % spec.decision_steps == 0:
+                    _condition(car, shadows, tables, 0.0 if len(holds) else 1.0)
                 if len(holds):
                     if holds[0].trim.mode:
                         work_treadmill(spec, state, work, car.patch, opened(holds[0]))
@@ -152,7 +166,7 @@ def advance(
                 take_readings(spec, state, work, car.patch, opened(rows[n * len(marks) + written]))
                 if len(shadow_rows):
                     on = opened(shadows[0])
-                    read_tires(on.spec, on.work, on.patch, opened(shadow_rows[written]))
+                    read_tires(on.spec, on.state, on.work, on.patch, opened(shadow_rows[written]))
                 written += 1
         failures += work.failed
     return failures == 0

@@ -36,7 +36,13 @@ _STORED = {
         tire.relaxation_x tire.relaxation_y tire.optimal_kappa tire.optimal_tan_alpha tire.spin_mass
         tire.load_limit tire.sin_camber_limit tire.offset_fade tire.squash tire.squash_b
         tire.squash_d tire.squash_f tire.rolling tire.rolling_fx tire.rolling_speed
-        tire.rolling_speed4 stability_control=0 tire.rolling_power=0
+        tire.rolling_speed4 stability_control=0 tire.rolling_power=0 tire.varies=0 rubber.heats=0
+        rubber.puddles=0 rubber.air=20 rubber.road=25 rubber.wetness=0 rubber.water_depth=0
+        rubber.cold_pressure=220000 rubber.usual_pressure=240000 rubber.set_pressure=0
+        rubber.tread=0.007 rubber.base=0.002 rubber.fill=0.7 rubber.rim_radius=0.2
+        rubber.carcass_capacity=9000 rubber.gas_capacity=80 rubber.best=60 rubber.window=70
+        rubber.drop=0.2 rubber.abrasion=0 rubber.wet_loss=0.2 rubber.first_tread=20
+        rubber.first_carcass=20 rubber.first_gas=20
     """,
     "state": """
         tick turns cones_hit position velocity attitude angular_velocity angular_acceleration travel
@@ -51,7 +57,9 @@ _STORED = {
         driver.offset driver.steer_trim driver.speed_trim driver.pedal_cap gear engine_running
         engine_speed shift_timer clutch_bite traction_cut clutch_impulse engine_impulse
         front_lock_impulse rear_lock_impulse centre_lock_impulse brake_impulse sphere_hold
-        shift_demand=1
+        shift_demand=1 tread.more_grip=0 tread.more_stiffness=0 tread.more_rolling=0
+        tread.more_vertical=0 tread.pressure=0 condition.surface=0 condition.bulk=0 condition.worn=0
+        condition.carcass=0 condition.gas=0 condition.heat_in=0 condition.heat_out=0
     """,
     "work": """
         steer throttle brake clutch handbrake gear drive_torque=0 brake_torque=0
@@ -63,13 +71,13 @@ _STORED = {
         heading contact deflection deflection_rate rolling_radius sin_camber spin forward_speed
         side_speed tread_speed kappa tan_alpha fx fy fz mx mz brake_released rolling_torque
         holding_torque omega_before corner_force corner_moment spin_momentum travel_force
-        barrier_push=0 stability_moment=0 stability_cut=0
+        barrier_push=0 stability_moment=0 stability_cut=0 water_depth=0
     """,
     "patch": """
         load sin_camber grip kappa tan_alpha offsets fz touching direction peak_x peak_y stiffness_x
         stiffness_y limit_x limit_y relaxation_x relaxation_y tau_x tau_y half_length pressure
         sliding_x sliding_y tread_speed spin tread_energy tread_loss tread_work slip value fx fy mx
-        mz
+        mz stiffening=0
     """,
     "pilot": """
         steers pedals closed spacing speed_ramp wheelbase understeer yaw_gain best_kappa
@@ -83,7 +91,7 @@ _STORED = {
         feature.tangent_x=0 feature.tangent_y=0 feature.height=0 feature.rise=0 feature.top=0
         feature.fall=0 feature.rounding=0 feature.grip=0 surface_grip surface_drag surface_kind=0
         spacing length run_up=0 sector_end grid_x grid_y cell_size sections_per_node=0 tread_layer=0
-        grip_layer=0 skid_pad=0
+        grip_layer=0 skid_pad=0 feature.water=0
     """,
     "nodes": """
         x y z tangent_x tangent_y climb bank bank_rate edge kerb reach barrier=0 section=0

@@ -188,6 +188,7 @@ def _lay_feature(laid: Any, feature: Feature) -> None:
     laid["period"] = feature.rise + feature.top + feature.fall + feature.gap
     laid["length"] = feature.count * laid["period"] - feature.gap
     laid["half_width"], laid["grip"] = feature.width / 2, feature.friction
+    laid["water"] = feature.water_depth
     laid["skirt"] = max(0.1, _SKIRT_RUN * abs(feature.height))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.physics.channels import CHANNELS, READINGS
+from racer.physics.channels import CHANNEL_NAMES, CHANNELS, READINGS, WHEELS
 from racer.physics.driver.path_following import PILOT, WAYPOINT
 from racer.physics.jit.fields import aligned_zeros
 from racer.physics.layout import AUTOMATIC, CAR, RING
@@ -49,6 +49,15 @@ def advance_many(
     marks = np.array([steps], np.int64)
     ground, driving = (road.tables, cones), (_NO_PILOT, _NO_PATH, controls, 0, steps)
     advance.unchecked(cars, rings, *ground, *driving, marks, rows, *_NO_SHADOW, _NO_HOLD)
+
+
+def _tires_identity(spec: Any) -> tuple[object, ...]:
+    """Return what makes a set of tires another one. Water, models and the rate of wear do not."""
+    if not spec["rubber"]["heats"]:
+        return (int(spec["tire"]["varies"]),)
+    kept = "tread", "base", "fill", "best", "carcass_capacity", "gas_capacity", "first_tread"
+    parts = [spec["rubber"][name] for name in kept] + [spec["tire"][n] for n in ("radius", "width")]
+    return tuple(part.tobytes() for part in parts)
 
 
 class KernelCar:
@@ -99,7 +108,22 @@ class KernelCar:
             self.state["tread"]["length_x"] = self.state["tread"]["length_y"] = 0
         if road.track.all_cones != self.road.track.all_cones:
             self.cones = road.cones.copy()
+        is_new_set = _tires_identity(self.spec) != _tires_identity(spec[0])
         self.records["spec"], self.road = spec, road
+        if is_new_set:
+            self._fit_new_tires()
+
+    def _fit_new_tires(self) -> None:
+        rubber, condition = self.spec["rubber"], self.state["condition"]
+        self.state["condition"] = self.work["water_depth"] = 0
+        for name in ("more_grip", "more_stiffness", "more_rolling", "more_vertical", "pressure"):
+            self.state["tread"][name] = 0
+        self.patch["stiffening"] = self.patch["pressure"] = 0
+        if rubber["heats"]:
+            condition["surface"] = condition["bulk"] = rubber["first_tread"]
+            condition["carcass"], condition["gas"] = rubber["first_carcass"], rubber["first_gas"]
+            heat_error = [CHANNEL_NAMES.index(f"heat_error_{wheel}") for wheel in WHEELS]
+            condition["heat_out"] = self.read()[heat_error]  # so that the books start level
 
     def advance(
         self,

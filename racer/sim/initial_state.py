@@ -216,7 +216,7 @@ def _carry_ledger(old: KernelCar, new: KernelCar) -> None:
 
 
 def recovered(old: KernelCar, build: Build, start: Start | None = None) -> KernelCar:
-    """Return the car at a start, or still on the track nearby. Its clock, lap and counts go on."""
+    """Return the car at a start, or still on the track nearby. Its clock, lap and tires go on."""
     now = old.read()
     pose = Pose(*now[[_X, _Y, _YAW]].tolist())
     if not np.isfinite(pose).all():
@@ -232,6 +232,7 @@ def recovered(old: KernelCar, build: Build, start: Start | None = None) -> Kerne
         old.cones.copy(),
     )
     if np.isfinite(now).all():
+        car.state["condition"] = old.state["condition"]
         node = car.state["lap"]["node"]
         car.state["distance"], car.state["lap"] = old.state["distance"], old.state["lap"]
         car.state["lap"]["node"] = node

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from racer.config.condition import Condition
 from racer.config.settings import find_model
 from racer.config.tire import TireDescription, TireFile
 from racer.formats.cache import Arrays, disk_cached
@@ -61,7 +62,9 @@ def derive(tire: TireDescription, model: TireModel) -> tuple[TireSet, Derivation
     tables: dict[str, object] = {
         n: {} for n in (*MODELS_BY_NAME, CUSTOM) if n != source.model.table
     }
-    essence = msgspec.structs.replace(tire, name="", description="", parameters={}, **tables)
+    essence = msgspec.structs.replace(
+        tire, name="", description="", parameters={}, condition=Condition(), **tables
+    )
     derived = _derived(msgspec.json.encode(essence), model.key)
     coefficients = dict(zip(model.defaults, derived["values"].tolist(), strict=True))
     changes = {model.aliases.get(name, name): value for name, value in tire.table(model).items()}

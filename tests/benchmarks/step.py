@@ -102,6 +102,7 @@ def main(folder):
         "MuJoCo": mujoco_car.sine_steer(STEPS, AMPLITUDE),
         "Default": sine_steer(friction_circle_method=8),
         "  with all channels at 100 Hz": sine_steer(rate=100),
+        "  with heat and wear": sine_steer(settings={"physics.tire_condition": True}),
         "  recording": sine_steer(recording=recording),
         "  10 steps a call, new controls": in_calls(10, fresh=True),
         "  1 step a call, held controls": in_calls(1, fresh=False),

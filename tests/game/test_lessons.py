@@ -21,6 +21,7 @@ EFFECTS = {
     "load_sensitivity": lambda f: f["outer"] < 0.9 * f["inner"] and f["apart"] > 1.5,
     "relaxation": lambda f: f["gap"] > 1000,
     "contact_patch": lambda f: f["late"] > f["early"] + 40,
+    "overheating": lambda f: f["rear"] > f["front"] + 50 and f["grip"] < 85,
 }
 
 
@@ -186,3 +187,19 @@ def test_the_patch_has_its_pressure_in_a_rewind(start_game):
     patch = game._picture()[1].contact_patch("fl")
     assert game.rewind.under_way
     assert patch.force[:, 2].sum() == pytest.approx(game.sim["fz_fl"], rel=0.01)
+
+
+def test_the_menu_turns_on_heat_and_rain_for_both_sides(start_game):
+    game = start_game({"graphics.overlays": "condition"}, b={"method": 3})
+    game.draw()
+    tap(game, pygame.K_ESCAPE)
+    choose(game, "Condition and weather", "Heat and wear")
+    rows = {row.label: row for row in game.menu.rows}
+    rows["Cold pressure, rear"].change(180)
+    rows["Standing water"].change(0.5)
+    game.close_menu()
+    play_for(game, 0.5)
+    game.draw()
+    assert (game.sim["pressure_fl"], game.sim["pressure_rl"]) == pytest.approx((220e3, 180e3), 0.01)
+    assert game.sim["water_depth_fl"] == 0.0005 and game.sim["grip_left_fl"] < 0.8
+    assert game.sides.idle_build.setup.settings.physics.tire_condition

@@ -139,7 +139,8 @@ def test_the_verdict_and_the_table_agree_with_the_plots(what, mode):
 @pytest.mark.parametrize("what", MANEUVERS)
 def test_a_against_a_is_no_difference_in_the_mode_that_suits_the_question(what):
     result = racer.compare(what)
-    assert result.mode == ("line" if what in ("lap", "skidpad", "lane_change") else "inputs")
+    has_driver = what in ("lap", "stint", "skidpad", "lane_change")
+    assert result.mode == ("line" if has_driver else "inputs")
     assert result.verdict.better is None and result.verdict.text.startswith("No difference")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from racer.game.app.drive_screen import DriveScreen
 from racer.game.app.screen import Screen
 from racer.game.menus import race, settings
+from racer.game.menus.condition import condition_page
 from racer.game.menus.controls import controls_page
 from racer.game.menus.lessons import lessons_page
 from racer.game.menus.recordings import recordings_page
@@ -60,6 +61,7 @@ def game_page(game: DriveScreen) -> Page:
             Link(
                 "Aids", race.aids_page(game), help="ABS, traction control, shifting and steering."
             ),
+            Link("Condition and weather", condition_page(game), help="Heat, wear and water."),
             Button("Tune the car", _closing(game, tune), help="Sliders that work while you drive."),
             Link("Recordings", recordings_page(game), help="Watch a drive, or race against it."),
             Link("Lessons", lessons_page(game), help="What a tire does, in a minute each."),

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import fields, replace
 
+from racer.config.condition import Condition
 from racer.config.tire import USUAL_ROLLING_RESISTANCE, TireDescription
 from racer.config.track import Track
 from racer.sim.build import Build
@@ -111,9 +112,13 @@ def lap_names(build: Build) -> list[str]:
     parts = _hashed("car", setup.car), _hashed("track", _as_raced(setup.track))
     start = hashlib.sha256(msgspec.json.encode(parts)[:-1] + b",")
     names = []
-    for tires in zip(*map(_readings, (setup.front_tire, setup.rear_tire)), strict=True):
+    own, physics = (setup.front_tire, setup.rear_tire), setup.settings.physics
+    if not build.spec["tire"]["varies"][0]:  # how they would warm and wear then changes nothing
+        own = replace(own[0], condition=Condition()), replace(own[1], condition=Condition())
+    ageing = [physics.tires_start, physics.wear_rate] * physics.tire_condition
+    for tires in zip(*map(_readings, own), strict=True):
         fitted = *(_hashed("tire", t) for t in tires), setup.tire_model.key, build.method.choice
-        rest = fitted, _hashed("environment", setup.settings.environment)
+        rest = fitted, _hashed("environment", setup.settings.environment), *ageing
         (digest := start.copy()).update(msgspec.json.encode(rest)[1:])
         names.append(digest.hexdigest()[:32])
     return list(dict.fromkeys(names))

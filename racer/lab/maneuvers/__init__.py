@@ -1,6 +1,14 @@
 """The proving ground: standard maneuvers, each with its metrics and its plots."""
 
-from racer.lab.maneuvers import brake_in_turn, lane_change, lap, skidpad, steering, straight_line
+from racer.lab.maneuvers import (
+    brake_in_turn,
+    lane_change,
+    lap,
+    skidpad,
+    steering,
+    stint,
+    straight_line,
+)
 
 MANEUVERS = {
     maneuver.name: maneuver
@@ -14,5 +22,6 @@ MANEUVERS = {
         lane_change.LANE_CHANGE,
         brake_in_turn.BRAKE_IN_TURN,
         lap.LAP,
+        stint.STINT,
     )
 }

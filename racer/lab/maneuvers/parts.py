@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
@@ -34,6 +34,7 @@ OPTIONS = {
     "radius": Option("of the skid pad [m]", 3, 1000),
     "ax": Option("forward acceleration [m/s²] of yaw_moment or brake_in_turn", -100, 100),
     "ay": Option("lateral acceleration [m/s²] of a steering test or brake_in_turn", 0.1, 100),
+    "laps": Option("of a stint", 1, 200),
     "start": Option("in a measured log, by its own clock [s]", -1e5),
     "by": Option("what follows a measured log", words=("pedals", "speed", "path")),
 }
@@ -91,6 +92,8 @@ class Maneuver:
     first_shown_row: int = 0  # those before it only set the test up
     is_driven: bool = True  # or else it is an analysis, whose log has channels of its own
     report_charts: Sequence[Chart] = ()  # for an A/B report alone
+    settings: Mapping[str, Any] = field(default_factory=dict)  # its own, under the user's flags
+    by_lap: Callable[[Log], list[dict[str, float]]] | None = None
     # Gives it for other values of its options, if more than `drive` depends on them.
     remade: Callable[..., "Maneuver"] | None = None
 

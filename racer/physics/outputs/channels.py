@@ -24,9 +24,11 @@ from racer.physics.jit.vectors import (
     total,
     total_vector,
 )
-from racer.physics.layout import CAR_PARTS, PATCH, SPEC, WORK
+from racer.physics.layout import CAR_PARTS, PATCH
+from racer.physics.tire.condition import KELVIN, heat_held, pressure_of
 from racer.physics.tire.utilisation import shown_psi, sliding_force_share, sliding_load_share
 from racer.physics.vehicle.body import body_momentum, hub
+from racer.physics.vehicle.contact import vertical_rate
 from racer.physics.vehicle.kinematics import linkage_place, linkage_points
 from racer.physics.vehicle.suspension import stop_depth, twist
 
@@ -93,9 +95,36 @@ def _read_wheels(spec: Record, state: Record, work: Record, out: Record) -> None
     out.travel, out.grip, out.surface = state.travel, work.grip, work.surface
 
 
-@unit(SPEC, WORK, PATCH, READINGS)
-def read_tires(spec: Record, work: Record, patch: Record, out: Record) -> None:
+@stage
+def _read_condition(spec: Record, state: Record, work: Record, out: Record) -> None:
+    rubber, c = spec.rubber, state.condition
+    out.grip_left, out.water_depth = 1.0 + state.tread.more_grip, work.water_depth
+    if not rubber.heats:  # the tire is then held at its best
+        out.tread_temperature = out.tread_left = out.tread_centre = out.tread_right = (
+            rubber.best + KELVIN
+        )
+        out.carcass_temperature, out.pressure = rubber.best + KELVIN, rubber.usual_pressure
+        out.wear = out.heat_in = out.heat_error = 0.0
+        return
+    left, centre, right = scale(add(c.surface, c.bulk), 0.5)
+    out.tread_left, out.tread_centre, out.tread_right = (
+        left + KELVIN,
+        centre + KELVIN,
+        right + KELVIN,
+    )
+    out.tread_temperature = (left + centre + right) / 3.0 + KELVIN
+    out.carcass_temperature, out.pressure = c.carcass + KELVIN, pressure_of(rubber, c)
+    out.wear = (c.worn[0] + c.worn[1] + c.worn[2]) / (3.0 * rubber.tread)
+    out.heat_in, out.heat_error = (
+        c.heat_in,
+        c.heat_in - c.heat_out - heat_held(spec.tire, rubber, c),
+    )
+
+
+@unit(*CAR_PARTS, PATCH, READINGS)
+def read_tires(spec: Record, state: Record, work: Record, patch: Record, out: Record) -> None:
     """Write the TIRE_CHANNELS."""
+    _read_condition(spec, state, work, out)
     out.kappa, out.alpha = work.kappa, atan(work.tan_alpha)
     out.fx, out.fy, out.mz = work.fx, work.fy, work.mz
     out.peak_fx = patch.touching * patch.peak_x
@@ -132,7 +161,7 @@ def _read_energy(spec: Record, state: Record, work: Record, out: Record) -> None
     spin = state.omega + dot(angular_velocity, work.axle)
     corners = spec.wheel_mass * dot(moving, moving) + spec.wheel_inertia * spin * spin
     corners += 0.5 * spec.roll_bar * twisted * twisted + spec.stop_stiffness * stop * stop
-    corners += spec.tire.vertical_stiffness * deflection * deflection
+    corners += vertical_rate(spec, state) * deflection * deflection
     twice += total(corners + 2.0 * _spring_energy(spec, state))
     out.energy_stored = 0.5 * twice + spec.mass * spec.gravity * out.z + work.hull_energy
 
@@ -166,5 +195,5 @@ def take_readings(spec: Record, state: Record, work: Record, patch: Record, out:
     _read_motion(spec, state, work, out)
     _read_driving(spec, state, work, out)
     _read_wheels(spec, state, work, out)
-    read_tires(spec, work, patch, out)
+    read_tires(spec, state, work, patch, out)
     _read_energy(spec, state, work, out)

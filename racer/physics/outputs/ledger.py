@@ -10,6 +10,7 @@ from racer.physics.jit.maths import TINY
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import Vector, add, add_scaled, cross, dot, total
 from racer.physics.layout import CAR_PARTS
+from racer.physics.vehicle.contact import vertical_rate
 
 
 @leaf
@@ -32,7 +33,7 @@ def keep_ledger(spec: Record, state: Record, work: Record) -> None:
     rolling = state.brake_impulse * work.rolling_torque / maximum(work.holding_torque, TINY)
     ledger.rolling -= rolling * (spin + dot(angular_velocity, work.axle))
     ledger.brakes -= (state.brake_impulse - rolling) * spin
-    in_tire = work.fz - spec.tire.vertical_stiffness * maximum(work.deflection, 0.0)
+    in_tire = work.fz - vertical_rate(spec, state) * maximum(work.deflection, 0.0)
     in_strut = state.strut_force - work.spring_force
     ledger.dampers += h * (in_strut * rate - in_tire * dot(moving, normal))
 

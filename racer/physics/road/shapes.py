@@ -58,3 +58,16 @@ def shapes_at(road: Record, x: float, y: float) -> tuple[float, float, float, fl
         slope_x += climb * feature.tangent_x - bank * feature.tangent_y
         slope_y += climb * feature.tangent_y + bank * feature.tangent_x
     return height, slope_x, slope_y, friction
+
+
+@leaf
+def water_at(road: Record, x: float, y: float) -> float:
+    """Return the depth [m] of any puddles. Each shelves over its last half metre."""
+    depth = 0.0
+    for n in range(road.features):
+        feature = road.feature[n]
+        along, inset = ahead_of(feature, x, y), feature.half_width - abs(left_of(feature, x, y))
+        depth += feature.water * clamp(
+            2.0 * min(inset, min(along, feature.length - along)), 0.0, 1.0
+        )
+    return depth

@@ -23,7 +23,7 @@ EDGE_BLEND = 0.2  # m; about a tire's width, over which one surface becomes the 
 # A row of equal humps [m], each a rise, a level top and a fall. It starts at (x, y).
 FEATURE = record(
     numbers("length", "period", "half_width", "skirt", "x", "y", "tangent_x", "tangent_y"),
-    numbers("height", "rise", "top", "fall", "rounding", "grip"),
+    numbers("height", "rise", "top", "fall", "rounding", "grip", "water"),
 )
 ROAD = record(
     numbers("slope_x", "slope_y", "friction"),

@@ -67,6 +67,21 @@ def _relax(tire: Record, tread: Record, work: Record, patch: Record, h: float) -
 
 
 @stage
+def _stiffen(patch: Record, factor: Lanes) -> None:
+    patch.stiffness_x, patch.stiffness_y = factor * patch.stiffness_x, factor * patch.stiffness_y
+    patch.limit_x, patch.limit_y = patch.limit_x / factor, patch.limit_y / factor
+
+
+@stage
+def _stretch_slips(patch: Record) -> None:
+    """Any model is made stiffer by giving it more slip. A locked wheel stays locked."""
+    more = patch.stiffening
+    _stiffen(patch, 1.0 / (1.0 + more))
+    patch.kappa *= (1.0 + more) / (1.0 + more * minimum(abs(patch.kappa), 1.0))
+    patch.tan_alpha *= 1.0 + more
+
+
+@stage
 def _blend(tire: Record, work: Record, patch: Record, travel: float) -> None:
     """Add the law for one direction of travel (±1), and turn κ round for the other."""
     share = 0.5 * (1.0 + travel * patch.direction) * patch.touching
@@ -90,13 +105,22 @@ def tire_forces(
 ) -> None:
     """From each wheel's load, camber, grip and speeds, write work.fx, fy, mx and mz."""
     _mirror_in(tire, work, patch)
+    if tire.varies:
+        patch.grip *= 1.0 + tread.more_grip
+        patch.stiffening, patch.pressure = tread.more_stiffness, tread.pressure
     prepare_tires(tire, patch)
+    if tire.varies:
+        _stiffen(patch, 1.0 + patch.stiffening)
     _relax(tire, tread, work, patch, h)
     if tire.rolls:  # the slips are then only shown, and kept for a swap to another model
         _hand_over(tire, work, patch)
         roll_treads(tire, tread, rings, patch, h)
         work.fx, work.fy, work.mz = patch.fx, patch.fy, patch.mz
     else:
+        if tire.varies:
+            _stretch_slips(patch)
         for backward in range(1 + any_lane(patch.direction < 1.0)):
             steady_forces(tire, patch)
             _blend(tire, work, patch, 1.0 - 2.0 * backward)
+        if tire.varies:
+            _stiffen(patch, 1.0 + patch.stiffening)

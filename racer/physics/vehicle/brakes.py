@@ -80,5 +80,7 @@ def apply_brakes(spec: Record, state: Record, work: Record) -> None:
     if any_lane(tire.rolling_power != 0.0):
         by_load = exp(tire.rolling_power * log(clamp(work.fz / tire.nominal_load, 0.05, 20.0)))
         rolling = between(work.road_drag, rolling, by_load)
+    if tire.varies:
+        rolling += (rolling - work.road_drag) * state.tread.more_rolling
     work.rolling_torque = maximum(0.0, rolling) * tire.radius * work.fz
     work.holding_torque = brake + work.brake_torque + work.rolling_torque

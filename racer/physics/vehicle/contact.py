@@ -3,7 +3,7 @@
 import math
 
 from racer.physics.jit.kernels import Record, leaf
-from racer.physics.jit.lanes import lanes, maximum, minimum
+from racer.physics.jit.lanes import Lanes, lanes, maximum, minimum
 from racer.physics.jit.maths import atan
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import (
@@ -51,6 +51,11 @@ def find_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> 
 
 
 @leaf
+def vertical_rate(spec: Record, state: Record) -> Lanes:
+    return spec.tire.vertical_stiffness * (1.0 + state.tread.more_vertical)
+
+
+@leaf
 def wheel_up(axle: Vector) -> Vector:
     """Return the direction from a wheel's bottom point to its hub, in body axes."""
     return scale(
@@ -89,7 +94,7 @@ def tire_contact(spec: Record, state: Record, work: Record) -> None:
     yaw_rate = dot(angular_velocity, normal) + spec.steered * work.steer_rate
     work.spin = yaw_rate + state.omega * work.sin_camber
 
-    push = tire.vertical_stiffness * work.deflection
+    push = vertical_rate(spec, state) * work.deflection
     # The damper can at most double the spring, so the load starts from zero on landing.
     fz = maximum(0.0, push + minimum(push, tire.vertical_damping * work.deflection_rate))
     relative = minimum(fz * (1.0 / tire.nominal_load), 5.0)

@@ -1,6 +1,7 @@
 """From a setup to the tables that the kernel runs on."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +17,14 @@ from racer.physics.jit.units import Compilable
 from racer.physics.jit.workers import prepare
 from racer.physics.layout import SPEC
 from racer.physics.registry import usual_method
+from racer.physics.tire.condition import condition_tires
 from racer.physics.tire.dispatch import tire_units
 from racer.physics.tire.interface import SlipMethod
 from racer.roads.road import Road
 from racer.sim.build.aero import build_aero
 from racer.sim.build.chassis import SIDES, build_chassis, by_wheel, corner_masses
 from racer.sim.build.powertrain import build_powertrain
+from racer.sim.build.rubber import build_rubber, tires_vary
 from racer.sim.build.stability import check_step
 from racer.tires.compiling import plain_errors, rig_units
 from racer.tires.tire import Tire, choose_method
@@ -68,7 +71,8 @@ def units_for(setup: Setup) -> list[Compilable]:
     on_rig = (
         rig_units(*sources, model) if sources or model.tables or method.needs_optimal_slips else []
     )
-    return [*needs.EVERY_CAR, *road, *tire_units(model, method), *on_rig]
+    ageing: list[Any] = [condition_tires] * tires_vary(setup)
+    return [*needs.EVERY_CAR, *ageing, *road, *tire_units(model, method), *on_rig]
 
 
 def compile_for(setup: Setup) -> None:
@@ -106,6 +110,7 @@ def build(setup: Setup, before: Build | None = None, compile_ahead: bool = True)
     spec["tire"]["spin_mass"] = wheel_inertia / spec["tire"]["radius"] ** 2
     build_aero(spec, car, build_chassis(spec, setup))
     build_powertrain(spec, car)
+    build_rubber(spec, setup, tires)
     check_step(spec, car.name)
 
     road = before.road if before and before.setup.track == setup.track else Road(setup.track)

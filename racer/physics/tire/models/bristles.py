@@ -36,6 +36,7 @@ def _lay_out(tire: Record, patch: Record, ring: Record, i: int, h: float) -> int
     a = clamp(patch.half_length[i], 2.0 * p, (0.75 * c.rows[i] - 1.0) * p)
     patch.half_length = with_lane(patch.half_length, i, a)
     per_slip = p / (2.0 * a0 * a0 * columns * (1.0 + c.damping[i]))
+    per_slip *= 1.0 + patch.stiffening[i]
     along, across = stiffness_shares(tire, patch)
     ring.pitch, ring.kx, ring.ky = p, c.kx[i] * along[i] * per_slip, c.ky[i] * across[i] * per_slip
     speed = min(abs(patch.tread_speed[i]), _FASTEST_TREAD)

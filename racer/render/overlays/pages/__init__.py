@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-from racer.render.overlays.pages import chassis, curves, energy, patches, tires, traces, versus
+from racer.render.overlays.pages import (
+    chassis,
+    condition,
+    curves,
+    energy,
+    patches,
+    tires,
+    traces,
+    versus,
+)
 from racer.render.overlays.panel import Panel
 
 
@@ -40,6 +49,10 @@ PAGES = {
     "versus": Page(
         "The wheel where A and B differ most: both tires' force at the same slip and load",
         versus.PANELS,
+    ),
+    "condition": Page(
+        "Slip heats a tire and wears it. It grips most when all its tread is near its best",
+        condition.PANELS,
     ),
     "energy": Page(
         "What the air does to the car, and where the engine's work has gone since the start",
