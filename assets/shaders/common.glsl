@@ -6,6 +6,7 @@ layout(std140) uniform Frame {
     vec3 sun;         // toward it
     float sight;      // the distance at which the fog is complete
     vec2 eye_offset;  // the eye's x and y, less whole periods of the ground's patterns
+    float wetness;    // of the road, from 0 to 1; the sky clouds over with it
     vec3 eye_whole;   // the eye in whole metres, and what is left
     vec3 eye_rest;
 };
@@ -18,11 +19,11 @@ layout(std140) uniform Car {
     float braking;
 };
 
-const vec3 SUNLIGHT = vec3(1.02, 0.94, 0.80);
-const vec3 SKYLIGHT = vec3(0.36, 0.43, 0.56);
+#define SUNLIGHT mix(vec3(1.02, 0.94, 0.80), vec3(0.30), wetness)
+#define SKYLIGHT mix(vec3(0.36, 0.43, 0.56), vec3(0.52, 0.56, 0.62), wetness)
+#define HORIZON mix(vec3(0.60, 0.71, 0.83), vec3(0.50, 0.53, 0.57), wetness)
+#define ZENITH mix(vec3(0.07, 0.22, 0.62), vec3(0.24, 0.27, 0.32), wetness)
 const vec3 BOUNCED = vec3(0.20, 0.21, 0.16);
-const vec3 HORIZON = vec3(0.60, 0.71, 0.83);
-const vec3 ZENITH = vec3(0.07, 0.22, 0.62);
 const vec3 PAINT = vec3(0.72, 0.72, 0.69);
 
 // `base` is in whole metres, so that nothing is lost however far it is from the world's origin.

@@ -71,6 +71,7 @@ vec3 land(vec2 world, vec4 fine, vec4 broad) {
 #ifdef RIBBON
 uniform float lap_length;
 uniform float kerb_stripes;  // their period
+uniform vec2 ribs;  // their pitch, and how strongly they are shaded
 in vec4 on_mesh;  // past the start, left of the centre, beyond the edge; kerb, or a measured grip
 
 vec3 road(vec4 fine, vec4 broad) {
@@ -124,6 +125,7 @@ vec3 circuit(vec3 verge, vec4 fine, vec4 broad) {
 #endif
     vec3 stripe = mix(vec3(0.55, 0.035, 0.03), PAINT, 0.5 + 0.5 * stripes(along / kerb_stripes));
     float on_kerb = step(0.02, kerb) * clamp((kerb - beyond) / blur + 0.5, 0.0, 1.0);
+    stripe *= 1.0 + ribs.y * stripes(along / ribs.x) * step(abs(beyond - 0.5), 0.42);
     verge = mix(verge, stripe * (0.8 + 0.4 * fine.g), on_kerb);
 #ifdef ON_GRAVEL
     beyond += 0.5 * (fine.b - 0.5) - 0.1;
@@ -134,7 +136,7 @@ vec3 circuit(vec3 verge, vec4 fine, vec4 broad) {
 #endif
 
 #ifdef FEATURE
-in vec4 on_mesh;  // along, share of the height (negative for paint), beyond its side, grip
+in vec4 on_mesh;  // along, share of the height (negative for paint), beyond its side; grip, or less a puddle's length
 
 // Concrete that gets lighter toward its top, between yellow lines.
 vec3 feature(vec3 beside, vec4 fine, vec4 broad) {
@@ -194,6 +196,27 @@ void main() {
 #ifdef SHADED
     unshaded -= 0.85 * textureLod(shade, from(shade_area.xy) * shade_area.z, 0.0).r;
 #endif
-    pixel = vec4(through_fog(colour * (SUNLIGHT * sunny * unshaded + SKYLIGHT), place), 1.0);
+    float film = wetness * (0.25 + 0.4 * smoothstep(0.35, 0.7, 0.6 * broad.b + 0.4 * fine.g));
+#ifdef IN_GRASS
+#ifdef RIBBON
+    film *= step(on_mesh.z, on_mesh.w);
+#elif defined(LAND)
+    film = 0.0;
+#endif
+#endif
+#ifdef FEATURE
+    if (on_mesh.w < 0.0) {  // a puddle, with a ragged shore
+        float inset = min(-on_mesh.z, min(on_mesh.x, -on_mesh.w - on_mesh.x));
+        if (inset < 0.6 * fine.b - 0.1) discard;
+        colour = asphalt(fine, broad);
+        film = 0.7 + 0.3 * smoothstep(0.2, 0.9, inset);
+    }
+#endif
+    vec3 light = colour * (SUNLIGHT * sunny * unshaded + SKYLIGHT);
+    if (film > 0.0) {  // water darkens the ground, and mirrors the sky, most at a low angle
+        float steep = abs(normalize(place).z), glancing = pow(1.0 - steep, 4.0);
+        light = mix(light * (1.0 - 0.7 * film), sky_colour(steep), film * (0.04 + 0.7 * glancing));
+    }
+    pixel = vec4(through_fog(light, place), 1.0);
 }
 #endif

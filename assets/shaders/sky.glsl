@@ -22,13 +22,14 @@ void main() {
     vec4 vapour = textureLod(noise, 0.11 * direction.xy / (max(up, 0.0) + 0.16), 0.0);
     float cover = 0.75 * vapour.a + 0.25 * vapour.b;
     vec3 cloud = mix(vec3(0.98), vec3(0.70, 0.74, 0.82), smoothstep(0.62, 0.85, cover));
+    cloud *= 1.0 - 0.6 * wetness;
     light = mix(light, cloud, smoothstep(0.52, 0.68, cover) * smoothstep(0.02, 0.16, up));
 
     float glare = max(dot(direction, sun), 0.0);
-    light += SUNLIGHT * (0.25 * pow(glare, 24.0) + smoothstep(0.9992, 0.9996, glare));
+    light += (1.0 - wetness) * SUNLIGHT * (0.25 * pow(glare, 24.0) + smoothstep(0.9992, 0.9996, glare));
 
     float ridge = 0.085 * textureLod(noise, 0.17 * normalize(direction.xy), 0.0).a - 0.008;
-    vec3 hills = mix(HORIZON, vec3(0.36, 0.48, 0.62), smoothstep(0.0, 0.045, up));
+    vec3 hills = mix(HORIZON, mix(vec3(0.36, 0.48, 0.62), vec3(0.36, 0.39, 0.43), wetness), smoothstep(0.0, 0.045, up));
     pixel = vec4(sqrt(mix(hills, light, smoothstep(-0.001, 0.001, up - ridge))), 1.0);
 }
 #endif

@@ -157,6 +157,9 @@ class Steering(Section, frozen=True):
     caster_trail: (
         Annotated[float, about('[m]; or "corner", to measure it', -0.1, 0.3)] | Literal["corner"]
     ) = USUAL_TRAIL
+    kingpin_offset: Annotated[
+        float, about("Of the hub from the steering axis, on which a bump pushes [m]", -0.1, 0.3)
+    ] = 0.06
 
 
 class Engine(Section, kw_only=True, frozen=True):

@@ -19,6 +19,7 @@ Term = Annotated[float, about("", -100, 100)]
 
 USUAL_ROLLING_RESISTANCE = 0.012
 USUAL_RADIUS, USUAL_VERTICAL_STIFFNESS = 0.3, 200_000  # m; N/m
+MOST_CAM_PAIRS = 30
 LEAST_PRESSURE = 5000.0  # Pa; no tire runs on less, and none has this many kPa
 _SIDE_FORCE_SIGN = ("PKY1", "PKY2", "PKY4", "LKY")  # their product has the cornering stiffness's
 _NOT_ISO = (
@@ -50,6 +51,28 @@ class TireDescription(File, kw_only=True, frozen=True):
         float, about("Its rise per rise in pressure, both as shares: PFZ1", -1, 2)
     ] = 0
     vertical_damping: Annotated[float, about("[N s/m]", 0, 1e5)] = 200
+    vertical_progression: Annotated[
+        float,
+        about(
+            "The spring's square term; the stiffness is then that at nominal load: Q_FZ2", 0, 1e4
+        ),
+    ] = 0
+    vertical_speed_rise: Annotated[
+        float, about("Share by which the spring is stiffer at `reference_speed`: Q_V2", -1, 1)
+    ] = 0
+    vertical_fx_drop: Annotated[
+        float,
+        about("The spring softens by the square of this times Fx / nominal load: Q_FCX", -2, 2),
+    ] = 0
+    vertical_fy_drop: Annotated[
+        float,
+        about("The spring softens by the square of this times Fy / nominal load: Q_FCY", -2, 2),
+    ] = 0
+    free_radius: Annotated[float, about("The radius at rest, over `radius`: Q_RE0", 0.9, 1.1)] = 1
+    radius_growth: Annotated[
+        float, about("Share by which the radius has grown at `reference_speed`: Q_V1", 0, 0.1)
+    ] = 0
+    reference_speed: Annotated[float, about("For Q_V1 and Q_V2: LONGVL [m/s]", 0.01, 1000)] = 16.7
     rolling_radius: Annotated[
         tuple[Term, Term, Term], about("BREFF, DREFF and FREFF of the effective rolling radius")
     ] = (8, 0.25, 0.07)
@@ -65,12 +88,61 @@ class TireDescription(File, kw_only=True, frozen=True):
     rolling_pressure_power: Annotated[
         float, about("And with this power of the pressure: QSY8", -3, 3)
     ] = 0
+    rolling_camber: Annotated[
+        float, about("Rolling resistance for each rad² of camber: QSY5", -100, 100)
+    ] = 0
+    rolling_camber_load: Annotated[
+        float, about("More of that, in proportion to load over nominal load: QSY6", -100, 100)
+    ] = 0
+    parking_torque: Annotated[
+        float, about("Its peak, over radius and peak side force, at nominal load: QCRP1", 0, 2)
+    ] = 0.2
+    parking_scale: Annotated[float, about("Multiplies the parking torque: LMP", 0, 10)] = 1
+    twist_stiffness: (
+        Annotated[
+            float,
+            about(
+                "When parked [N m/rad]; unless given, 4 × nominal load × radius: YAW_STIFFNESS",
+                1,
+                1e7,
+            ),
+        ]
+        | None
+    ) = None
+    cam_length: Annotated[
+        float, about("Half an enveloping cam's length, over the radius: ELLIPS_LENGTH", 0.2, 3)
+    ] = 1
+    cam_height: Annotated[
+        float, about("Half an enveloping cam's height, over the radius: ELLIPS_HEIGHT", 0.2, 3)
+    ] = 1
+    cam_order: Annotated[float, about("The cams' shape; 2 is an ellipse: ELLIPS_ORDER", 1.2, 4)] = (
+        1.8
+    )
+    cam_shift: Annotated[
+        float,
+        about("From the front cam to the rear, over the patch's length: ELLIPS_SHIFT", 0.1, 2),
+    ] = 0.8
+    cam_pairs: Annotated[
+        int, about("Pairs of cams across the tread: ELLIPS_NWIDTH", 1, MOST_CAM_PAIRS)
+    ] = 3
+    patch_root: Annotated[
+        float,
+        about("The patch's half-length over the radius, per √(deflection / radius): Q_RA1", 0, 3),
+    ] = 0
+    patch_linear: Annotated[
+        float, about("More of that half-length, per deflection / radius: Q_RA2", 0, 5)
+    ] = 0
     relaxation_length: Annotated[
         tuple[Length, Length], about("Lengthwise and sideways [m], where the set gives none")
     ] = (0.25, 0.5)
     half_length: (
         Annotated[
-            float, about("Of the patch at nominal load [m]; unless given, radius / 4", 0.005, 1)
+            float,
+            about(
+                "Of the patch at nominal load [m]; unless given, by Q_RA1 and Q_RA2, or radius / 4",
+                0.005,
+                1,
+            ),
         ]
         | None
     ) = None
@@ -119,9 +191,10 @@ class TireDescription(File, kw_only=True, frozen=True):
 
     @property
     def rolling_terms(self) -> tuple[float, ...]:
-        """Return the rolling resistance and its three rises, at the tire's pressure."""
+        """Return the rolling resistance and its five rises, at the tire's pressure."""
         by_pressure = self.inflation**self.rolling_pressure_power
-        terms = self.rolling_resistance, *self.rolling_resistance_rise
+        by_camber = self.rolling_camber, self.rolling_camber_load
+        terms = self.rolling_resistance, *self.rolling_resistance_rise, *by_camber
         return tuple(by_pressure * term for term in terms)
 
     def faults(self) -> Iterator[tuple[str, str]]:

@@ -89,9 +89,9 @@ class Feature(Section, kw_only=True, frozen=True):
     heading_deg: Annotated[float, about("From x", -360, 360)] = 0
     width: Annotated[float, about("[m]", 0.1, 10_000)] = 10
     height: Annotated[float, about("Negative for a dip [m]", -100, 100)] = 0
-    rise: Annotated[float, about("Length of the way up [m]", 0.05, 10_000)] = 0.05
+    rise: Annotated[float, about("Length of the way up [m]", 0.0001, 10_000)] = 0.05
     top: Annotated[float, about("Length of the level part [m]", 0, 10_000)] = 0
-    fall: Annotated[float, about("Length of the way down [m]", 0.05, 10_000)] = 0.05
+    fall: Annotated[float, about("Length of the way down [m]", 0.0001, 10_000)] = 0.05
     rounding: Annotated[float, about("Length of the curves at foot and crest [m]", 0.01, 1000)] = 5
     count: Annotated[int, about("Of humps", 1, 1000)] = 1
     gap: Annotated[float, about("Between humps [m]", 0, 10_000)] = 0
@@ -129,6 +129,7 @@ class Circuit(Section, kw_only=True, frozen=True):
         Literal["lap", "skid_pad"], about("A skid pad's time is the mean of sectors 1 and 3")
     ] = "lap"
     kerb_radius: Annotated[float, about("Tighter bends get kerbs [m]", 0, 1000)] = 90
+    rib_height: Annotated[float, about("Of the ribs across the kerbs [m]", 0, 0.05)] = 0.008
     verge: Annotated[float, about("Width of the slope from road to terrain [m]", 2, 100)] = 14
     hills: Annotated[float, about("Height of the land far from the road [m]", 0, 300)] = 25
     kerb_grip: Annotated[float, about("Against asphalt", 0.01, 2)] = 0.9

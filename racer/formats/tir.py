@@ -6,9 +6,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from racer.config.document import Document, Key
 from racer.config.errors import InputError, note, quoted, warn
-from racer.config.tire import USUAL_ROLLING_RESISTANCE, USUAL_VERTICAL_STIFFNESS
+from racer.config.tire import USUAL_ROLLING_RESISTANCE, USUAL_VERTICAL_STIFFNESS, TireDescription
 from racer.formats.text import DECIMAL, read_text
 from racer.formats.tir_unused import dropped_keys, groups_not_modelled
 from racer.formats.units import UNITS, factor
@@ -29,6 +31,16 @@ TIRE_KEYS = {
     "QSY7": "rolling_load_power",
     "QSY8": "rolling_pressure_power",
 }
+# Likewise. Files hold all sorts of filler in these, so one that cannot be true is left out.
+CARCASS_KEYS = {
+    "Q_FZ2": "vertical_progression", "Q_V2": "vertical_speed_rise", "Q_FCX": "vertical_fx_drop",
+    "Q_FCY": "vertical_fy_drop", "Q_RE0": "free_radius", "Q_V1": "radius_growth",
+    "QSY5": "rolling_camber", "QSY6": "rolling_camber_load", "QCRP1": "parking_torque",
+    "LMP": "parking_scale", "YAW_STIFFNESS": "twist_stiffness", "ELLIPS_LENGTH": "cam_length",
+    "ELLIPS_HEIGHT": "cam_height", "ELLIPS_ORDER": "cam_order", "ELLIPS_SHIFT": "cam_shift",
+    "ELLIPS_NWIDTH": "cam_pairs", "Q_RA1": "patch_root", "Q_RA2": "patch_linear",
+}  # fmt: skip
+TIRE_KEYS |= CARCASS_KEYS
 MODELS_BY_FITTYP: dict[float, str] = {
     5: "mf52",
     6: "mf52",
@@ -42,19 +54,20 @@ ROLLING_RADIUS_KEYS = ("BREFF", "DREFF", "FREFF")
 _OTHER_KEYS = (
     "FITTYP", "USE_MODE", "LONGVL", "LENGTH", "LMY", "QSY2", "QSY3", "QSY4", "IP", "IP_NOM",
     "INFLPRES", "NOMPRES", *ROLLING_RADIUS_KEYS,
+    "ELLIPS_MAX_STEP", "ELLIPS_NLENGTH",  # which only bound a search
 )  # fmt: skip
 _USE_MODES = {  # by the last digit; 4 is combined slip
     0: "Fz alone", 1: "Fx and My alone", 2: "Fy, Mx and Mz alone", 3: "uncombined slip",
     5: "turn slip",
 }  # fmt: skip
 
-_SI_UNITS = {"LENGTH": "m", "FORCE": "N", "TIME": "s", "PRESSURE": "Pa"}
-# Powers of force, length and time. The formula's own coefficients have no unit.
+_SI_UNITS = {"LENGTH": "m", "FORCE": "N", "TIME": "s", "PRESSURE": "Pa", "ANGLE": "rad"}
+# Powers of force, length, time and angle. The formula's own coefficients have no unit.
 _DIMENSIONS = {
     "UNLOADED_RADIUS": (0, 1, 0), "WIDTH": (0, 1, 0), "FNOMIN": (1, 0, 0), "FZMAX": (1, 0, 0),
     "VERTICAL_STIFFNESS": (1, -1, 0), "VERTICAL_DAMPING": (1, -1, 1), "LONGVL": (0, 1, -1),
     "LONGITUDINAL_STIFFNESS": (1, -1, 0), "LATERAL_STIFFNESS": (1, -1, 0),
-    "INFLPRES": (1, -2, 0), "NOMPRES": (1, -2, 0),
+    "INFLPRES": (1, -2, 0), "NOMPRES": (1, -2, 0), "YAW_STIFFNESS": (1, 1, 0, -1),
 }  # fmt: skip
 _ASSIGNMENT = re.compile(r"([A-Za-z_][\w.\-]*)\s*=(.*)")
 # Section and table headings, table rows, and lines of quoted text.
@@ -114,7 +127,7 @@ class _TirFile:
     def _scale(self, key: str) -> float:
         if key.endswith("PRES") and self.word("PRESSURE"):
             return self._unit("PRESSURE")
-        powers = zip(("FORCE", "LENGTH", "TIME"), _DIMENSIONS.get(key, ()), strict=False)
+        powers = zip(("FORCE", "LENGTH", "TIME", "ANGLE"), _DIMENSIONS.get(key, ()), strict=False)
         return math.prod(self._unit(quantity) ** power for quantity, power in powers)
 
     def _unit(self, quantity: str) -> float:
@@ -169,6 +182,20 @@ def _rolling_resistance(file: _TirFile, nominal_load: float) -> dict[str, Any]:
     }
 
 
+def _carcass(file: _TirFile) -> dict[str, Any]:
+    kinds = {field.name: field.type for field in msgspec.structs.fields(TireDescription)}
+    values, scale = {}, file.number("LMY")
+    by_speed = {"LONGVL": "reference_speed"} if file.number("Q_V1") or file.number("Q_V2") else {}
+    for key, ours in (CARCASS_KEYS | by_speed).items():
+        if (value := file.number(key)) or (value == 0 and key == "LMP"):
+            value *= scale if key.startswith("QSY") and scale is not None else 1
+            try:
+                values[ours] = msgspec.convert(value, kinds[ours], strict=False)
+            except msgspec.ValidationError:
+                warn(f"{file.place(key)}: {key} cannot be {value:g}, and is left out")
+    return values
+
+
 def _side(file: _TirFile) -> str:
     """A negative USE_MODE mirrors the tire."""
     mirrored = (file.number("USE_MODE") or 0) < 0
@@ -215,11 +242,12 @@ def read_tir(path: Path) -> Document:
     origins: dict[Key, str] = {}
     for key, ours in TIRE_KEYS.items():
         # Writers put 0 where they did not measure, but 0 is a true damping.
-        if (value := file.number(key)) or (value == 0 and key == "VERTICAL_DAMPING"):
+        value = None if key in CARCASS_KEYS else file.number(key)
+        if value or (value == 0 and key == "VERTICAL_DAMPING"):
             values[ours], origins[ours,] = value, f"{file.place(key)} ({key})"
     values["side"] = _side(file)
     values["rolling_radius"] = [file.number(key) or 0.0 for key in ROLLING_RADIUS_KEYS]
-    values |= _rolling_resistance(file, values["nominal_load"])
+    values |= _rolling_resistance(file, values["nominal_load"]) | _carcass(file)
     given = {key: file.number(key) for key in model.defaults}
     values[model.name] = {key: value for key, value in given.items() if value is not None}
     origins |= {(model.name, key): file.place(key) for key in model.defaults}

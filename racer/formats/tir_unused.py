@@ -8,10 +8,10 @@ from racer.formats.text import DECIMAL
 
 # Parts of the standard that are not modelled at all. Nearly every real file has some.
 _GROUPS = {
-    "turn slip": r"[PQ][A-Z]{2}P\d|LMP|LMPHI",
-    "belt dynamics": r"BELT_\w+|FREQ_\w+|DAMP_\w+|YAW_STIFFNESS|MBELT|QTZ1|LGYR|PCMZ1|Q_BV[XT]",
-    "the Q_ terms of radius and vertical stiffness": r"Q_?(RE0|V\d|FZ\d|FC[XY]2?|CAM\d?|FYS\d)",
-    "the patch's shape": r"Q_?R[AB]\d|ELLIPS_\w+|ENV_C\d|MC_CONTOUR_[AB]",
+    "turn slip": r"[PQ][A-Z]{2}P\d|LMPHI",
+    "belt dynamics": r"BELT_\w+|FREQ_\w+|DAMP_\w+|MBELT|QTZ1|LGYR|PCMZ1|Q_BV[XT]",
+    "Q_FZ1, and the vertical force's terms of camber": r"Q_?(FZ[13]|FCY2|CAM\d?|FYS\d)",
+    "the patch's width and contour": r"Q_?RB\d|ENV_C\d|MC_CONTOUR_[AB]",
     "bottoming on the rim": r"BOTTOM\w+",
     "ranges of validity but FZMAX": r"(KPU|ALP|CAM|PRES)M(IN|AX)|FZMIN",
     "pressure terms, which only mf61 has": r"PP(X|Y|Z|MX)\d|QP[XZ]\d|QPFZ\d|PTX4|PTY3",

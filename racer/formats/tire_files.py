@@ -13,15 +13,17 @@ from racer.config.errors import InputError, warn
 from racer.config.tire import TireDescription
 from racer.formats.output import check_output, replacing
 from racer.formats.overwriting import signed
-from racer.formats.tir import ROLLING_RADIUS_KEYS, TIRE_KEYS
+from racer.formats.tir import CARCASS_KEYS, ROLLING_RADIUS_KEYS, TIRE_KEYS
 from racer.physics.tire.interface import Coefficients, TireModel
 
 Remarks = Mapping[str, str]  # by a coefficient's name or one of the tire's keys
 
 _FITTYP = {"mf52": 6, "mf61": 61}
-_REFERENCE_SPEED = 16.7  # m/s, LONGVL
 _SECTIONS = {  # the first pattern that matches a coefficient's name gives its section
     "OPERATING_CONDITIONS": r".*PRES",
+    "CONTACT_PATCH": r"Q_RA.|ELLIPS_.*",
+    "VERTICAL": r"Q_.*",
+    "TURNSLIP_COEFFICIENTS": r"QCRP1",
     "STRUCTURAL": r".*_STIFFNESS|PCF..",
     "SCALING_COEFFICIENTS": r"L.*",
     "OVERTURNING_COEFFICIENTS": r"QSX.*|PPMX1",
@@ -62,14 +64,24 @@ def write_tire(
 
 def _at_its_pressure(tire: TireDescription) -> TireDescription:
     """Return the tire for a set that has no pressure, with the rates that its pressure gave."""
-    resistance, *rise = tire.rolling_terms
+    by_pressure = tire.vertical_rate / tire.vertical_scale / tire.vertical_stiffness
+    resistance, *rise, by_camber, by_camber_and_load = tire.rolling_terms
     return msgspec.structs.replace(
         tire,
         vertical_stiffness=tire.vertical_rate / tire.vertical_scale,
         vertical_rise=0.0,
+        vertical_progression=tire.vertical_progression * by_pressure**2,
         rolling_resistance=resistance,
         rolling_resistance_rise=tuple(rise),
+        rolling_camber=by_camber,
+        rolling_camber_load=by_camber_and_load,
         rolling_pressure_power=0.0,
+    )
+
+
+def _is_usual(tire: TireDescription, key: str) -> bool:
+    return any(
+        f.name == key and f.default == getattr(tire, key) for f in msgspec.structs.fields(tire)
     )
 
 
@@ -83,7 +95,8 @@ def tire_as_toml(
     document = tomlkit.document()
     for key in TireDescription.__struct_fields__:
         value = model.table if key == "model" else getattr(tire, key)
-        if key not in ("parameters", "condition") and value not in (None, ""):
+        is_idle = key in (*CARCASS_KEYS.values(), "reference_speed") and _is_usual(tire, key)
+        if key not in ("parameters", "condition") and value not in (None, "") and not is_idle:
             document[key] = item(key, value)
     usual, own = (msgspec.structs.asdict(each) for each in (Condition(), tire.condition))
     if given := {key: value for key, value in own.items() if value != usual[key]}:
@@ -119,7 +132,7 @@ def _as_tir(
             "FITTYP": _FITTYP[model.name],
             "USE_MODE": 4,
             "VXLOW": 1,
-            "LONGVL": _REFERENCE_SPEED,
+            "LONGVL": tire.reference_speed,
             "TYRESIDE": tire.side.upper(),
         },
         "DIMENSION": own("UNLOADED_RADIUS", "WIDTH"),
@@ -130,14 +143,15 @@ def _as_tir(
     others = {
         "LMY": float(any(tire.rolling_terms)),
         "QSY2": per_force * tire.nominal_load,
-        "QSY3": per_speed * _REFERENCE_SPEED,
-        "QSY4": per_speed4 * _REFERENCE_SPEED**4,
+        "QSY3": per_speed * tire.reference_speed,
+        "QSY4": per_speed4 * tire.reference_speed**4,
     }
     for name, value in {
         **coefficients,
         **own("LCZ", "QSY1"),
         **others,
         **own("QSY7", "QSY8"),
+        **own(*(key for key, name in CARCASS_KEYS.items() if not _is_usual(tire, name))),
     }.items():
         section = next(title for title, names in _SECTIONS.items() if re.fullmatch(names, name))
         if value or section not in ("OPERATING_CONDITIONS", "STRUCTURAL"):

@@ -73,6 +73,7 @@ CAR_CHANNELS = (
     Channel("impact_force", "N", "Sum of the pushes of ground and barriers on the body"),
     Channel("barrier_force", "N", "The part of impact_force that comes from barriers"),
     Channel("path_offset", "m", "The computer driver's distance from its path, positive left"),
+    Channel("wetness", "1", "Of the road, but for puddles: 0 dry, 1 wet"),
     Channel("drag", "N", "Size of the air's drag, with that of the wings"),
     Channel("downforce", "N", "Force of the wings, body axes, down"),
     Channel(
@@ -86,7 +87,7 @@ CAR_CHANNELS = (
     Channel("work_engine", "J", "Work of combustion, the starter and any motors"),
     Channel("work_wind", "J", "The air's force on the car times the wind's velocity"),
     Channel("lost_tire_slip", "J", "Lost in tire slip, with what the treads hold elastically"),
-    Channel("lost_rolling", "J", "Lost in rolling resistance"),
+    Channel("lost_rolling", "J", "Lost in rolling resistance, and as tires wrap round edges"),
     Channel("lost_dampers", "J", "Lost in dampers, stops and the tires' vertical damping"),
     Channel("lost_brakes", "J", "Lost in the brakes"),
     Channel("lost_clutch", "J", "Lost in clutch slip"),

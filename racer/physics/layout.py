@@ -15,6 +15,7 @@ from racer.physics.jit.fields import (
     wheel_vectors,
     wheels,
 )
+from racer.physics.road.cams import CAM_STEPS
 from racer.physics.road.tables import SECTORS
 
 LINKAGE_POINTS = 33
@@ -33,16 +34,22 @@ TIRE = aligned_record(
     integers("model", "method"),  # their slots in the registry
     integers("native", "rolls", "raw"),
     integers("varies"),  # with its condition, or with water
+    integers("flexes"),  # it has any of the terms of speed, side force and camber in carcass.py
     integers("bristles", shape=(4,)),  # how many each wheel has; they live in an array of their own
     wheels("side"),  # -1 where the tire is mirrored
     wheels("radius", "width", "nominal_load", "half_length"),
     wheels("vertical_stiffness", "vertical_damping"),
+    wheels("first_rate", "progression"),  # Fz = vertical_stiffness δ (first_rate + progression δ)
+    wheels("oversize", "growth", "spin_stiffening", "fx_softening", "fy_softening"),
+    wheels("patch_linear"),  # the part of half_length that goes with the load, and not its root
+    wheels("parking", "twist_stiffness"),  # m, the arm of the peak side force; N m/rad
     wheels("relaxation_x", "relaxation_y", "optimal_kappa", "optimal_tan_alpha"),
     wheels("spin_mass"),  # wheel inertia over radius squared
     wheels("load_limit", "sin_camber_limit", "offset_fade"),  # guards, which `raw` turns off
     wheels("squash", "squash_b", "squash_d", "squash_f"),  # the effective rolling radius
     wheels("rolling", "rolling_fx", "rolling_speed", "rolling_speed4"),  # torque over R0 Fz
-    wheels("rolling_power"),  # those four are multiplied by this power of load over nominal load
+    wheels("rolling_camber", "rolling_camber_load"),
+    wheels("rolling_power"),  # all those are multiplied by this power of load over nominal load
     # The model and the method each lay their coefficients over one of these; see interface.py.
     numbers("set", shape=(160, 4)),
     numbers("method_set", shape=(8, 4)),
@@ -72,6 +79,15 @@ TREAD = aligned_record(
     integers("seeded"),  # 0 until a model that rolls its own tread has taken over from the slips
     # The shares by which condition and water raise each; and any pressure [Pa] for the model.
     wheels("more_grip", "more_stiffness", "more_rolling", "more_vertical", "pressure"),
+    wheels("parking_torque", "softening"),
+    wheels("pressed"),  # m: the last step's vertical deflection
+)
+
+# The tandem cams. `sag` and `pairs` are of the front and the rear axle.
+CAMS = aligned_record(
+    wheels("length", "shift"),
+    integers("pairs", shape=(2,)),
+    numbers("sag", shape=(2, CAM_STEPS + 1)),
 )
 
 # What heat, wear and water need to know of a tire. Temperatures are in °C, and pressures gauge.
@@ -137,7 +153,7 @@ SPEC = aligned_record(
     numbers("bump_knot", "bump_slope", shape=(MOST_DAMPER_KNOTS, 4)),
     numbers("rebound_knot", "rebound_slope", shape=(MOST_DAMPER_KNOTS, 4)),
     # Steering
-    numbers("steering_lock", "steering_ratio", "caster_trail"),
+    numbers("steering_lock", "steering_ratio", "caster_trail", "kingpin_offset"),
     wheels("steered", "ackermann"),  # 1 or 0; Ackermann share × y / wheelbase
     # Engine; speeds in rad/s
     numbers("engine_inertia", "engine_friction", "engine_friction_slope", "driveline_loss"),
@@ -158,7 +174,7 @@ SPEC = aligned_record(
     # Air
     numbers("cd", "linear_drag", "wing_drag_area", "wing_lift_area"),  # the wings' Σ Cd A, Σ Cl A
     vectors("linear_body", "pressure_centre", "wing_drag_moment", "wing_lift_moment"),  # per Pa
-    [("shape", SHAPE), ("tire", TIRE), ("rubber", RUBBER)],
+    [("shape", SHAPE), ("tire", TIRE), ("rubber", RUBBER), ("cams", CAMS)],
 )
 
 LAP = record(
@@ -224,6 +240,8 @@ WORK = aligned_record(
     wheel_vectors("bottom_in_world"),
     wheels("road_height", "road_slope_x", "road_slope_y", "grip", "road_drag", "surface"),
     wheels("water_depth"),
+    # 1 where the cams ride on something; their slope; the tire's spring force over the last step.
+    wheels("enveloping", "relief_slope", "mean_push"),
     wheel_vectors("axle", "normal", "heading", "contact"),
     wheels("deflection", "deflection_rate", "rolling_radius", "sin_camber", "spin"),
     wheels("forward_speed", "side_speed", "tread_speed", "kappa", "tan_alpha"),

@@ -20,6 +20,7 @@ from racer.physics.vehicle.collision.barriers import press_barrier
 from racer.physics.vehicle.collision.cones import knock_cones
 from racer.physics.vehicle.collision.hull import press_hull
 from racer.physics.vehicle.contact import find_uneven_road
+from racer.physics.vehicle.enveloping import envelop
 from racer.physics.vehicle.holding import hold_body
 
 _FORCES: Any = step.forces
@@ -29,7 +30,7 @@ EVERY_CAR: list[Any] = [
     read_tires, road.survey_road, decide,
     *(each for each in _STAGES if isinstance(each, Unit) and each is not control_stability),
 ]  # fmt: skip
-ON_A_CIRCUIT: list[Any] = [road.on_circuit, time_lap, find_uneven_road]
+ON_A_CIRCUIT: list[Any] = [road.on_circuit, time_lap, find_uneven_road, envelop]
 # What a drive may come to need at any moment, and should not then have to wait for.
 IN_RESERVE: list[Any] = [
     *ON_A_CIRCUIT, press_hull, press_barrier, knock_cones, control_stability, shapes_at,
@@ -38,5 +39,6 @@ IN_RESERVE: list[Any] = [
 
 
 def road_units(is_circuit: bool, is_measured: bool, has_shapes: bool) -> list[Compilable]:
-    shaped: list[Any] = [measured_at] * is_measured + [shapes_at, find_uneven_road] * has_shapes
-    return [*ON_A_CIRCUIT * is_circuit, *shaped]
+    shaped: list[Any] = [shapes_at, find_uneven_road, envelop] * has_shapes
+    measured: list[Any] = [measured_at] * is_measured
+    return [*ON_A_CIRCUIT * is_circuit, *shaped, *measured]

@@ -33,6 +33,7 @@ from racer.sim.build import Build
 from racer.sim.car_data import KernelCar
 from racer.sim.controls import COLUMNS, USUAL_WIDTH, Plan
 from racer.sim.initial_state import Start
+from racer.tires.carcass import lay_cams
 from racer.tires.tire import Tire
 
 LARGEST_ROAD = 16 * 2**20  # bytes; a larger one is only named, by its SHA-256
@@ -267,6 +268,8 @@ class Unpacker:
         _fill(_coefficients(spec, model, method), stored.spec.fields, usual)
         table = spec["tire"]
         table["model"], table["method"] = MODEL_SLOTS.slot(model), METHOD_SLOTS.slot(method)
+        if "cams.sag" not in stored.spec.fields:  # version 0.1 had no cams
+            lay_cams(spec["cams"][0], setup.front_tire, setup.rear_tire)
         validation.check_spec(spec)
         front, rear = (
             Tire(

@@ -42,7 +42,11 @@ _STORED = {
         rubber.tread=0.007 rubber.base=0.002 rubber.fill=0.7 rubber.rim_radius=0.2
         rubber.carcass_capacity=9000 rubber.gas_capacity=80 rubber.best=60 rubber.window=70
         rubber.drop=0.2 rubber.abrasion=0 rubber.wet_loss=0.2 rubber.first_tread=20
-        rubber.first_carcass=20 rubber.first_gas=20
+        rubber.first_carcass=20 rubber.first_gas=20 kingpin_offset=0 tire.flexes=0 tire.first_rate=1
+        tire.progression=0 tire.oversize=0 tire.growth=0 tire.spin_stiffening=0 tire.fx_softening=0
+        tire.fy_softening=0 tire.patch_linear=0 tire.parking=0 tire.twist_stiffness=0
+        tire.rolling_camber=0 tire.rolling_camber_load=0 cams.length=0 cams.shift=0 cams.pairs=0
+        cams.sag=0
     """,
     "state": """
         tick turns cones_hit position velocity attitude angular_velocity angular_acceleration travel
@@ -60,6 +64,7 @@ _STORED = {
         shift_demand=1 tread.more_grip=0 tread.more_stiffness=0 tread.more_rolling=0
         tread.more_vertical=0 tread.pressure=0 condition.surface=0 condition.bulk=0 condition.worn=0
         condition.carcass=0 condition.gas=0 condition.heat_in=0 condition.heat_out=0
+        tread.parking_torque=0 tread.softening=0 tread.pressed=0
     """,
     "work": """
         steer throttle brake clutch handbrake gear drive_torque=0 brake_torque=0
@@ -71,7 +76,8 @@ _STORED = {
         heading contact deflection deflection_rate rolling_radius sin_camber spin forward_speed
         side_speed tread_speed kappa tan_alpha fx fy fz mx mz brake_released rolling_torque
         holding_torque omega_before corner_force corner_moment spin_momentum travel_force
-        barrier_push=0 stability_moment=0 stability_cut=0 water_depth=0
+        barrier_push=0 stability_moment=0 stability_cut=0 water_depth=0 enveloping=0 relief_slope=0
+        mean_push=0
     """,
     "patch": """
         load sin_camber grip kappa tan_alpha offsets fz touching direction peak_x peak_y stiffness_x
@@ -90,8 +96,8 @@ _STORED = {
         feature.period=0 feature.half_width=0 feature.skirt=0 feature.x=0 feature.y=0
         feature.tangent_x=0 feature.tangent_y=0 feature.height=0 feature.rise=0 feature.top=0
         feature.fall=0 feature.rounding=0 feature.grip=0 surface_grip surface_drag surface_kind=0
-        spacing length run_up=0 sector_end grid_x grid_y cell_size sections_per_node=0 tread_layer=0
-        grip_layer=0 skid_pad=0 feature.water=0
+        spacing length run_up=0 sector_end grid_x grid_y cell_size sections_per_node=0
+        grip_layer=0 skid_pad=0 feature.water=0 rib_height=0 tallest_step=0.1
     """,
     "nodes": """
         x y z tangent_x tangent_y climb bank bank_rate edge kerb reach barrier=0 section=0

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.config.tire import MOST_CAM_PAIRS
 from racer.physics import layout
 from racer.physics.channels import WHEELS
 from racer.physics.registry import METHOD_SLOTS, MODEL_SLOTS, NATIVE
@@ -52,6 +53,8 @@ def check_spec(spec: NDArray[np.void]) -> None:
         "tire.model": (0, len(MODEL_SLOTS.parts) - 1),
         "tire.method": (0, len(METHOD_SLOTS.parts) - 1),
         "tire.bristles": (0, layout.RING["ux"].shape[0] - 4),
+        "cams.pairs": (1, MOST_CAM_PAIRS),
+        "cams.length": (0.01, 10),
         "tire.half_length": (0.005, 1),  # it sets the bristles' number of substeps
     }
     _in_ranges(coefficients, model.ranges)
@@ -78,7 +81,6 @@ def check_road(road: Road) -> None:
         "surface_kind": (0, len(SURFACES) - 1),
         "nodes": (nodes, nodes),
         "node": (0, nodes - 1),  # of a cell
-        "tread_layer": layers,
         "grip_layer": layers,
         "colour": (0, len(CONE_COLOURS) - 1),
     }

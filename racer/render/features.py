@@ -32,7 +32,7 @@ def feature_mesh(road: Road, feature: np.void) -> tuple[Numbers, Vertices]:
     """Return the origin and the vertices, along and then from right to left.
 
     Their last four numbers are: along [m], the share of the feature's height (negative where it is
-    painted), the distance beyond its side [m], and its grip.
+    painted), the distance beyond its side [m], and its grip, or less a puddle's length.
     """
     length, half, skirt = (float(feature[key]) for key in ("length", "half_width", "skirt"))
     along = np.union1d(_even(0, length, 1.0), _bends(feature))
@@ -46,7 +46,7 @@ def feature_mesh(road: Road, feature: np.void) -> tuple[Numbers, Vertices]:
     vertices[..., 5], vertices[..., 7], vertices[..., 8] = (
         along[:, None],
         abs(left) - half,
-        feature["grip"],
+        -length if feature["water"] and not feature["height"] else feature["grip"],
     )
     if feature["height"]:
         vertices[..., 6] = profile[:, None] * (-1 if max(rise, fall) < _SHORT_HUMP else 1)

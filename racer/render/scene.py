@@ -96,6 +96,12 @@ class Scene(NamedTuple):
     past: NDArray[np.float64] | None = None
     line: NDArray[np.float64] | None = None  # pieces of a RacingLine
 
+    @property
+    def wetness(self) -> float:
+        """Return 0 for a dry road, and for a log that does not say."""
+        wetness = self.cars[0].channels.get("wetness", 0.0) if self.cars else 0.0
+        return min(wetness, 1.0) if wetness > 0 else 0.0
+
 
 class Effects(NamedTuple):
     """What is drawn of the first car's tires."""

@@ -1,4 +1,4 @@
-"""Where the followed car's tires have slid: the one source of skid marks, smoke and dust.
+"""Where the followed car's tires have slid: the one source of skid marks, smoke, dust and spray.
 
 All of it follows from rows of channels, so a moment looks the same however it was reached.
 """
@@ -26,6 +26,8 @@ COLUMNS = 17
 # From none to full, on a hard surface and on a loose one.
 _MARKING = np.array([(2_500, 14_000), (300, 4_000)])  # J for each m² that the tread passes over
 _SMOKING = np.array([(90e3, 400e3), (3e3, 60e3)])  # W for each m of the tread's width
+_SPRAYING = np.array([5.0, 45.0])  # m/s, from none to full
+_DEEP = 0.002  # m of water, which throws the most spray
 _LEAST_POWER = 600.0  # W; below it a tire leaves nothing, however slowly it moves
 _LOOSE = np.array([is_loose(name) for name in SURFACES], int)
 _LOOSE_KINDS = frozenset(np.flatnonzero(_LOOSE).tolist())
@@ -34,9 +36,10 @@ _ROWS_AT_ONCE = 20_000
 
 _CAR = [CHANNEL_NAMES.index(n) for n in ("t", "x", "y", "yaw", "speed", "lap_distance")]
 _SPEED = CHANNEL_NAMES.index("speed")
-_POWER, _SURFACE = (
+_WETNESS = CHANNEL_NAMES.index("wetness")
+_POWER, _SURFACE, _WATER = (
     slice(first := CHANNEL_NAMES.index(f"{name}_{WHEELS[0]}"), first + len(WHEELS))
-    for name in ("power_loss", "surface")
+    for name in ("power_loss", "surface", "water_depth")
 )
 
 
@@ -115,7 +118,8 @@ def _may_show(rows: Numbers, look: CarLook) -> bool:
     for row in rows.tolist():
         loose = not _LOOSE_KINDS.isdisjoint(row[_SURFACE])
         least = min(_MARKING[int(loose), 0] * max(row[_SPEED], 1.0), _SMOKING[int(loose), 0])
-        if not max(row[_POWER]) <= max(least * width, _LEAST_POWER):
+        is_wet = row[_WETNESS] > 0 or max(row[_WATER]) > 0
+        if is_wet or not max(row[_POWER]) <= max(least * width, _LEAST_POWER):
             return True
     return False
 
@@ -132,6 +136,10 @@ def _pieces(rows: Numbers, look: CarLook, road: Road) -> Numbers:
     loose = _LOOSE.take(surface, mode="clip")
     dark = _share(power / np.maximum(speed, 1.0), _MARKING[loose])
     smoke = _share(power, _SMOKING[loose])
+    deep = np.minimum(np.fmax(rows[:, _WATER], 0) / _DEEP, 1)
+    wet = np.maximum(np.fmax(rows[:, _WETNESS, None], 0), deep > 0)
+    spray = (0.12 * wet + 0.5 * deep) * (1 - loose) * _share(speed, _SPRAYING)
+    dark, smoke = dark * np.maximum(1 - wet, loose), smoke * (1 - wet) + spray
     row, wheel = np.nonzero(dark[:-1] + dark[1:] + smoke[1:] > 0)
     if not len(row):
         return np.zeros((0, COLUMNS))

@@ -17,7 +17,7 @@ from racer.physics.road import SECTION
 
 _POINT_SPACING = 2.0  # m between the circuit's points, unless the sections are further apart
 _LEAST_WIDTH = 2.5  # m
-_TREAD = 0.25, 0.15  # m along and across, over which a tire wraps round the road's texture
+_REACH = 0.3  # m
 _SAME_PLACE = 1e-4  # m
 
 
@@ -25,7 +25,7 @@ class Measured(NamedTuple):
     sections: NDArray[np.void]
     offsets: Numbers
     grid: Numbers
-    layers: dict[str, int]  # where they are in `grid`, by ROAD's names
+    scalars: dict[str, float]  # by ROAD's names
     circuit: Circuit
     places: Numbers | None  # where each point of the circuit's line lies in `sections`
 
@@ -42,12 +42,13 @@ def measure(surface: RoadSurface) -> Measured:
     sections[:, 2:] /= np.hypot(*sections[:, 2:].T)[:, None]
     if crg.closed and math.dist(sections[0, :2], sections[-1, :2]) < _SAME_PLACE:
         sections, grid = sections[:-1], grid[:, :-1]
-    layers = {"grip_layer": len(grid) - 1}
-    if (felt := _under_tread(sections, offsets, grid[0], crg.closed)) is not None:
-        layers["tread_layer"], grid = len(grid), np.concatenate([grid, felt[None]])
+    scalars = {
+        "grip_layer": len(grid) - 1,
+        "tallest_step": _tallest_step(sections, offsets, grid[0]),
+    }
     circuit, places = _circuit_under(sections, offsets, grid[0], crg.closed)
     records = np.ascontiguousarray(sections).view(SECTION)[:, 0]
-    return Measured(records, offsets, np.ascontiguousarray(grid), layers, circuit, places)
+    return Measured(records, offsets, np.ascontiguousarray(grid), scalars, circuit, places)
 
 
 def _between(knots: Numbers, values: Numbers, wanted: Numbers, axis: int = 0) -> Numbers:
@@ -72,22 +73,13 @@ def _with_grip(
     return _between(crg.along, sections, along), offsets, np.array(layers)
 
 
-def _under_tread(
-    sections: Numbers, offsets: Numbers, heights: Numbers, closed: bool
-) -> Numbers | None:
-    """Return the mean height under a tire, unless the grid is too coarse for that to differ.
-
-    The wheel meets the tangent plane at one point, which on a cobble's edge is a steep wall.
-    """
-    spacings = math.dist(sections[0, :2], sections[1, :2]), np.diff(offsets).max()
-    felt = heights
-    for axis, (size, spacing) in enumerate(zip(_TREAD, spacings, strict=True)):
-        if size > spacing:
-            half = 0.5 * size / spacing
-            weights = (half + 0.5 - abs(np.arange(-int(half + 0.5), int(half + 1.5)))).clip(0, 1)
-            mode = "wrap" if closed and axis == 0 else "nearest"
-            felt = ndimage.correlate1d(felt, weights / weights.sum(), axis, mode=mode)
-    return None if felt is heights else felt
+def _tallest_step(sections: Numbers, offsets: Numbers, heights: Numbers) -> float:
+    """Return the most [m] by which the road rises within a tire's reach: it bounds the search."""
+    spacings = math.dist(sections[0, :2], sections[1, :2]), np.diff(offsets).min()
+    size = [
+        min(2 * math.ceil(_REACH / s) + 1, n) for s, n in zip(spacings, heights.shape, strict=True)
+    ]
+    return float((ndimage.maximum_filter(heights, size, mode="nearest") - heights).max())
 
 
 def _circuit_under(

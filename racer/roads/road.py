@@ -176,6 +176,7 @@ def _lay_circuit(road: Any, circuit: Circuit) -> None:
     road["surface_kind"] = [SURFACES.index(kind) for kind in kinds]
     road["surface_grip"] = [getattr(circuit, f"{kind}_grip", 1) for kind in kinds]
     road["surface_drag"] = [getattr(circuit, f"{kind}_drag", 0) for kind in kinds]
+    road["rib_height"] = circuit.rib_height
     road["skid_pad"] = circuit.timing == "skid_pad"
     road["sector_end"] = road["length"] * np.array([*circuit.sectors, 1])
 

@@ -32,7 +32,7 @@ def sample(source: Circuit | RoadSurface) -> Arrays:
         "run_up": start,
         "length": finish - start,
         "sections_per_node": sections_per_node,
-        **surface.layers,
+        **surface.scalars,
         **dict(zip(("grid_x", "grid_y", "cell_size"), corner, strict=True)),
     }
     grids = {name: getattr(surface, name) for name in ("sections", "offsets", "grid")}

@@ -164,6 +164,7 @@ class KernelCar:
         self.records["work"], self.records["patch"] = trial.records["work"], trial.records["patch"]
         trial.rings[["ux", "uy"]] = self.rings[["ux", "uy"]]
         self.rings = trial.rings
+        self.state["tread"]["pressed"] = trial.state["tread"]["pressed"]
 
     def state_values(self) -> Views:
         """Return views of all that moves, by stored name."""

@@ -16,6 +16,7 @@ from racer.physics.vehicle.holding import HOLD
 from racer.physics.vehicle.powertrain.gearbox import WHEELSPIN_SHARE
 from racer.roads.road import Pose, Road
 from racer.sim.build import Build
+from racer.sim.build.chassis import tire_sag
 from racer.sim.car_data import KernelCar
 from racer.sim.controls import Controls, ControlTable
 from racer.telemetry.log import CHANNEL_PLACES
@@ -73,7 +74,7 @@ def checked_start(
 def _ground_point(spec: Any) -> Numbers:
     """Return the point midway between the four contact points at rest, in body axes."""
     carried = np.array([np.interp(0, *_spring_curve(spec, wheel)) for wheel in range(4)])
-    sag = (carried + spec["wheel_mass"] * spec["gravity"]) / spec["tire"]["vertical_stiffness"]
+    sag = tire_sag(spec, carried + spec["wheel_mass"] * spec["gravity"])
     return np.array(
         [spec["hub_x"].mean(), 0, (spec["hub_z"] - spec["tire"]["radius"] + sag).mean()]
     )

@@ -16,6 +16,7 @@ from racer.physics.tire.dispatch import coefficients_in
 from racer.physics.tire.interface import Coefficients, SlipMethod, TireModel
 from racer.physics.tire.rig import FOUR_POINTS, RIG_POINT, measure_tire
 from racer.physics.tire.user_kernels import LOAD_SHARES, MEASURED
+from racer.tires.carcass import lay_carcass
 from racer.tires.compiling import compile_tire, refuse_non_finite
 
 GREATEST_CAMBER = 0.35  # rad; fitted camber terms run wild far outside their data
@@ -75,26 +76,14 @@ class TireSet:
             GREATEST_CAMBER if tire.max_camber_deg is None else math.radians(tire.max_camber_deg)
         )
         load_limit = min(tire.max_load or math.inf, max(peak_load, 0.1 * tire.nominal_load))
+        lay_carcass(table, wheels, tire)
         values = {
             "side": 1.0,
-            "radius": tire.radius,
-            "width": tire.width,
-            "nominal_load": tire.nominal_load,
-            "half_length": tire.half_length or tire.radius / 4,
-            "vertical_stiffness": tire.vertical_rate,
-            "vertical_damping": tire.vertical_damping,
             "load_limit": 1e12 if raw else min(load_limit, 20 * self.rated_load),
             "sin_camber_limit": 1.0 if raw else math.sin(camber_limit),
             "offset_fade": 1.0 if raw else 1 / (_OFFSET_FADE * tire.nominal_load),
-            "squash": tire.nominal_load / tire.vertical_rate,
-            "rolling_power": tire.rolling_load_power - 1,
         }
-        for names, numbers in (
-            (("relaxation_x", "relaxation_y"), tire.relaxation_length),
-            (("squash_b", "squash_d", "squash_f"), tire.rolling_radius),
-            (("rolling", "rolling_fx", "rolling_speed", "rolling_speed4"), tire.rolling_terms),
-        ):
-            values.update(zip(names, numbers, strict=True))
+        values["relaxation_x"], values["relaxation_y"] = tire.relaxation_length
         if method.needs_optimal_slips:
             values["optimal_kappa"], values["optimal_tan_alpha"] = self.optimal_slips(load)
         for name, value in values.items():

@@ -16,6 +16,7 @@ from racer.formats.sources import Sources
 from racer.formats.user_code import named_part
 from racer.physics.registry import DEFAULT_METHOD, NATIVE, usual_method
 from racer.physics.tire.interface import Coefficients, SlipMethod, TireModel
+from racer.tires.carcass import Rolling, rolling
 from racer.tires.derive import Derivation, derive
 from racer.tires.pressures import check_inflation, check_pressure
 from racer.tires.rig import Rig, TireSet
@@ -139,6 +140,27 @@ class Tire:
         tan_alpha = np.sin(angle) / np.maximum(np.cos(angle), 1e-9)
         points = rig.measure(load, slip, tan_alpha, np.sin(camber), road, inflation)
         return TireForces(*(points[name].copy()[()] for name in TireForces.__dataclass_fields__))
+
+    def rolling(
+        self,
+        fz: ArrayLike,
+        speed: ArrayLike = 20.0,
+        fx: ArrayLike = 0.0,
+        fy: ArrayLike = 0.0,
+        gamma: ArrayLike = 0.0,
+    ) -> Rolling:
+        """Return the rolling resistance, the radii and the patch's length, at the set's pressure.
+
+        The forces are in N, the speed in m/s and the camber in rad. They broadcast.
+        """
+        given = _checked(
+            fz=(fz, 0, 1e9),
+            speed=(speed, 0, 1000),
+            fx=(fx, -1e9, 1e9),
+            fy=(fy, -1e9, 1e9),
+            gamma=(gamma, -RIGHT_ANGLE, RIGHT_ANGLE),
+        )
+        return rolling(self.description, *given)
 
     def __repr__(self) -> str:
         return f"<Tire {self.name!r} as {self.model}>"

@@ -63,6 +63,16 @@ def in_calls(steps, fresh):
     return program(sim, drive)
 
 
+def on_a_kerb(folder):
+    """Two wheels ride the inner kerb of a wide ring."""
+    angle = np.linspace(0, math.tau, 60, endpoint=False)
+    points = [[900 * math.sin(a), 900 - 900 * math.cos(a), 0, 10, 0] for a in angle]
+    track = write_toml(folder / "kerb.toml", {"circuit": {"points": points, "kerb_radius": 1000}})
+    sim = racer.Simulation(track=track)
+    sim.reset(speed=10.0, position=(-5, 4.8), yaw=0)
+    return program(sim, lambda: sim.step(racer.Controls(), 1000))
+
+
 def lapping(recording=None):
     sim = racer.Simulation(track="club", friction_circle_method=8)
     plan = lap_plan(sim)
@@ -109,6 +119,7 @@ def main(folder):
         "  1 step a call, new controls": in_calls(1, fresh=True),
         "A lap of club, computer driver": lapping(),
         "  recording the lap": lapping(folder / "lap.racer"),
+        "Two wheels on a kerb": on_a_kerb(folder),
     }
     errors = {}
     for model, method in every_model_and_method():

@@ -25,7 +25,6 @@ from racer.sim.car_data import named_values
 
 HERE = Path(__file__).with_name("format_1")
 EXPECTED = json.loads((HERE / "expected.json").read_text("utf-8"))
-LATER_CHANNELS = {"stability_moment", "barrier_force"}
 
 pytestmark = pytest.mark.filterwarnings("ignore::racer.config.errors.InputWarning")
 
@@ -39,7 +38,8 @@ def beside_the_files(monkeypatch):
 def test_a_recording_has_all_its_channels_setups_and_states(name):
     recording, expected = Recording(name), EXPECTED["recordings"][name]
     log = recording.log
-    channels = np.array([log[channel] for channel in sorted(log.keys() - LATER_CHANNELS)])
+    later = {channel for channel in log if np.isnan(log[channel]).all()}
+    channels = np.array([log[channel] for channel in sorted(log.keys() - later)])
     assert recording.damage is None
     assert hashlib.sha256(channels.tobytes()).hexdigest() == expected["sha256"]
     assert [change.build.tires[0].model for change in recording.changes] == expected["models"]

@@ -10,11 +10,11 @@ from racer.config.settings import Audio
 from racer.game.sound import waves
 from racer.physics.channels import WHEELS
 from racer.physics.road import APRON, SURFACES
+from racer.physics.road.tables import RIB_PITCH
 from racer.render.scene import Channels
 
 SQUEAL_FROM, SQUEAL_FULL = 0.4, 0.85  # ψ. A brush makes 78 % and 99.7 % of its peak force there
 FRONT_SQUEAL, REAR_SQUEAL = 1080.0, 810.0  # Hz at ψ = 1: a fourth apart, to tell which end lets go
-RIDGE_SPACING = 0.4  # m, along a kerb
 _FAR_EAR = 0.45  # of a wheel's sound in the near ear
 _FASTEST = 50_000  # rpm
 _QUIETEST = 1e-4  # 80 dB down
@@ -94,7 +94,7 @@ def _tires(channels: Channels, car: Car, volume: float) -> Iterator[Voice]:
             left, right = math.sqrt(left), math.sqrt(right)
             ears = gain * (left + _FAR_EAR * right), gain * (right + _FAR_EAR * left)
             if name == "kerb":
-                yield Voice(name, name, 60 * pace / RIDGE_SPACING / waves.KERB_RIDGES, *ears)
+                yield Voice(name, name, 60 * pace / RIB_PITCH / waves.KERB_RIDGES, *ears)
             else:
                 yield _noise(name, 0.7 + 0.7 * pace, *ears)
 

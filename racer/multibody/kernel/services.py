@@ -23,7 +23,7 @@ _TABLE = ArrayOf(float, 2)
 def ask_road(road: Any, table: Array, row: float, x: float, y: float) -> float:
     """Write height, dh/dx, dh/dy and grip in the row. Its last cell keeps where to look first."""
     answer = table[int(row)]
-    ground, segment = ground_at(reference(road), 0, int(answer[4]) - 1, x, y)
+    ground, segment = ground_at(reference(road), int(answer[4]) - 1, x, y)
     answer[4] = segment + 1.0
     answer[0], answer[1], answer[2], answer[3] = ground[:4]
     return row

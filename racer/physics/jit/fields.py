@@ -1,5 +1,6 @@
 """Shorthand for the fields of kernel records. All are 8 bytes wide, so there is no padding."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,11 @@ def aligned_record(*groups: Fields) -> np.dtype[np.void]:
     fields.sort(key=lambda field: field[1].itemsize % _VECTOR > 0)
     spare = -plain.itemsize % _VECTOR // 8
     return record(fields, numbers(SPARE, shape=(spare,)) if spare else [])
+
+
+def as_attributes(one: np.void) -> Any:
+    """Return one record as a kernel's plain function takes it from Python."""
+    return SimpleNamespace(**{name: one[name] for name in one.dtype.names or ()})
 
 
 def aligned_zeros(count: int, dtype: np.dtype[np.void]) -> NDArray[np.void]:

@@ -8,7 +8,7 @@ import math
 from racer.physics.channels import READINGS
 from racer.physics.jit.kernels import Record, leaf, stage
 from racer.physics.jit.lanes import Lanes, maximum, where
-from racer.physics.jit.maths import TINY, asin, atan, atan2, between
+from racer.physics.jit.maths import TINY, asin, atan, atan2, between, hypot
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import (
     Vector,
@@ -25,7 +25,8 @@ from racer.physics.jit.vectors import (
     total_vector,
 )
 from racer.physics.layout import CAR_PARTS, PATCH
-from racer.physics.tire.condition import KELVIN, heat_held, pressure_of
+from racer.physics.tire.carcass import spring_energy
+from racer.physics.tire.condition import KELVIN, heat_held, pressure_of, wetness_of
 from racer.physics.tire.utilisation import shown_psi, sliding_force_share, sliding_load_share
 from racer.physics.vehicle.body import body_momentum, hub
 from racer.physics.vehicle.contact import vertical_rate
@@ -72,9 +73,11 @@ def _read_driving(spec: Record, state: Record, work: Record, out: Record) -> Non
     out.stability_moment, out.barrier_force = work.stability_moment, work.barrier_push
     out.steer_angle = state.steer_angle
     kingpins = (work.mz[0] + work.mz[1]) - spec.caster_trail * (work.fy[0] + work.fy[1])
+    held_back = work.fz * work.relief_slope / hypot(1.0, work.relief_slope)
+    kingpins += spec.kingpin_offset * (held_back[0] - held_back[1])
     out.steering_torque = kingpins / spec.steering_ratio
     out.drag, out.dynamic_pressure = work.drag, work.dynamic_pressure
-    out.downforce = work.downforce
+    out.downforce, out.wetness = work.downforce, wetness_of(spec.rubber, spec.rubber.water_depth)
     out.drag_gravity_ratio = work.drag / (spec.mass * spec.gravity) if spec.gravity else 0.0
     out.cones_hit, out.path_offset, lap = state.cones_hit, state.driver.offset, state.lap
     timing, out.impact_force = lap.number > 0 and lap.finished == 0, work.impact
@@ -157,11 +160,11 @@ def _read_energy(spec: Record, state: Record, work: Record, out: Record) -> None
     )
     twice += spec.engine_inertia * state.engine_speed * state.engine_speed
     moving, twisted = add(velocity, _hub_velocity(spec, state)), twist(state)
-    stop, deflection = stop_depth(spec, state.travel), maximum(0.0, work.deflection)
+    stop = stop_depth(spec, state.travel)
     spin = state.omega + dot(angular_velocity, work.axle)
     corners = spec.wheel_mass * dot(moving, moving) + spec.wheel_inertia * spin * spin
     corners += 0.5 * spec.roll_bar * twisted * twisted + spec.stop_stiffness * stop * stop
-    corners += vertical_rate(spec, state) * deflection * deflection
+    corners += 2.0 * spring_energy(spec.tire, vertical_rate(spec, state), work.deflection)
     twice += total(corners + 2.0 * _spring_energy(spec, state))
     out.energy_stored = 0.5 * twice + spec.mass * spec.gravity * out.z + work.hull_energy
 

@@ -5,11 +5,12 @@ whole step.
 """
 
 from racer.physics.jit.kernels import Record, leaf
-from racer.physics.jit.lanes import maximum
+from racer.physics.jit.lanes import any_lane, maximum
 from racer.physics.jit.maths import TINY
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import Vector, add, add_scaled, cross, dot, total
 from racer.physics.layout import CAR_PARTS
+from racer.physics.tire.carcass import spring_force
 from racer.physics.vehicle.contact import vertical_rate
 
 
@@ -33,9 +34,14 @@ def keep_ledger(spec: Record, state: Record, work: Record) -> None:
     rolling = state.brake_impulse * work.rolling_torque / maximum(work.holding_torque, TINY)
     ledger.rolling -= rolling * (spin + dot(angular_velocity, work.axle))
     ledger.brakes -= (state.brake_impulse - rolling) * spin
-    in_tire = work.fz - vertical_rate(spec, state) * maximum(work.deflection, 0.0)
+    in_tire = work.fz - spring_force(spec.tire, vertical_rate(spec, state), work.deflection)
     in_strut = state.strut_force - work.spring_force
     ledger.dampers += h * (in_strut * rate - in_tire * dot(moving, normal))
+    if any_lane(work.enveloping > 0.0):
+        # The road does work by rising faster than the cams' slope says, and the car pays for none.
+        true, by_slope, on = work.deflection_rate, -dot(moving, normal), h * work.enveloping
+        ledger.dampers += on * in_tire * (true - by_slope)
+        ledger.rolling -= on * ((work.mean_push + in_tire) * true - work.fz * by_slope)
 
     engine = 0.5 * (work.engine_speed_before + state.engine_speed)
     shaft = total(spec.drive_share * spin)

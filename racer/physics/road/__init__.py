@@ -50,14 +50,14 @@ def tilted(road: Record, plane: Plane, x: Lanes, y: Lanes) -> Plane:
 
 
 @leaf
-def _on_circuit(tables: RoadTables, layer: int, k: int, x: float, y: float) -> tuple[Ground, int]:
+def _on_circuit(tables: RoadTables, k: int, x: float, y: float) -> tuple[Ground, int]:
     k = locate(tables.table[0], tables.nodes, tables.cells, k, x, y)
-    return circuit_at(tables, layer, k, x, y), k
+    return circuit_at(tables, k, x, y), k
 
 
-@unit(TABLES, int, int, float, float, result=((float,) * 6, int))
-def on_circuit(tables: RoadTables, layer: int, k: int, x: float, y: float) -> tuple[Ground, int]:
-    return _on_circuit(tables, layer, k, x, y)
+@unit(TABLES, int, float, float, result=((float,) * 6, int))
+def on_circuit(tables: RoadTables, k: int, x: float, y: float) -> tuple[Ground, int]:
+    return _on_circuit(tables, k, x, y)
 
 
 @leaf
@@ -72,14 +72,11 @@ def _shaped(road: Record, ground: Ground, x: float, y: float) -> Ground:
 
 
 @leaf
-def ground_at(tables: RoadTables, layer: int, k: int, x: float, y: float) -> tuple[Ground, int]:
-    """Return the ground at a point, and its segment. k is the last one, or -1 if unknown.
-
-    `layer` is that of a measured surface's heights.
-    """
+def ground_at(tables: RoadTables, k: int, x: float, y: float) -> tuple[Ground, int]:
+    """Return the ground at a point, and its segment. k is the last one, or -1 if unknown."""
     ground = LEVEL_GROUND
     if tables.table[0].nodes:
-        ground, k = on_circuit(tables, layer, k, x, y)
+        ground, k = on_circuit(tables, k, x, y)
     return _shaped(tables.table[0], ground, x, y), k
 
 
@@ -88,7 +85,7 @@ def ground_under_tread(tables: RoadTables, k: int, x: float, y: float) -> tuple[
     """As `ground_at`, but with the circuit pasted in, which saves the step four calls."""
     road, ground = tables.table[0], LEVEL_GROUND
     if road.nodes:
-        ground, k = _on_circuit(tables, road.tread_layer, k, x, y)
+        ground, k = _on_circuit(tables, k, x, y)
     return _shaped(road, ground, x, y), k
 
 
@@ -96,5 +93,5 @@ def ground_under_tread(tables: RoadTables, k: int, x: float, y: float) -> tuple[
 def survey_road(tables: RoadTables, points: Array) -> None:
     """Fill in the ground under each of `points`, starting the search from its `node`."""
     for p in points:
-        ground, p.node = ground_at(reference(tables), 0, p.node, p.x, p.y)
+        ground, p.node = ground_at(reference(tables), p.node, p.x, p.y)
         p.height, p.slope_x, p.slope_y, p.grip, p.drag, p.surface = ground

@@ -15,6 +15,9 @@ from racer.physics.road.tables import (
     RoadTables,
 )
 
+# The share of the way along its segment, m to the left, the tangent, and segments a metre.
+Place = tuple[float, float, float, float, float]
+
 
 @leaf
 def _spline(before: float, middle: float, after: float, u: float) -> tuple[float, float]:
@@ -70,7 +73,8 @@ def _beside(
 
 
 @leaf
-def circuit_at(tables: RoadTables, layer: int, k: int, x: float, y: float) -> Ground:
+def smooth_plane(tables: RoadTables, k: int, x: float, y: float) -> tuple[Plane, Place]:
+    """Return the plane that the centre line and its banking give, and the point's place."""
     road, nodes = tables.table[0], tables.nodes
     a, b = nodes[k], nodes[following(nodes, k)]
     u, per_span = along_segment(nodes, k, x, y)
@@ -83,21 +87,61 @@ def circuit_at(tables: RoadTables, layer: int, k: int, x: float, y: float) -> Gr
     height = between(a.z, b.z, u) - bulge * (b.climb - a.climb) + bank * left
     climb = between(a.climb + a.bank_rate * left, b.climb + b.bank_rate * left, u)
     climb *= road.spacing * per_span
-    slope_x, slope_y, grip = climb * tx - bank * ty, climb * ty + bank * tx, 1.0
-    if road.measured:
-        guess = a.section + u * road.sections_per_node
-        height, slope_x, slope_y, grip = measured_at(tables, layer, guess, x, y)
+    return (height, climb * tx - bank * ty, climb * ty + bank * tx), (u, left, tx, ty, per_span)
 
+
+@leaf
+def _outside(
+    tables: RoadTables, k: int, place: Place, x: float, y: float
+) -> tuple[int, float, float, tuple[float, float]]:
+    """Return the side, the edge's offset, how far [m] the point is beyond it, and which way."""
+    a, b = tables.nodes[k], tables.nodes[following(tables.nodes, k)]
+    u, left, tx, ty, _ = place
     side, outward = (0, (-ty, tx)) if left >= 0.0 else (1, (ty, -tx))
     edge = between(a.edge[side], b.edge[side], u)
     beyond = abs(left) - edge
-    if road.open and not 0.0 < u < 1.0:
+    if tables.table[0].open and not 0.0 < u < 1.0:
         past = ahead_of(b, x, y) if u else -ahead_of(a, x, y)
         if past > max(beyond, 0.0):
             beyond, outward = past, (tx, ty) if u else (-tx, -ty)
+    return side, edge, beyond, outward
+
+
+@leaf
+def _verge_and_kerb(nodes: Array, k: int, u: float, side: int, edge: float) -> tuple[float, float]:
+    a, b = nodes[k], nodes[following(nodes, k)]
+    verge = max(between(a.reach[side], b.reach[side], u) - edge - KERB_WIDTH, 0.01)
+    return verge, between(a.kerb[side], b.kerb[side], u)
+
+
+@leaf
+def section_near(tables: RoadTables, k: int, u: float) -> float:
+    return tables.nodes[k].section + u * tables.table[0].sections_per_node
+
+
+@leaf
+def circuit_at(tables: RoadTables, k: int, x: float, y: float) -> Ground:
+    road, grip = tables.table[0], 1.0
+    plane, place = smooth_plane(tables, k, x, y)
+    if road.measured:
+        height, slope_x, slope_y, grip = measured_at(
+            tables, section_near(tables, k, place[0]), x, y
+        )
+        plane = height, slope_x, slope_y
+    side, edge, beyond, outward = _outside(tables, k, place, x, y)
     if beyond <= 0.0:
         grip *= road.surface_grip[0]
-        return height, slope_x, slope_y, grip, road.surface_drag[0], road.surface_kind[0]
-    verge = max(between(a.reach[side], b.reach[side], u) - edge - KERB_WIDTH, 0.01)
-    plane, kerb = (height, slope_x, slope_y), between(a.kerb[side], b.kerb[side], u)
+        return plane[0], plane[1], plane[2], grip, road.surface_drag[0], road.surface_kind[0]
+    verge, kerb = _verge_and_kerb(tables.nodes, k, place[0], side, edge)
     return _beside(road, tables.cells, x, y, plane, outward, beyond, verge, kerb)
+
+
+@leaf
+def detail_shares(
+    tables: RoadTables, k: int, place: Place, x: float, y: float
+) -> tuple[float, float]:
+    """Return the share of a measured surface's relief that a point has, and of the ribs' height."""
+    side, edge, beyond, _ = _outside(tables, k, place, x, y)
+    verge, kerb = _verge_and_kerb(tables.nodes, k, place[0], side, edge)
+    ribbed = clamp(min(beyond, KERB_WIDTH - beyond) / EDGE_BLEND, 0.0, 1.0)
+    return 1.0 - smoothstep((beyond - KERB_WIDTH) / verge)[0], ribbed * max(2.0 * kerb - 1.0, 0.0)

@@ -3,8 +3,9 @@
 from racer.physics.jit.kernels import Array, Record, leaf
 from racer.physics.jit.maths import between, clamp, cos, exp, sin, smoothstep
 from racer.physics.jit.units import unit
+from racer.physics.jit.vectors import add
 from racer.physics.road.line import ahead_of, left_of
-from racer.physics.road.tables import EDGE_BLEND, ROAD
+from racer.physics.road.tables import EDGE_BLEND, ROAD, Plane
 
 
 @leaf
@@ -24,16 +25,42 @@ def _ramp(along: float, length: float, rounding: float) -> tuple[float, float]:
     return steepness * rise, steepness * (1.0 - (foot + crest) / bend)
 
 
+@leaf
+def wave_at(road: Record, n: int, x: float, y: float) -> Plane:
+    angle = road.wave_x[n] * x + road.wave_y[n] * y + road.phase[n]
+    steepness = road.amplitude[n] * cos(angle)
+    return road.amplitude[n] * sin(angle), steepness * road.wave_x[n], steepness * road.wave_y[n]
+
+
+@leaf
+def lies_on(feature: Record, along: float, left: float, margin: float) -> bool:
+    beside = abs(left) - feature.half_width < feature.skirt + margin
+    return -margin < along < feature.length + margin and beside
+
+
+@leaf
+def hump_at(feature: Record, along: float, left: float) -> Plane:
+    """Return the plane at a point that `lies_on` the feature."""
+    along -= feature.period * int(along / feature.period)
+    up, up_slope = _ramp(along, feature.rise, feature.rounding)
+    down, down_slope = _ramp(along - feature.rise - feature.top, feature.fall, feature.rounding)
+    share, share_slope = smoothstep(1.0 + (feature.half_width - abs(left)) / feature.skirt)
+    climb = feature.height * (up_slope - down_slope) * share
+    bank = feature.height * (up - down) * share_slope / feature.skirt
+    bank = -bank if left > 0.0 else bank
+    return (
+        feature.height * (up - down) * share,
+        climb * feature.tangent_x - bank * feature.tangent_y,
+        climb * feature.tangent_y + bank * feature.tangent_x,
+    )
+
+
 @unit(ROAD, float, float, result=(float,) * 4)
 def shapes_at(road: Record, x: float, y: float) -> tuple[float, float, float, float]:
     """Return height, dh/dx, dh/dy and friction."""
-    height = slope_x = slope_y = 0.0
+    plane = 0.0, 0.0, 0.0
     for n in range(road.harmonics):
-        angle = road.wave_x[n] * x + road.wave_y[n] * y + road.phase[n]
-        height += road.amplitude[n] * sin(angle)
-        steepness = road.amplitude[n] * cos(angle)
-        slope_x += steepness * road.wave_x[n]
-        slope_y += steepness * road.wave_y[n]
+        plane = add(plane, wave_at(road, n, x, y))
     friction = road.friction
     if road.has_patch:
         edge = road.patch_edge
@@ -42,22 +69,11 @@ def shapes_at(road: Record, x: float, y: float) -> tuple[float, float, float, fl
     for n in range(road.features):
         feature = road.feature[n]
         along, left = ahead_of(feature, x, y), left_of(feature, x, y)
-        inset = feature.half_width - abs(left)
-        if not (0.0 < along < feature.length and inset > -feature.skirt):
-            continue
-        inside = clamp(min(inset, min(along, feature.length - along)) / EDGE_BLEND, 0.0, 1.0)
-        friction *= between(1.0, feature.grip, inside)
-        along -= feature.period * int(along / feature.period)
-        up, up_slope = _ramp(along, feature.rise, feature.rounding)
-        down, down_slope = _ramp(along - feature.rise - feature.top, feature.fall, feature.rounding)
-        share, share_slope = smoothstep(1.0 + inset / feature.skirt)
-        climb = feature.height * (up_slope - down_slope) * share
-        bank = feature.height * (up - down) * share_slope / feature.skirt
-        bank = -bank if left > 0.0 else bank
-        height += feature.height * (up - down) * share
-        slope_x += climb * feature.tangent_x - bank * feature.tangent_y
-        slope_y += climb * feature.tangent_y + bank * feature.tangent_x
-    return height, slope_x, slope_y, friction
+        if lies_on(feature, along, left, 0.0):
+            inset = min(feature.half_width - abs(left), min(along, feature.length - along))
+            friction *= between(1.0, feature.grip, clamp(inset / EDGE_BLEND, 0.0, 1.0))
+            plane = add(plane, hump_at(feature, along, left))
+    return plane[0], plane[1], plane[2], friction
 
 
 @leaf

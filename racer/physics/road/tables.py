@@ -18,6 +18,7 @@ MOST_FEATURES = 32
 SECTORS = 3
 KERB_WIDTH = 1.0  # m, outside the road's edge
 KERB_HEIGHT = 0.025  # m, at its middle
+RIB_PITCH = 0.5  # m along a kerb, near enough: two for each node
 EDGE_BLEND = 0.2  # m; about a tire's width, over which one surface becomes the next
 
 # A row of equal humps [m], each a rise, a level top and a fall. It starts at (x, y).
@@ -39,8 +40,8 @@ ROAD = record(
     numbers("sector_end", shape=(SECTORS,)),  # m past the start line; the last is the length
     numbers("grid_x", "grid_y", "cell_size"),  # the centre of cells[0, 0]; cells are [y, x]
     numbers("sections_per_node"),
-    # In `grid`, or 0 for none: heights averaged over a contact patch, and grip.
-    integers("tread_layer", "grip_layer"),
+    numbers("rib_height", "tallest_step"),  # m; the second is of a measured surface
+    integers("grip_layer"),  # in `grid`, or 0 for none
     integers("skid_pad"),  # a lap's time is then the mean of its first sector and its last
 )
 NODE = record(

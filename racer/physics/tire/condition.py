@@ -13,6 +13,7 @@ from racer.physics.jit.vectors import Vector, add, add_scaled, dot, scale, subtr
 from racer.physics.layout import CAR_PARTS
 from racer.physics.road.shapes import water_at
 from racer.physics.road.tables import ROAD
+from racer.physics.tire.carcass import spring_energy
 
 KELVIN, ATMOSPHERE = 273.15, 101_325.0
 RUBBER_CAPACITY, _CONDUCTIVITY = 1130.0 * 1900.0, 0.21  # J/m³K; W/mK
@@ -170,13 +171,11 @@ def _warm(spec: Record, state: Record, work: Record, wetness: Lanes, h: float) -
     u = _shares(tire, work, excess)
     if h > 0.0:
         slip = work.fx * (work.tread_speed - work.forward_speed) - work.fy * work.side_speed
-        spring = (
-            tire.vertical_stiffness * (1.0 + tread.more_vertical) * maximum(work.deflection, 0.0)
-        )
         rolling = (work.rolling_torque / tire.radius - work.road_drag * work.fz) * abs(
             work.tread_speed
         )
-        rolling = maximum(rolling, 0.0) + maximum((work.fz - spring) * work.deflection_rate, 0.0)
+        damper = minimum(tire.vertical_damping * abs(work.deflection_rate), work.fz)
+        rolling = maximum(rolling, 0.0) + damper * abs(work.deflection_rate)
         speed = minimum(abs(work.tread_speed), _FASTEST)
         slip, rolling = clamp(slip, 0.0, _MOST_POWER), minimum(rolling, _MOST_POWER)
         flow_heat(tire, rubber, c, u, speed, work.fz, slip, rolling, wetness, h)
@@ -193,10 +192,10 @@ def _warm(spec: Record, state: Record, work: Record, wetness: Lanes, h: float) -
     softer = maximum(1.0 + 0.004 * (dot(u, c.bulk) - rubber.best), 0.6)
     tread.more_stiffness = (1.0 - 0.4 * generic) / softer - 1.0
     tread.more_rolling = _power(1.0 + excess, -0.4) / maximum(0.7 + 0.006 * c.carcass, 0.3) - 1.0
-    deflection, more = maximum(work.deflection, 0.0), 0.8 * excess
+    more = 0.8 * excess
     # The gas does work on the tire's spring as it changes its rate.
-    stored = 0.5 * tire.vertical_stiffness * (more - tread.more_vertical) * deflection * deflection
-    state.ledger.dampers -= stored
+    added = tire.vertical_stiffness * (more - tread.more_vertical)
+    state.ledger.dampers -= spring_energy(tire, added, work.deflection)
     tread.more_vertical = more
 
 
@@ -207,6 +206,11 @@ def contact_share(speed: Lanes, pressure: Lanes, groove: Lanes, depth: Lanes) ->
     lift = speed * speed / planing_squared
     fourth = lift * lift * (1.0 / 0.85**4)
     return 0.05 + 0.95 / (1.0 + lift + fourth * fourth)
+
+
+@leaf
+def wetness_of(rubber: Record, depth: Lanes) -> Lanes:
+    return clamp(depth * 1e4, rubber.wetness, 1.0)
 
 
 @leaf
@@ -228,7 +232,7 @@ def condition_tires(spec: Record, state: Record, work: Record, road: Record, h: 
     if rubber.puddles:
         depth += _puddles(road, work)
     work.water_depth = depth
-    wetness = clamp(depth * 1e4, rubber.wetness, 1.0)
+    wetness = wetness_of(rubber, depth)
     pressure, groove = rubber.usual_pressure, rubber.tread
     if rubber.heats:
         _warm(spec, state, work, wetness, h)

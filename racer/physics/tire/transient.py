@@ -11,6 +11,7 @@ from racer.physics.jit.maths import clamp, hypot
 from racer.physics.jit.signatures import ArrayOf
 from racer.physics.jit.units import unit
 from racer.physics.layout import PATCH, RING, TIRE, TREAD, WORK
+from racer.physics.tire.carcass import PARKING_SPEED, softening, twist_tread
 from racer.physics.tire.ellipse import shrink
 from racer.physics.tire.steady import prepare_tires, roll_treads, steady_forces
 
@@ -124,3 +125,9 @@ def tire_forces(
             _blend(tire, work, patch, 1.0 - 2.0 * backward)
         if tire.varies:
             _stiffen(patch, 1.0 + patch.stiffening)
+    if any_lane(abs(work.forward_speed) < PARKING_SPEED) and not tire.bristles[0]:
+        twist_tread(tire, tread, work, patch, h)  # bristles twist by themselves
+    else:
+        tread.parking_torque = 0.0
+    if tire.flexes:
+        tread.softening = softening(tire, work.fx, work.fy)

@@ -6,11 +6,12 @@ other may use only a little more of its load, so that split grip does not turn t
 """
 
 from racer.physics.jit.kernels import Record, leaf, stage
-from racer.physics.jit.lanes import Lanes, any_lane, lanes, maximum, minimum, where
-from racer.physics.jit.maths import between, clamp, exp, log, sign
+from racer.physics.jit.lanes import Lanes, lanes, maximum, minimum, where
+from racer.physics.jit.maths import clamp, sign
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import total
 from racer.physics.layout import CAR_PARTS
+from racer.physics.tire.carcass import rolling_resistance
 
 _LEAST_SPEED = 1.5  # m/s; below it the wheels may lock, to hold the car
 _RESPONSE = 0.01  # s
@@ -75,12 +76,8 @@ def apply_brakes(spec: Record, state: Record, work: Record) -> None:
     if work.brake > 0.0 or work.stability_moment != 0.0:
         brake = _modulate(spec, state, work, brake)
     brake += work.handbrake * spec.handbrake_torque
-    rolling = tire.rolling + tire.rolling_fx * travel * work.fx + work.road_drag
-    rolling += speed * (tire.rolling_speed + tire.rolling_speed4 * speed * speed * speed)
-    if any_lane(tire.rolling_power != 0.0):
-        by_load = exp(tire.rolling_power * log(clamp(work.fz / tire.nominal_load, 0.05, 20.0)))
-        rolling = between(work.road_drag, rolling, by_load)
+    rolling = rolling_resistance(tire, work.fz, speed, travel * work.fx, work.sin_camber)
     if tire.varies:
-        rolling += (rolling - work.road_drag) * state.tread.more_rolling
-    work.rolling_torque = maximum(0.0, rolling) * tire.radius * work.fz
+        rolling *= 1.0 + state.tread.more_rolling
+    work.rolling_torque = maximum(0.0, rolling + work.road_drag) * tire.radius * work.fz
     work.holding_torque = brake + work.brake_torque + work.rolling_torque

@@ -3,8 +3,7 @@
 import math
 
 from racer.physics.jit.kernels import Record, leaf
-from racer.physics.jit.lanes import Lanes, lanes, maximum, minimum
-from racer.physics.jit.maths import atan
+from racer.physics.jit.lanes import Lanes, any_lane, lanes, maximum, minimum, where
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import (
     Vector,
@@ -18,7 +17,9 @@ from racer.physics.jit.vectors import (
 )
 from racer.physics.layout import CAR_PARTS
 from racer.physics.road import LEVEL_GROUND, RoadTables, ground_under_tread, tilted
-from racer.physics.road.tables import TABLES
+from racer.physics.road.tables import KERB, TABLES
+from racer.physics.tire.carcass import growth, rolling_radius, spring_force, stiffness_factor
+from racer.physics.vehicle.enveloping import envelop
 
 LEAST_GRIP = 1e-4  # the force laws divide by grip
 
@@ -35,11 +36,15 @@ def find_uneven_road(spec: Record, state: Record, work: Record, tables: RoadTabl
     work.road_slope_y = lanes(a[2], b[2], c[2], d[2])
     work.grip = maximum(lanes(a[3], b[3], c[3], d[3]) * spec.grip, LEAST_GRIP)
     work.road_drag, work.surface = lanes(a[4], b[4], c[4], d[4]), lanes(a[5], b[5], c[5], d[5])
+    road = tables.table[0]
+    if road.measured | road.harmonics | road.features or any_lane(work.surface == KERB):
+        envelop(spec, state, work, tables)
 
 
 @leaf
 def find_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
     road, (x, y, _) = tables.table[0], work.bottom_in_world
+    work.enveloping = work.relief_slope = 0.0
     if road.nodes | road.harmonics | road.has_patch | road.features:
         find_uneven_road(spec, state, work, tables)
     else:  # a plane, which all four wheels can ask at once
@@ -94,10 +99,20 @@ def tire_contact(spec: Record, state: Record, work: Record) -> None:
     yaw_rate = dot(angular_velocity, normal) + spec.steered * work.steer_rate
     work.spin = yaw_rate + state.omega * work.sin_camber
 
-    push = vertical_rate(spec, state) * work.deflection
+    rate = vertical_rate(spec, state)
+    push = spring_force(tire, rate, deflection)
+    if any_lane(work.enveloping > 0.0):
+        # The cams' slope is not the rate at which they rise, and the damper must have that.
+        true_rate = (deflection - state.tread.pressed) * spec.step_rate
+        work.deflection_rate = where(work.enveloping > 0.0, true_rate, work.deflection_rate)
+        work.mean_push = 0.5 * (push + spring_force(tire, rate, state.tread.pressed))
+    state.tread.pressed = deflection
+    if tire.flexes:
+        push = spring_force(tire, rate, deflection + growth(tire, state.omega))
+        push *= stiffness_factor(tire, state.omega, state.tread.softening)
     # The damper can at most double the spring, so the load starts from zero on landing.
-    fz = maximum(0.0, push + minimum(push, tire.vertical_damping * work.deflection_rate))
-    relative = minimum(fz * (1.0 / tire.nominal_load), 5.0)
-    squash = tire.squash_d * atan(tire.squash_b * relative) + tire.squash_f * relative
-    work.fz, work.rolling_radius = fz, tire.radius - tire.squash * squash
+    work.fz = maximum(0.0, push + minimum(push, tire.vertical_damping * work.deflection_rate))
+    work.rolling_radius = rolling_radius(tire, work.fz)
+    if tire.flexes:
+        work.rolling_radius += growth(tire, state.omega)
     work.tread_speed = state.omega * work.rolling_radius

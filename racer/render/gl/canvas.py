@@ -78,7 +78,7 @@ class GlCanvas:
             self._world = World(context, scene.road)
         frame = Frame(viewpoint, self.size[0] / self.size[1])
         self._shared.orphan()
-        self._shared.write(frame.shared_values())
+        self._shared.write(frame.shared_values(scene.wetness))
         self._shared.bind_to_uniform_block(FRAME_BLOCK)
         self._noise.use(NOISE_UNIT)
         self._deep.use()

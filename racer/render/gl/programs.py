@@ -73,11 +73,11 @@ class Frame:
         spare, self._spare_time = self._spare_time, False
         return spare
 
-    def shared_values(self) -> bytes:
+    def shared_values(self, wetness: float) -> bytes:
         """Return the uniform block `Frame` of common.glsl."""
         (x, y, z), (i, j, k) = self.place, map(round, self.place)
         offset = math.fmod(x, _PATTERN_PERIOD), math.fmod(y, _PATTERN_PERIOD)
-        rest = *_SUN_AND_SIGHT, *offset, 0, 0, i, j, k, 0, x - i, y - j, z - k, 0
+        rest = *_SUN_AND_SIGHT, *offset, wetness, 0, i, j, k, 0, x - i, y - j, z - k, 0
         return columns(self._matrix) + struct.pack("16f", *rest)
 
     def distances(self, centres: Numbers, radius: float, slack: float = 0.0) -> Numbers:

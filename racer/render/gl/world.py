@@ -3,6 +3,7 @@
 import moderngl
 import numpy as np
 
+from racer.physics.road.tables import RIB_PITCH
 from racer.physics.vehicle.collision.cones import CONE_COLOURS
 from racer.render import ground
 from racer.render.cones import ConeField
@@ -102,6 +103,7 @@ class World:
         values: dict[str, object] = {
             "lap_length": road.length,
             "kerb_stripes": (road.length or 1) / max(round(road.length / _KERB_STRIPES), 1),
+            "ribs": (RIB_PITCH * (road.spacing or 1), min(20 * road.table["rib_height"][0], 0.3)),
             "rings": rings,
             "shade_area": self._shade and (*self._shade[1], 1 / self._shade[2]),
         }

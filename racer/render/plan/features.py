@@ -13,6 +13,7 @@ from racer.render.plan.palette import CONCRETE, DARK, GROUNDS, PAINT, coated
 from racer.render.plan.sheet import Places, Sheet, mixed
 from racer.roads.road import Road
 
+_WATER = (96, 128, 160)
 _BANDS = 6  # of shade, on a long slope
 _SPECK, _LEVEL_OVER = 0.15, 2.0  # m: the size of a drawn bump, and the length it stands out from
 _LEAST_BUMP, _FULL_BUMP = 0.006, 0.04  # m
@@ -31,7 +32,7 @@ def draw_features(sheet: Sheet, road: Road) -> None:
         seen, period = (sheet.centre - start) / heading, float(laid["period"])
         if abs(seen.imag) > feature.width / 2 + sheet.radius:
             continue
-        low = coated(CONCRETE, feature.friction)
+        low = _WATER if feature.water_depth else coated(CONCRETE, feature.friction)
         sheet.box(low, start, heading, complex(laid["length"], feature.width))
         first = max(math.floor((seen.real - sheet.radius) / period), 0)
         last = min(math.ceil((seen.real + sheet.radius) / period), feature.count)

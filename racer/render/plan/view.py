@@ -13,7 +13,7 @@ from racer.render.plan.effects import draw_arrows, draw_line, draw_marks, draw_s
 from racer.render.plan.ground import Ground
 from racer.render.plan.overhead import PIXELS_A_METRE, seen_from_above
 from racer.render.plan.palette import DARK
-from racer.render.plan.sheet import Sheet
+from racer.render.plan.sheet import Sheet, mixed
 from racer.render.scene import NO_EFFECTS, Effects, Scene, ShownCar, Size
 from racer.render.scenery import Placings
 from racer.render.shapes.props import CONE_BASE, CONE_PAINTS
@@ -21,6 +21,7 @@ from racer.roads.road import Road
 
 _SPAN = 34.0, 60.0  # m from top to bottom at rest, and more at 50 m/s
 _BRAKE_LIGHT = (255, 150, 110)
+_WET = (150, 170, 200)  # multiplies the ground's colours
 _GHOST_ALPHA = 130
 _CONE_ZOOM = 1.6  # at their true size cones would be specks
 
@@ -55,6 +56,8 @@ class PlanView:
         if not self._ground or self._ground.road is not road:
             self._ground = Ground(road)
         self._ground.draw(sheet)
+        if wetness := scene.wetness:
+            surface.fill(mixed((255, 255, 255), _WET, wetness), special_flags=pygame.BLEND_RGB_MULT)
         if scene.line is not None:
             draw_line(sheet, scene.line)
         if effects.slides and effects.skid_marks:

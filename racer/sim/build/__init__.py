@@ -26,6 +26,7 @@ from racer.sim.build.chassis import SIDES, build_chassis, by_wheel, corner_masse
 from racer.sim.build.powertrain import build_powertrain
 from racer.sim.build.rubber import build_rubber, tires_vary
 from racer.sim.build.stability import check_step
+from racer.tires.carcass import lay_cams
 from racer.tires.compiling import plain_errors, rig_units
 from racer.tires.tire import Tire, choose_method
 
@@ -110,6 +111,7 @@ def build(setup: Setup, before: Build | None = None, compile_ahead: bool = True)
     spec["tire"]["spin_mass"] = wheel_inertia / spec["tire"]["radius"] ** 2
     build_aero(spec, car, build_chassis(spec, setup))
     build_powertrain(spec, car)
+    lay_cams(spec["cams"], setup.front_tire, setup.rear_tire)
     build_rubber(spec, setup, tires)
     check_step(spec, car.name)
 

@@ -9,7 +9,9 @@ from racer.common import STANDARD_GRAVITY, Numbers
 from racer.config.car import Axle, Car, Linkage, damper_points
 from racer.config.errors import InputError
 from racer.config.setup import Setup
+from racer.physics.jit.fields import as_attributes
 from racer.physics.layout import LINKAGE_POINTS
+from racer.physics.tire.carcass import deflection_under
 from racer.sim.build.corners import linkage_of, steering_of
 
 SIDES = np.array([1.0, -1.0, 1.0, -1.0])  # +1 on the left
@@ -28,6 +30,12 @@ def corner_masses(car: Car) -> Numbers:
     return car.body.mass * by_wheel(car.body.front_share, 1 - car.body.front_share) / 2
 
 
+def tire_sag(spec: Any, loads: Numbers) -> Numbers:
+    """Return how far [m] below its unloaded radius each hub stands, at rest."""
+    tire = as_attributes(spec["tire"])
+    return deflection_under(tire, loads) - tire.oversize
+
+
 def build_chassis(spec: Any, setup: Setup) -> Numbers:
     """Fill in a SPEC record whose tires and gravity are already there.
 
@@ -36,7 +44,7 @@ def build_chassis(spec: Any, setup: Setup) -> Numbers:
     car, body = setup.car, setup.car.body
     loads = corner_masses(car) * spec["gravity"]
     wheel_mass = by_wheel(car.front.wheel_mass, car.rear.wheel_mass)
-    loaded_radius = spec["tire"]["radius"] - loads / spec["tire"]["vertical_stiffness"]
+    loaded_radius = spec["tire"]["radius"] - tire_sag(spec, loads)
     # From the whole car's centre of mass, and then from the sprung mass's.
     hubs = np.column_stack([
         body.wheelbase * by_wheel(1 - body.front_share, -body.front_share),
@@ -64,6 +72,7 @@ def build_chassis(spec: Any, setup: Setup) -> Numbers:
     steering, (ackermann, trail) = car.steering, steering_of(setup)
     spec["steering_lock"], spec["steering_ratio"] = math.radians(steering.lock_deg), steering.ratio
     spec["caster_trail"], spec["steered"] = trail, by_wheel(1, 0)
+    spec["kingpin_offset"] = steering.kingpin_offset
     spec["ackermann"] = spec["steered"] * ackermann * y / body.wheelbase
     return sprung_centre
 

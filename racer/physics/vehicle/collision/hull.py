@@ -20,7 +20,7 @@ from racer.physics.jit.vectors import (
     to_world,
 )
 from racer.physics.layout import BODY_SPHERES, CAR_PARTS
-from racer.physics.road import RoadTables, ground_at
+from racer.physics.road import Ground, RoadTables, ground_at
 from racer.physics.road.tables import TABLES
 from racer.physics.vehicle.collision.impact import contact_push
 
@@ -51,6 +51,16 @@ def _friction(
     return scale(force, keep), scale(held, keep)
 
 
+@leaf
+def _is_short(
+    tables: RoadTables, k: int, ground: Ground, normal: Vector, spec: Record, x: float, y: float
+) -> bool:
+    """Say whether a slope ends before the sphere would touch it, as a cobble's edge does."""
+    dx, dy = -spec.sphere_radius * normal[0], -spec.sphere_radius * normal[1]
+    rise = dx * ground[1] + dy * ground[2]
+    return rise > 0.005 and ground_at(tables, k, x + dx, y + dy)[0][0] < ground[0] + 0.5 * rise
+
+
 @unit(*CAR_PARTS, TABLES)
 def press_hull(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
     """Add each sphere's push, δ^1.5 (k + d δ̇), and its friction to the body's loads."""
@@ -59,10 +69,12 @@ def press_hull(spec: Record, state: Record, work: Record, tables: RoadTables) ->
     for k in range(BODY_SPHERES):
         centre = spec.spheres[k]
         x, y, z = add(state.position, to_world(axes, centre))
-        ground, _ = ground_at(tables, 0, state.node[0], x, y)
+        ground, _ = ground_at(tables, state.node[0], x, y)
         normal = -ground[1], -ground[2], 1.0
         normal = scale(normal, 1.0 / length(normal))
         depth = spec.sphere_radius - (z - ground[0]) * normal[2]
+        if depth > 0.0 and _is_short(tables, state.node[0], ground, normal, spec, x, y):
+            normal, depth = (0.0, 0.0, 1.0), spec.sphere_radius - (z - ground[0])
         if depth <= 0.0:
             state.sphere_hold[k] = (0.0, 0.0, 0.0)
             continue
