@@ -20,6 +20,7 @@ _HOMES = {
     "fit": "racer.lab.measured.fit",
     "run": "racer.lab.runs",
     "slip_method": "racer.formats.user_code",
+    "start_race": "racer.driver.race",
     "sweep": "racer.lab.sweeps.sweeper",
     "table_layout": "racer.formats.table",
     "tire_model": "racer.formats.user_code",

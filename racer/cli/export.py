@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="FILE", type=Path, required=True, help=".csv, .parquet or .mf4"
     )
+    parser.add_argument("--number", metavar="N", type=int, help="of a car in a race; yours is 1")
     add_force_option(parser)
     add_table_options(parser, with_logs=True)
     add_json_option(parser)
@@ -25,7 +26,12 @@ def execute(arguments: argparse.Namespace) -> int:
     check_output(arguments.out, arguments.file, endings=EXPORTS)
     if not arguments.force:
         refuse_input_table(arguments.out)
-    log = Log.load(arguments.file)
+    if arguments.number is None:
+        log = Log.load(arguments.file)
+    else:
+        from racer.recording.reader import Recording  # which needs the kernels
+
+        log = Recording(arguments.file).log_of(arguments.number)
     export(arguments.out, log.rows, log.channels)
     if arguments.json:
         print_json({"out": str(arguments.out), "rows": len(log.rows), "channels": len(log)})

@@ -2,7 +2,9 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from string import ascii_uppercase
 
 from racer.cli.options import (
     add_force_option,
@@ -20,6 +22,7 @@ from racer.lab.plots.figures import check_figure_path
 from racer.lab.runs import find_maneuver, perform, take_options, usual_settings, with_options
 from racer.physics.channels import WHEELS
 from racer.physics.tire.condition import KELVIN
+from racer.sim.results import SETUP_KEYS, Result
 from racer.sim.simulation import Simulation
 from racer.sim.stopping import Interrupted, NotFiniteError
 from racer.telemetry.log import LOG_SUFFIXES
@@ -50,6 +53,31 @@ def _print_laps(laps: list[dict[str, float]]) -> None:
     )
     headings = "Lap", "Time [s]", "Tread [°C]", "Pressure [kPa]", "Wear [%]"
     print_table("By lap, for the wheels fl, fr, rl and rr", headings, rows, range(5))
+
+
+def _print_results(results: Sequence[Result]) -> None:
+    def seconds(value: float | None, sign: str = "") -> str | None:
+        return None if value is None else f"{value:{sign}.3f}"
+
+    setups = [*dict.fromkeys(tuple(row[key] for key in SETUP_KEYS) for row in results)]
+    rows = (
+        (
+            row["position"],
+            f"{row['number']} {row['name']}",
+            ascii_uppercase[setups.index(tuple(row[key] for key in SETUP_KEYS))],
+            f"{row['skill']:.3f}",
+            row["grid"],
+            seconds(row["time"]) or row["status"],
+            seconds(row["gap"] or None, "+"),
+            seconds(row["best_lap"]),
+            seconds(row["penalty"] or None),
+        )
+        for row in results
+    )
+    headings = "", "Driver", "Setup", "Skill", "Grid", "Time [s]", "Gap", "Best", "Penalty"
+    print_table("Results", headings, rows, [0, *range(3, 9)])
+    named = ((letter, *setup) for letter, setup in zip(ascii_uppercase, setups, strict=False))
+    print_table("Setups", ("", "Car", "Tire", "Model", "Method"), named)
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -84,7 +112,8 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.json:
         judged = {"metrics": result.metrics, "invalid": result.invalid, "notes": result.notes}
         laps = {"laps": result.laps} if maneuver.by_lap else {}
-        print_json({"what": maneuver.name, "setup": result.setup, **judged, **laps})
+        race = {"results": result.results} if result.results else {}
+        print_json({"what": maneuver.name, "setup": result.setup, **judged, **laps, **race})
     else:
         print_table("Setup", ("", ""), result.setup.items())
         rows = (
@@ -94,6 +123,8 @@ def execute(arguments: argparse.Namespace) -> int:
         print_table(maneuver.name, ("", "", "", ""), rows, numbers=[1])
         if maneuver.by_lap:
             _print_laps(result.laps)
+        if result.results:
+            _print_results(result.results)
         for remark in result.remarks:
             print(plain(remark))
     return int(result.failed)

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 from racer.common import STANDARD_GRAVITY
 from racer.config.errors import InputError, hint, nearest, quoted
-from racer.config.schema import Section, about
+from racer.config.schema import Section, about, about_list
+from racer.physics.race.tables import MOST_CARS, MOST_LAPS
 from racer.physics.registry import METHOD_SLOTS, METHODS, MODEL_SLOTS, MODELS_BY_NAME
 from racer.physics.tire.interface import SlipMethod, TireModel
 
@@ -47,10 +48,32 @@ def _refuse_code(choice: object) -> None:
         )
 
 
+class Opponent(Section, frozen=True):
+    """What an opponent has of its own. Whatever is left out is as yours."""
+
+    name: Annotated[str, about("In the standings; empty gives its colour")] = ""
+    car: Annotated[str, about("A bundled name, or a path from this file")] = ""
+    tire: Annotated[str, about("Likewise; another car has its own tires")] = ""
+    tire_model: Annotated[str, about("A tire model")] = ""
+    method: Annotated[int | str, about("A combined-slip method")] = ""
+    skill: Annotated[float, about("As race.skill, with no spread", 0.5, 1)] | None = None
+
+
 class Race(Section, frozen=True):
     car: Annotated[str, about("A bundled name, or a path from this file")] = "roadster"
     track: Annotated[str, about("A bundled name, or a path from this file")] = "club"
     tire: Annotated[str, about("A tire for all four wheels; empty leaves the car's own")] = ""
+    opponents: Annotated[int, about("Other cars, which make it a race", 0, MOST_CARS - 1)] = 0
+    laps: Annotated[int, about("Of a race", 1, MOST_LAPS)] = 3
+    grid: Annotated[int, about("Your place at the start; 0 is last", 0, MOST_CARS)] = 0
+    skill: Annotated[float, about("The best opponent's share of its practised speeds", 0.5, 1)] = (
+        0.97
+    )
+    spread: Annotated[float, about("By which the worst opponent's skill is less", 0, 0.3)] = 0.06
+    seed: Annotated[int, about("Of the opponents' order and reactions", 0, 2**32)] = 0
+    rivals: Annotated[
+        tuple[Opponent, ...], about_list("The opponents are these, in turn", 0, MOST_CARS - 1)
+    ] = ()
 
 
 class Physics(Section, frozen=True):

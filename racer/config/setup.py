@@ -29,6 +29,15 @@ class Setup:
         """Say whether two setups differ only in names, files and what is shown."""
         return self._substance() == other._substance()
 
+    def shares_a_world_with(self, other: "Setup") -> bool:
+        """Say whether two cars could race: in one place and weather, with tires ageing alike."""
+
+        def world(setup: Setup) -> tuple[object, ...]:
+            rules = replace(setup.settings.physics, tire_model=AUTO, friction_circle_method=AUTO)
+            return setup.track, setup.settings.environment, rules
+
+        return world(self) == world(other)
+
     def _substance(self) -> tuple[object, ...]:
         def bare(part: Any, **more: Any) -> Any:
             return replace(part, name="", description="", parameters={}, **more)

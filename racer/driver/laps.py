@@ -23,9 +23,10 @@ CONE_MARGIN = 0.16  # m beside the body
 _SLOWEST = 1.0  # m/s, on average
 
 
-def _practised(
+def practised(
     sim: Simulation, aim: Aim, line: paths.Path | None = None, like: Build | None = None
 ) -> tuple[Plan, Start]:
+    """Return the plan that practice gives, and a start for a flying lap. They are then kept."""
     if not sim.road.length:
         name = sim.setup.track.name
         raise InputError(f"the computer driver needs a circuit, and {name} is not one")
@@ -52,7 +53,7 @@ def _practised(
 
 def lap_plan(sim: Simulation) -> Plan:
     """Return a plan with something in reserve. It takes seconds, and is then kept."""
-    return _practised(sim, IN_RESERVE)[0]
+    return practised(sim, IN_RESERVE)[0]
 
 
 def flying_lap(sim: Simulation, line: paths.Path | None = None, like: Build | None = None) -> Log:
@@ -61,7 +62,7 @@ def flying_lap(sim: Simulation, line: paths.Path | None = None, like: Build | No
     `line` starts at the start line, and takes the place of the driver's own. `like` is a setup so
     close to this one that its envelope will do.
     """
-    plan, start = _practised(sim, FLAT_OUT, line, like)
+    plan, start = practised(sim, FLAT_OUT, line, like)
     put_down(sim, plan.path, start)
 
     def done(log: Log) -> bool:

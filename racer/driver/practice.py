@@ -17,6 +17,7 @@ from racer.driver.optimum.course import Ground, ground_under
 from racer.driver.optimum.lap import PointCar
 from racer.driver.review import CHANNELS, RATE, Lap, Review, review
 from racer.driver.speed_profile import SpeedProfile
+from racer.physics.channels import WHEELS
 from racer.roads.road import Road
 from racer.sim.controls import Plan
 from racer.sim.simulation import Simulation
@@ -29,11 +30,13 @@ class Aim(NamedTuple):
     laps: int
     first: float  # shares of the envelope
     most: float
+    keen: bool = False  # flat out on the straights, to make the most of a tow
 
 
 FLAT_OUT = Aim(30, 0.9, 1.2)  # for one lap, from a known start
 IN_RESERVE = Aim(10, 0.84, 0.86)  # for any number, from wherever the car is handed over
 IN_A_STINT = Aim(15, 0.88, 0.95)  # for lap after lap, as its tires change
+RACING = Aim(12, 0.86, 0.93, True)  # with enough in hand to leave its line
 
 _EAGER_LAPS, _CALMING, _LEAST_SHARE = 10, 0.95, 0.2
 _CAREFUL_LAPS = 30  # more, until one is clean
@@ -64,7 +67,7 @@ def _gently(path: paths.Path, place: int) -> Start:
     return np.array([place, speed, speed * curvature, 0, 0])
 
 
-def _nodes_beside(road: Road, points: Any) -> Any:
+def nodes_beside(road: Road, points: Any) -> Any:
     """Return the road's node for each point of a line that goes once along it."""
     centre, count = road.nodes["x"] + 1j * road.nodes["y"], len(road.nodes)
     first, last = road.node_at(0), road.node_at(0) + count
@@ -84,7 +87,7 @@ class Practice:
         self._line["learnt"] = 0
         self._points = line["x"] + 1j * line["y"]
         self._ways = line["tangent_x"] + 1j * line["tangent_y"]
-        ground = ground_under(sim.road, self._points, _nodes_beside(sim.road, self._points))
+        ground = ground_under(sim.road, self._points, nodes_beside(sim.road, self._points))
         ground = Ground(*(np.pad(part, (0, len(line) - len(part)), "edge") for part in ground))
         self._hill = car.gravity * (ground.climb + ground.drag)
         self._profile = SpeedProfile(car, line["curvature"], ground, self._spacing, self._closed)
@@ -118,7 +121,7 @@ class Practice:
 
     def plan(self, grip: float = 1.0) -> Plan:
         """Return what has been learnt, for tires with this share of the grip that they had."""
-        squares = self._profile.squares(grip * self._share)
+        squares = self._profile.squares(grip * self._share, self._aim.keen)
         gaining = np.diff(squares, append=squares[0] * self._closed) / (2 * self._spacing)
         effort = blurred(_ROTATING * gaining, _ROUNDING[1] / self._spacing, self._closed)
         self._line["effort"] = effort + self._hill
@@ -193,3 +196,11 @@ def line_through(points: Any, closed: bool) -> paths.Path:
     line = paths.through(points.real, points.imag, closed)
     line["curvature"] = blurred(line["curvature"], _ROUNDING[0] / paths.spacing_of(line), closed)
     return line
+
+
+def felt_grip(log: Log) -> float:
+    """Return the weaker axle's `grip_left`, in which its tires count by their load."""
+    grip, load = (
+        np.array([log[f"{n}_{w}"] for w in WHEELS]).reshape(2, -1) for n in ("grip_left", "fz")
+    )
+    return float(((grip * (load + 1)).sum(axis=1) / (load + 1).sum(axis=1)).min())

@@ -9,6 +9,7 @@ from racer.driver.optimum.lap import LEAST_LOAD, PointCar
 _LEVELS = 24  # speeds at which each place's accelerations are tabulated
 _SLOWEST = 1.5  # m/s
 _LEAST_PULL = 0.05  # m/s², so that a profile always gets under way and always stops
+_KEENNESS = 3.0  # m²/s² more in each m
 
 
 class SpeedProfile:
@@ -38,8 +39,8 @@ class SpeedProfile:
         self._slowing = (2 * spacing * np.maximum(hill - least, _LEAST_PULL)).T.tolist()
         self._gaining = (2 * spacing * np.maximum(most - hill, _LEAST_PULL)).T.tolist()
 
-    def squares(self, share: Numbers) -> Numbers:
-        """Return the speeds squared [m²/s²]."""
+    def squares(self, share: Numbers, keen: bool = False) -> Numbers:
+        """Return the speeds squared [m²/s²]. A `keen` one outruns the car on every straight."""
         shares, limits = share.tolist(), (share * self._most).tolist()
         found, count = np.minimum(limits, self._top).tolist(), len(limits)
         if not self._closed:
@@ -47,7 +48,7 @@ class SpeedProfile:
         slowest = int(np.argmin(found))
         backward = [(slowest - k) % count for k in range(count)]
         forward = backward[:1] + backward[:0:-1] if self._closed else backward[::-1]
-        for places, table in ((backward, self._slowing), (forward, self._gaining)):
+        for places, table, more in ((backward, self._slowing, 0), (forward, self._gaining, keen)):
             square = found[places[0]]
             for n in places:
                 if square > found[n]:
@@ -56,4 +57,6 @@ class SpeedProfile:
                 level = (1 - square / limits[n]) ** 0.5 * (_LEVELS - 1.001)
                 row, below = table[n], int(level)
                 square += shares[n] * (row[below] + (level - below) * (row[below + 1] - row[below]))
+                if more:
+                    square += _KEENNESS * self._spacing * (level / _LEVELS) ** 4
         return np.array(found)

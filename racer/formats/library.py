@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from racer.config.document import Document
 from racer.config.errors import DEEPEST_NESTING, InputError, hint, quoted, warn
@@ -63,6 +64,13 @@ def anchored(reference: str, folder: Path) -> str:
         return reference
     path = Path(reference)
     return str((path.expanduser() if reference.startswith("~/") else folder / path).absolute())
+
+
+def _anchored_rival(rival: Any, folder: Path) -> Any:
+    if not isinstance(rival, Mapping):
+        return rival  # which the schema will refuse
+    named = (key for key in ("car", "tire") if isinstance(rival.get(key), str))
+    return {**rival, **{key: anchored(rival[key], folder) for key in named}}
 
 
 def is_read_from(reference: str, named: str) -> bool:
@@ -146,6 +154,9 @@ def load(
     bases = {key: values.pop(key) for key in base_keys if key in values}
     named = values if kind is SETTINGS else {"name": path.stem} | values
     document = Document(named, str(path))
+    if kind is SETTINGS and isinstance(rivals := document.get("race", "rivals"), list):
+        rivals = [_anchored_rival(rival, path.parent) for rival in rivals]
+        document = document.with_value(("race", "rivals"), rivals, str(path))
     for place in kind.references:
         if isinstance(target := document.get(*place), str):
             document = document.with_value(place, anchored(target, path.parent), str(path))

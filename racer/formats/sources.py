@@ -145,7 +145,10 @@ class Sources:
         for place in TRACK.references:
             named.append(part("track").get(*place) or "")
             expected.append(as_recorded(str(named[-1])))
-        if named != expected or not all(_is_own_value(name, described.source) for name in changes):
+        named.append(sources.settings.get("race", "rivals"))
+        if named != [*expected, None] or not all(
+            _is_own_value(name, described.source) for name in changes
+        ):
             raise InputError(f"{described.source}: a recording may name no other file")
         return sources.changed(changes, described.source, runs_code=False)
 

@@ -37,7 +37,7 @@ def _off_the_road(log: Log, build: Build) -> Rows:
 
 
 def _floor_force(log: Log) -> NDArray[np.float64]:
-    return log["impact_force"] - log["barrier_force"]
+    return log["impact_force"] - log["barrier_force"] - np.nan_to_num(log["car_force"])
 
 
 ROLLOVER = Mishap(

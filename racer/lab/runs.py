@@ -1,7 +1,7 @@
 """Running a maneuver or a table of controls, for its metrics, its log and its plots."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from racer.config.errors import InputError, hint, number, quoted
 from racer.config.schema import all_keys, type_of
 from racer.config.settings import Settings
 from racer.formats.controls import read_controls
+from racer.formats.library import SETTINGS
 from racer.formats.sources import CODE_KEYS, Sources, plain_value
 from racer.lab.controls_table import ControlsTable
 from racer.lab.limits import ANALYSES
@@ -27,6 +28,7 @@ from racer.lab.validity import Judgement, judge
 from racer.physics.channels import WHEELS
 from racer.sim.build import Build
 from racer.sim.controller import Assisted, Controller
+from racer.sim.results import Result
 from racer.sim.simulation import Simulation
 from racer.sim.stopping import LONGEST_RUN
 from racer.telemetry.log import Log
@@ -41,6 +43,7 @@ class Run(Judgement):
     build: Build
     log: Log
     changes: Mapping[str, Any]  # by dotted key: what is not as the files and defaults have it
+    results: Sequence[Result] = ()  # of a race: a row for each car, from the winner on
 
     @property
     def setup(self) -> dict[str, str]:
@@ -59,8 +62,9 @@ class Run(Judgement):
 def changed_values(sources: Sources) -> dict[str, Any]:
     """Return what a report must state, beyond the names of its car, tire, track and method."""
     values = {dotted(key): value for key, (value, _) in sources.changes.items()}
+    named = *CODE_KEYS, *SETTINGS.references
     for key, field in all_keys(type_of(Settings)):
-        if key[0] in ("environment", "aids") or (key[0] == "physics" and key not in CODE_KEYS):
+        if key[0] in ("environment", "aids", "physics", "race") and key not in named:
             value = sources.settings.get(*map(str, key))
             if value is not None and value != plain_value(field.default):
                 values[dotted(key)] = value
@@ -151,7 +155,7 @@ def with_options(maneuver: Maneuver, given: Mapping[str, Any]) -> Maneuver:
     for name, value in given.items():
         if value is not None and name not in options:
             raise InputError(f"{maneuver.name} takes no {name}")
-        _, least, most, words = OPTIONS[name]
+        _, least, most, words, whole = OPTIONS[name]
         if value is not None and words:
             if not isinstance(value, str) or value not in words:
                 raise InputError(f"{name} cannot be {quoted(value)}. {hint(str(value), words)}")
@@ -160,6 +164,9 @@ def with_options(maneuver: Maneuver, given: Mapping[str, Any]) -> Maneuver:
             options[name] = number(
                 name, value, 0 if maneuver.summary and name == "speed" else least, most
             )
+            if whole and options[name] % 1:
+                raise InputError(f"{name} must be a whole number, not {value}")
+            options[name] = int(options[name]) if whole else options[name]
     if (duration := options.get("duration") or 0) > LONGEST_RUN:
         raise InputError(f"a run may last at most 24 hours, not {duration:g} s")
     return maneuver.remade(**options) if maneuver.remade else replace(maneuver, options=options)
@@ -188,7 +195,14 @@ def perform(maneuver: Maneuver, sim: Simulation, controller: Any = None) -> Run:
         changes["controller"] = sim.controller
     attempt = maneuver.drive(sim, **maneuver.options)
     judgement = vars(judge(maneuver, attempt, sim.build))
-    return Run(**judgement, maneuver=maneuver, build=sim.build, log=attempt.log, changes=changes)
+    return Run(
+        **judgement,
+        maneuver=maneuver,
+        build=sim.build,
+        log=attempt.log,
+        changes=changes,
+        results=attempt.results,
+    )
 
 
 def run(

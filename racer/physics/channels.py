@@ -70,8 +70,17 @@ CAR_CHANNELS = (
     Channel("sector_2_time", "s", "The latest time for sector 2; 0 before there is one"),
     Channel("sector_3_time", "s", "The latest time for sector 3; 0 before there is one"),
     Channel("cones_hit", "1", "Cones that the body has touched since the reset"),
-    Channel("impact_force", "N", "Sum of the pushes of ground and barriers on the body"),
+    Channel("impact_force", "N", "Sum of the pushes of ground, barriers and cars on the body"),
     Channel("barrier_force", "N", "The part of impact_force that comes from barriers"),
+    Channel("car_force", "N", "The part of impact_force that comes from other cars"),
+    Channel("race_position", "1", "From 1, for the leader; 0 outside a race"),
+    Channel("race_status", "1", "0 running, 1 finished, 2 retired"),
+    Channel("race_laps", "1", "Laps covered; negative on the grid"),
+    Channel("race_time", "s", "Since the lights went out; it stops at the finish, with penalty"),
+    Channel("race_gap", "s", "Behind the first car at the last timing loop, or behind the winner"),
+    Channel("race_best_lap", "s", "Best valid lap up to the finish; 0 before there is one"),
+    Channel("race_penalty", "s", "Twice the time that was gained off the track"),
+    Channel("slipstream", "1", "Share of the airspeed that another car's wake takes away"),
     Channel("path_offset", "m", "The computer driver's distance from its path, positive left"),
     Channel("wetness", "1", "Of the road, but for puddles: 0 dry, 1 wet"),
     Channel("drag", "N", "Size of the air's drag, with that of the wings"),
@@ -94,7 +103,7 @@ CAR_CHANNELS = (
     Channel("lost_differentials", "J", "Lost in the differentials' locks"),
     Channel("lost_engine_friction", "J", "Lost in the friction of the engine and the gears"),
     Channel("lost_drag", "J", "Lost to the air"),
-    Channel("lost_impacts", "J", "Lost where the body meets the ground or a barrier"),
+    Channel("lost_impacts", "J", "Lost where the body meets the ground, a barrier or a car"),
 )
 
 WHEEL_CHANNELS = (

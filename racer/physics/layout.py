@@ -234,7 +234,8 @@ WORK = aligned_record(
     ),
     wheels("mid_rate"),
     numbers("engine_speed_before", "wind_power", "hull_energy", "impact", "barrier_push"),
-    numbers("stability_moment", "stability_cut"),
+    numbers("stability_moment", "stability_cut", "car_push"),
+    vectors("wake"),  # the wind of another car, in the world
     wheels("bottom_x", "bottom_y", "x_slope", "y_slope", "sin_lean"),
     wheels("motion_ratio", "spring_force"),
     wheel_vectors("bottom_in_world"),

@@ -10,6 +10,11 @@ from racer.physics.driver.path_following import decide
 from racer.physics.jit.digests import names_in
 from racer.physics.jit.units import Compilable, Unit
 from racer.physics.outputs.channels import read_tires, take_readings
+from racer.physics.race.racing_driver import drive_race
+from racer.physics.race.slipstream import find_wakes
+from racer.physics.race.standings import keep_standings
+from racer.physics.race.step import advance_race
+from racer.physics.race.traffic import look_round
 from racer.physics.road.measured import measured_at
 from racer.physics.road.shapes import shapes_at
 from racer.physics.timing.laps import time_lap
@@ -17,6 +22,7 @@ from racer.physics.tire.condition import condition_tires
 from racer.physics.tire.rig import measure_tire
 from racer.physics.vehicle.aids.stability_control import control_stability
 from racer.physics.vehicle.collision.barriers import press_barrier
+from racer.physics.vehicle.collision.cars import collide
 from racer.physics.vehicle.collision.cones import knock_cones
 from racer.physics.vehicle.collision.hull import press_hull
 from racer.physics.vehicle.contact import find_uneven_road
@@ -35,6 +41,10 @@ ON_A_CIRCUIT: list[Any] = [road.on_circuit, time_lap, find_uneven_road, envelop]
 IN_RESERVE: list[Any] = [
     *ON_A_CIRCUIT, press_hull, press_barrier, knock_cones, control_stability, shapes_at,
     measured_at, measure_tire, condition_tires,
+]  # fmt: skip
+IN_A_RACE: list[Any] = [
+    advance_race, collide, drive_race, look_round, keep_standings, find_wakes, press_hull,
+    press_barrier, knock_cones,
 ]  # fmt: skip
 
 

@@ -87,7 +87,27 @@ def _condition(car: Record, shadows: Array, tables: RoadTables, ageing: float) -
 
 
 @leaf
-def _has_failed(state: Record) -> bool:
+def step_car(
+    car: Record,
+    rings: Array,
+    tables: RoadTables,
+    shadows: Array,
+    shadow_rings: Array,
+    ageing: float,
+) -> None:
+    """Take one step, with any shadow's tires. `ageing` is 0 where tires must stay as they are."""
+    forces(car, rings, tables)
+    if len(shadows):
+        on = opened(shadows[0])
+        lend_motion(car.work, on.work)
+        tire_forces(on.spec.tire, on.state.tread, shadow_rings, on.work, on.patch, car.spec.step)
+    _integrate(car, tables)
+    if (car.spec.tire.varies or len(shadows)) and car.state.tick % car.spec.decision_steps == 0:
+        _condition(car, shadows, tables, ageing)
+
+
+@leaf
+def has_failed(state: Record) -> bool:
     """Say whether any speed has run away. Whatever else does so reaches one in the next step."""
     size = total(abs(state.omega) + abs(state.travel_rate) + abs(state.attitude))
     return not size + abs(state.engine_speed) + state.distance < _RUNAWAY
@@ -133,7 +153,7 @@ def advance(
         next_ring += len(rings)
         cones = all_cones[n * cone_count : (n + 1) * cone_count]
         control_row, last_control, written = n * control_count, (n + 1) * control_count - 1, 0
-        work.failed = _has_failed(state)
+        work.failed = has_failed(state)
         for done in range(steps + 1):
             if done < FETCHED_PARTS and n + 1 < len(cars):
                 fetch_ahead(cars[n + 1], done)
@@ -145,23 +165,14 @@ def advance(
                     decide(spec, state, work, opened(pilots[0]), path)
                 take_controls(state, work, pilots[0])
             if done and not work.failed:
-                forces(car, rings, tables)
-                if len(shadows):
-                    on = opened(shadows[0])
-                    lend_motion(work, on.work)
-                    tire_forces(
-                        on.spec.tire, on.state.tread, shadow_rings, on.work, on.patch, spec.step
-                    )
-                _integrate(car, tables)
-                if (spec.tire.varies or len(shadows)) and state.tick % spec.decision_steps == 0:
-                    _condition(car, shadows, tables, 0.0 if len(holds) else 1.0)
+                step_car(car, rings, tables, shadows, shadow_rings, 0.0 if len(holds) else 1.0)
                 if len(holds):
                     if holds[0].trim.mode:
                         work_treadmill(spec, state, work, car.patch, opened(holds[0]))
                     hold_body(spec, state, opened(holds[0]))
                 elif cone_count:
                     knock_cones(spec, state, cones)
-                work.failed = _has_failed(state)
+                work.failed = has_failed(state)
             while written < len(marks) and marks[written] == done:
                 take_readings(spec, state, work, car.patch, opened(rows[n * len(marks) + written]))
                 if len(shadow_rows):

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,8 @@ import numpy as np
 
 from racer.config.errors import InputError
 from racer.formats.sources import Reference, Sources
+from racer.physics.channels import CHANNEL_NAMES
+from racer.recording import opponents
 from racer.recording.journal import Change, JournalEntry
 from racer.recording.replay import Playback
 from racer.recording.schema import Header, Note, Unpacker
@@ -17,6 +20,7 @@ from racer.recording.validation import check_channels
 from racer.roads.road import Road
 from racer.sim.build import Build
 from racer.sim.car_data import Steps
+from racer.sim.field import Grid
 from racer.sim.simulation import Simulation
 from racer.sim.stopping import LONGEST_RUN
 from racer.telemetry.container import read_container
@@ -47,6 +51,7 @@ class Recording:
                 entry for note in notes for entry in unpacker.entries(note)
             ]
             self.checkpoints = [Checkpoint(note.step, note.state_hash) for note in notes]
+            self._opponents = [part for note in notes for part in note.opponents]
             self._check_order()
             check_channels(self.log)
         except InputError:
@@ -76,8 +81,34 @@ class Recording:
 
     def build_at(self, t: float) -> Build:
         """Return the setup that was running at a time [s] of the recording."""
-        earlier = [change for change in self.changes if change.step <= max(t, 0) * self.step_rate]
-        return earlier[-1].build
+        return self._change_at(t).build
+
+    def grid_at(self, t: float) -> Grid | None:
+        """Return the race that was on at a time [s] of the recording."""
+        field = self._change_at(t).car.field
+        return field.grid if field else None
+
+    @property
+    def car_count(self) -> int:
+        """Return the most cars that it has at one time."""
+        return 1 + max((part.cars for part in self._opponents), default=0)
+
+    def log_of(self, number: int, names: Sequence[str] = CHANNEL_NAMES) -> Log:
+        """Return the channels of a race's car, by its number. The recorded car itself is 1."""
+        if not 1 <= number <= self.car_count:
+            had = f"cars 1 to {self.car_count}" if self.car_count > 1 else "no race"
+            raise InputError(f"{self.path}: has {had}, so there is no car {number}")
+        if number == 1:
+            return self.log
+        log = opponents.log_of(self._opponents, number - 2, names)
+        try:
+            check_channels(log)
+        except ValueError as error:
+            raise InputError(f"{self.path}: car {number} cannot be read: {error}") from None
+        return log
+
+    def _change_at(self, t: float) -> Change:
+        return [change for change in self.changes if change.step <= max(t, 0) * self.step_rate][-1]
 
     def take_over(self, t: float) -> Simulation:
         """Return a simulation that stands where the recording did at time t [s].

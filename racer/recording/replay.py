@@ -1,5 +1,6 @@
 """Simulating a journal again: exactly as it was, or with changes to its setup."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -87,6 +88,10 @@ class Playback:
         self.shadow_rows = as_numbers(new_rows(0))  # of the last call of `play`
         self._take_entries()
 
+    @functools.cached_property
+    def has_a_race(self) -> bool:
+        return any(isinstance(entry, Change) and entry.car.field for entry in self._entries)
+
     def copy(self) -> "Playback":
         """Return a checkpoint that can be played on by itself."""
         twin = object.__new__(Playback)
@@ -131,13 +136,16 @@ class Playback:
 
     def _change(self, change: Change) -> Change:
         sources, new = self._rebuild(change) if self._rebuild else (change.sources, change.build)
-        require_code(*new.setup.users_parts)
+        field = change.car.field
+        for own in (new, *(each.build for each in (field.grid.entrants[1:] if field else ()))):
+            require_code(*own.setup.users_parts)
         as_recorded = new is change.build and (self._next == 0 or self._faithful)
         self._faithful: bool = as_recorded
         if as_recorded:
             car = change.car.copy()
         elif isinstance(change.cause, Start):
             car = initial_state.placed(new, change.cause)
+            car.among(field if initial_state.is_same_circuit(new.road, change.build.road) else None)
         elif change.cause == "jump":
             car = initial_state.refitted(change.car, new)
         else:

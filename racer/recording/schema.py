@@ -5,13 +5,15 @@ back derives nothing and opens no other file.
 """
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.common import Numbers
 from racer.config.document import Document
 from racer.config.errors import InputError
 from racer.config.settings import find_method, find_model
@@ -20,6 +22,7 @@ from racer.formats.sources import Sources
 from racer.formats.user_code import recorded_part
 from racer.physics.driver.path_following import PILOT, WAYPOINT
 from racer.physics.layout import SPEC
+from racer.physics.race.tables import MOST_CARS, RACE_TYPES, RaceTables
 from racer.physics.registry import METHOD_SLOTS, MODEL_SLOTS
 from racer.physics.road import ROAD, RoadTables
 from racer.physics.tire.dispatch import coefficients_in
@@ -27,11 +30,13 @@ from racer.physics.tire.interface import Part, SlipMethod, TireModel
 from racer.physics.vehicle.collision.cones import CONE
 from racer.recording import validation
 from racer.recording.journal import Change, Driving, JournalEntry
+from racer.recording.opponents import OpponentRows, packed
 from racer.recording.stored_fields import Views, stored_views, usual_values
-from racer.roads.road import NO_CIRCUIT, Road
+from racer.roads.road import NO_CIRCUIT, Pose, Road
 from racer.sim.build import Build
 from racer.sim.car_data import KernelCar
 from racer.sim.controls import COLUMNS, USUAL_WIDTH, Plan
+from racer.sim.field import Entrant, Field, Grid
 from racer.sim.initial_state import Start
 from racer.tires.carcass import lay_cams
 from racer.tires.tire import Tire
@@ -40,7 +45,12 @@ LARGEST_ROAD = 16 * 2**20  # bytes; a larger one is only named, by its SHA-256
 Step = Annotated[int, msgspec.Meta(ge=0, le=2**40)]
 _ROAD_PARTS = {"table": np.zeros(1, ROAD), **NO_CIRCUIT, "cones": np.zeros(0, CONE)}
 _KINDS, _PREFIXES = (TireModel, SlipMethod), ("tire.set.", "tire.method_set.")
+_RACE_PARTS = dict(
+    zip(("rules", "entries", "lanes", "pilot", "marks", "path"), RACE_TYPES, strict=True)
+)
 _USUAL_CAR = usual_values("state") | usual_values("work", "work.") | usual_values("patch", "patch.")
+for _record in ("state", "work", "patch", "racer"):
+    _USUAL_CAR |= usual_values(_record, f"field.{_record}.")
 
 
 class Values(msgspec.Struct, array_like=True):
@@ -75,6 +85,19 @@ class StoredPlan(msgspec.Struct, tag="plan"):
     path: Records
 
 
+class StoredEntrant(msgspec.Struct):
+    name: str
+    paint: Annotated[str, msgspec.Meta(pattern=r"\A(#[0-9a-f]{6})?\Z")]
+    setup: str
+    pose: Pose
+    place: Annotated[int, msgspec.Meta(ge=1, le=MOST_CARS)]
+
+
+class StoredGrid(msgspec.Struct, tag="grid"):
+    entrants: Annotated[list[StoredEntrant], msgspec.Meta(min_length=2, max_length=MOST_CARS)]
+    tables: dict[str, Records]
+
+
 class StoredDriving(msgspec.Struct, tag="driving", array_like=True):
     step: Step
     elapsed: Step
@@ -88,9 +111,10 @@ class StoredChange(msgspec.Struct, tag="change", array_like=True):
     setup: str
     cause: Start | Literal["apply", "recover", "jump"]
     car: Fields
+    grid: str | None = None
 
 
-Shared = StoredRoad | StoredSetup | StoredPlan
+Shared = StoredRoad | StoredSetup | StoredPlan | StoredGrid
 
 
 class Note(msgspec.Struct):
@@ -100,6 +124,7 @@ class Note(msgspec.Struct):
     entries: list[StoredDriving | StoredChange]
     step: Step
     state_hash: str
+    opponents: list[OpponentRows] = []
 
 
 class Header(msgspec.Struct):
@@ -171,10 +196,10 @@ class Packer:
 
     def add(self, entry: JournalEntry) -> None:
         if isinstance(entry, Change):
-            setup = self._share(entry.build, lambda: self._setup(entry))
-            self._entries.append(
-                StoredChange(entry.step, setup, entry.cause, _fields(entry.car.all_values()))
-            )
+            field, values = entry.car.field, _fields(entry.car.all_values())
+            grid = self._share(field.grid, lambda: self._grid(field.grid)) if field else None
+            setup = self._setup(entry.sources, entry.build)
+            self._entries.append(StoredChange(entry.step, setup, entry.cause, values, grid))
             return
         table, plan = entry.controls, None
         if isinstance(table, Plan):
@@ -187,8 +212,10 @@ class Packer:
         rows, torques = table.astype("<f8").tobytes(), table.shape[1] > USUAL_WIDTH
         self._entries.append(StoredDriving(entry.step, entry.elapsed, rows, plan, torques))
 
-    def note(self, step: int, state_hash: str) -> bytes:
-        note = Note(self._shared, self._entries, step, state_hash)
+    def note(self, step: int, state_hash: str, opponents: Sequence[Numbers] = ()) -> bytes:
+        """`opponents` has their rows at each moment, by car and channel."""
+        alike = (np.array(list(rows)) for cars, rows in groupby(opponents, len) if cars)
+        note = Note(self._shared, self._entries, step, state_hash, [*map(packed, alike)])
         self._shared, self._entries = {}, []
         return msgspec.msgpack.encode(note)
 
@@ -206,10 +233,20 @@ class Packer:
             self._latest[type(thing)] = thing, name
         return name
 
-    def _setup(self, change: Change) -> StoredSetup:
-        build = change.build
+    def _grid(self, grid: Grid) -> StoredGrid:
+        entrants = [
+            StoredEntrant(e.name, e.paint, self._setup(e.sources, e.build), e.pose, e.place)
+            for e in grid.entrants
+        ]
+        parts = zip(_RACE_PARTS, grid.tables, strict=True)
+        return StoredGrid(entrants, {name: _records(name, part) for name, part in parts})
+
+    def _setup(self, sources: Sources, build: Build) -> str:
+        return self._share(build, lambda: self._stored_setup(sources, build))
+
+    def _stored_setup(self, sources: Sources, build: Build) -> StoredSetup:
         road = self._share(build.road, lambda: _stored_road(build.road))
-        described = Sources.describing(build.setup), change.sources.value_changes()
+        described = Sources.describing(build.setup), sources.value_changes()
         model = build.tires[0].set.model
         spec = _records("spec", build.spec, **_coefficients(build.spec, model, build.method))
         return StoredSetup(*described, model.key, build.method.key, spec, road)
@@ -224,6 +261,7 @@ class Unpacker:
         self._setups: dict[str, tuple[Sources, Build]] = {}
         self._roads: dict[str, Road] = {}
         self._plans: dict[str, Plan] = {}
+        self._grids: dict[str, Grid] = {}
 
     def entries(self, note: Note) -> list[JournalEntry]:
         self._shared |= note.shared
@@ -246,15 +284,32 @@ class Unpacker:
         return Driving(stored.step, self._plans[stored.plan]._replace(table=table), stored.elapsed)
 
     def _change(self, stored: StoredChange) -> Change:
-        if stored.setup not in self._setups:
-            self._setups[stored.setup] = self._setup(self._shared[stored.setup])
-        sources, build = self._setups[stored.setup]
+        sources, build = self._named_setup(stored.setup)
         car = KernelCar(build.spec, build.road)
+        if stored.grid is not None:
+            validation.check_grid(grid := self._grid(stored.grid), build)
+            car.among(Field(grid))
         _fill(car.all_values(), stored.car, _USUAL_CAR)
         validation.check_state(car)
         if isinstance(stored.cause, Start):
             validation.check_start(stored.cause, build.road)
         return Change(stored.step, sources, build, car, stored.cause)
+
+    def _grid(self, name: str) -> Grid:
+        if name not in self._grids:
+            stored = self._shared[name]
+            entrants = [
+                Entrant(e.name, e.paint, *self._named_setup(e.setup), e.pose, e.place)
+                for e in stored.entrants
+            ]
+            parts = (_array(n, stored.tables[n], kind.dtype) for n, kind in _RACE_PARTS.items())
+            self._grids[name] = Grid(tuple(entrants), RaceTables(*parts))
+        return self._grids[name]
+
+    def _named_setup(self, name: str) -> tuple[Sources, Build]:
+        if name not in self._setups:
+            self._setups[name] = self._setup(self._shared[name])
+        return self._setups[name]
 
     def _setup(self, stored: StoredSetup) -> tuple[Sources, Build]:
         for kind, key, prefix in zip(_KINDS, (stored.model, stored.method), _PREFIXES, strict=True):

@@ -77,7 +77,7 @@ _STORED = {
         side_speed tread_speed kappa tan_alpha fx fy fz mx mz brake_released rolling_torque
         holding_torque omega_before corner_force corner_moment spin_momentum travel_force
         barrier_push=0 stability_moment=0 stability_cut=0 water_depth=0 enveloping=0 relief_slope=0
-        mean_push=0
+        mean_push=0 car_push=0 wake=0
     """,
     "patch": """
         load sin_camber grip kappa tan_alpha offsets fz touching direction peak_x peak_y stiffness_x
@@ -105,6 +105,15 @@ _STORED = {
     "cells": "height node",
     "sections": "x y tangent_x tangent_y",
     "cones": "x y z hit colour=0",
+    "rules": "laps green",
+    "entries": "lane skill reaction braking grip",
+    "lanes": "first count",
+    "marks": "waypoint left slope speed",
+    "racer": """
+        position status lane loop station left speed drift facing half_length half_width covered
+        furthest furthest_time time gap penalty gained aside aside_rate wanted_aside most_speed
+        most_effort grip held_up committed stuck reversing tow best_lap can_reverse
+    """,
 }
 _KERNEL_NAMES: dict[tuple[str, str], str] = {}  # by record and stored name, where the two differ
 

@@ -9,14 +9,17 @@ from numpy.typing import NDArray
 from racer.config.tire import MOST_CAM_PAIRS
 from racer.physics import layout
 from racer.physics.channels import WHEELS
+from racer.physics.race import tables as race
 from racer.physics.registry import METHOD_SLOTS, MODEL_SLOTS, NATIVE
 from racer.physics.road import MOST_FEATURES, MOST_HARMONICS, SECTORS, SURFACES
 from racer.physics.timing.laps import LAP_FAULTS
 from racer.physics.tire.dispatch import coefficients_in
 from racer.physics.vehicle.collision.cones import CONE_COLOURS
 from racer.roads.road import Road
+from racer.sim.build import Build
 from racer.sim.car_data import KernelCar, named_values
 from racer.sim.controls import ControlTable, Plan
+from racer.sim.field import Grid
 from racer.sim.initial_state import Start
 from racer.telemetry.log import Log
 
@@ -99,7 +102,7 @@ def check_road(road: Road) -> None:
 def check_state(car: KernelCar) -> None:
     """A car whose state had stopped being finite may have been changed, so that is no fault."""
     on_road, faults = (-1, max(len(car.road.nodes) - 1, 0)), (0, len(LAP_FAULTS) - 1)
-    ranges: dict[str, Range] = {
+    ranges: dict[str, Any] = {
         "tick": (0, 2**40),
         "gear": (-1, car.spec["gears"]),
         "node": on_road,
@@ -110,7 +113,40 @@ def check_state(car: KernelCar) -> None:
         **dict.fromkeys(("work.gear", "driver.gear"), (layout.AUTOMATIC, layout.MOST_GEARS)),
         **dict.fromkeys(("turns", "cones_hit", "lap.number", "driver.node"), _ANY),
     }
+    if field := car.field:
+        others = {"gear": (-1, field.cars["spec"]["gears"][1:])}
+        ranges |= {
+            f"field.{'state.' * (not name.startswith('work.'))}{name}": limits
+            for name, limits in (ranges | others).items()
+        } | {
+            "field.racer.position": (1, len(field.cars)),
+            "field.racer.status": (0, race.RETIRED),
+            "field.racer.lane": (0, len(race.LANES) - 1),
+            "field.racer.loop": (0, len(field.first_passed)),
+        }
     _in_ranges(car.all_values(), ranges, finite=False)
+
+
+def check_grid(grid: Grid, build: Build) -> None:
+    rules, entries, lanes, pilots, marks, waypoints = tables = grid.tables
+    shapes: Any = (1,), (len(grid.entrants),), (len(lanes),), (len(lanes),)
+    shapes += (len(lanes), len(build.road.nodes)), (len(waypoints),)
+    if tuple(part.shape for part in tables) != shapes or not marks.size:
+        raise ValueError("a table of the race has the wrong shape")
+    ranges: dict[str, Any] = {
+        "laps": (1, race.MOST_LAPS),
+        "lane": (0, len(lanes) - len(race.LANES)),
+        "first": (0, len(waypoints) - 1),
+        "count": (1, len(waypoints) - lanes["first"]),
+        "waypoint": (0, lanes["count"][:, None] - 1),
+        "spacing": (1e-3, 1e6),
+    }
+    for records in (rules, entries, lanes, pilots, marks, waypoints):
+        _in_ranges(named_values(records), ranges)
+    for each in grid.entrants:
+        check_start(Start(each.pose), build.road)
+        _within("an opponent's step", each.build.spec["step"], *[build.spec["step"]] * 2)
+        _within("an opponent's road", len(each.build.road.nodes), *[len(build.road.nodes)] * 2)
 
 
 def check_start(start: Start, road: Road) -> None:
@@ -138,7 +174,11 @@ def check_plan(plan: Plan) -> None:
 def check_channels(log: Log) -> None:
     """Some channels are codes, which a viewer looks up. One that is newer than the file is NaN."""
     counts = dict.fromkeys(("lap_fault", "last_lap_fault"), len(LAP_FAULTS)) | {
-        "sector": SECTORS + 1
+        "sector": SECTORS + 1,
+        "race_status": race.RETIRED + 1,
+        "race_position": race.MOST_CARS + 1,
     }
     for name, count in (counts | {f"surface_{wheel}": len(SURFACES) for wheel in WHEELS}).items():
-        _within(name, np.nan_to_num(log[name]), 0, count - 1)
+        _within(name, np.nan_to_num(log.get(name, 0)), 0, count - 1)
+    if not (np.diff(log["t"], prepend=0) >= 0).all():
+        raise ValueError("its times are out of order")

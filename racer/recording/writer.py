@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from racer.common import Numbers
 from racer.config.errors import InputError, reason, warn
 from racer.formats.output import replacing
+from racer.physics.channels import CHANNELS
+from racer.recording import opponents
 from racer.recording.journal import Change, Driving, JournalEntry
 from racer.recording.replay import Playback
 from racer.recording.schema import Header, Packer
-from racer.sim.car_data import KernelCar, Steps, as_numbers, new_rows
+from racer.sim.car_data import NO_MARKS, NO_ROWS, KernelCar, Steps, as_numbers, new_rows
 from racer.sim.controls import ControlTable, Plan
 from racer.telemetry.container import ContainerWriter
 
@@ -24,7 +26,22 @@ _SAVED_BATCH_ROWS = 500
 
 
 def _writer(file: BinaryIO, car: KernelCar) -> ContainerWriter:
-    return ContainerWriter(file, msgspec.json.encode(Header(sorted(car.state_values()))))
+    return ContainerWriter(file, msgspec.json.encode(Header(car.state_names())))
+
+
+def _opponents_interval(car: KernelCar) -> int:
+    return max(1, round(car.spec["step_rate"] / opponents.RATE))
+
+
+def _play_noting_opponents(playback: Playback, until: int) -> list[Numbers]:
+    every, found = _opponents_interval(playback.car), []
+    first = playback.step + every - playback.step % every if playback.step else 0
+    for step in range(first, until + 1, every) if playback.has_a_race else ():
+        playback.play(step)
+        found.append(rows := playback.car.read_opponents())
+        rows[:, 0] = step / playback.car.spec["step_rate"]
+    playback.play(until)
+    return found
 
 
 def save_drive(path: Path, entries: Sequence[JournalEntry], rows: Numbers) -> None:
@@ -41,11 +58,11 @@ def save_drive(path: Path, entries: Sequence[JournalEntry], rows: Numbers) -> No
                 first + _SAVED_BATCH_ROWS >= len(rows),
             )
             step = int(steps[first + len(batch) - 1])
-            playback.play(step)
+            others = _play_noting_opponents(playback, step)
             while packed < len(entries) and entries[packed].step <= step:
                 packer.add(entries[packed])
                 packed += 1
-            writer.write(batch, packer.note(step, playback.car.state_hash()), last)
+            writer.write(batch, packer.note(step, playback.car.state_hash(), others), last)
 
 
 class Recorder:
@@ -64,6 +81,8 @@ class Recorder:
         self._rows[0][0, 0] = 0
         self._driving: tuple[object, int] = (None, 0)  # the controls, and their clock
         self._batch_start, self._hash = 0, ""
+        self._opponents = [start.car.read_opponents()]
+        self._opponents[0][:, 0] = 0
         self.changed(start)
         try:
             self._file = path.open("wb")
@@ -96,7 +115,12 @@ class Recorder:
         due = np.arange(self._every - self.clock % self._every, steps + 1, self._every)
         both = np.union1d(marks, due) if len(marks) else due
         taken, first_tick = new_rows(len(both)), car.ticks
-        finite = car.advance(controls, steps, elapsed, both, taken, shadow)
+        others = self._opponents_due(car, steps)
+        finite = car.advance(controls, steps, elapsed, both, taken, shadow, others=others)
+        if finite and len(others[0]):
+            theirs = as_numbers(others[1]).reshape(len(others[0]), -1, len(CHANNELS))
+            theirs[..., 0] = (self.clock + others[0][:, None]) / self._step_rate
+            self._opponents.extend(theirs)
         numbers = as_numbers(taken)
         if len(marks):
             as_numbers(rows)[:] = numbers[both.searchsorted(marks)]
@@ -107,6 +131,13 @@ class Recorder:
             numbers = numbers[due < steps]
         self._stepped(car, controls, elapsed, steps, numbers)
         return finite
+
+    def _opponents_due(self, car: KernelCar, steps: int) -> tuple[Steps, NDArray[np.void]]:
+        if not car.field:
+            return NO_MARKS, NO_ROWS
+        every = _opponents_interval(car)
+        due = np.arange(every - self.clock % every, steps + 1, every)
+        return due, new_rows(len(due) * (len(car.field.cars) - 1))
 
     def _stepped(
         self, car: KernelCar, controls: ControlTable | Plan, elapsed: int, steps: int, rows: Numbers
@@ -127,8 +158,8 @@ class Recorder:
     def flush(self, last: bool = False) -> None:
         """Write what there is. Call it when the drive pauses."""
         rows = np.concatenate(self._rows)
-        note = self._packer.note(self.clock, self._hash or self._car.state_hash())
-        self._rows, self._batch_start = [rows[:0]], self.clock
+        note = self._packer.note(self.clock, self._hash or self._car.state_hash(), self._opponents)
+        self._rows, self._opponents, self._batch_start = [rows[:0]], [], self.clock
         if not self._file.closed:
             try:
                 self._writer.write(rows, note, last)

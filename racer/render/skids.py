@@ -137,7 +137,7 @@ def _pieces(rows: Numbers, look: CarLook, road: Road) -> Numbers:
     dark = _share(power / np.maximum(speed, 1.0), _MARKING[loose])
     smoke = _share(power, _SMOKING[loose])
     deep = np.minimum(np.fmax(rows[:, _WATER], 0) / _DEEP, 1)
-    wet = np.maximum(np.fmax(rows[:, _WETNESS, None], 0), deep > 0)
+    wet = np.fmax(rows[:, _WETNESS, None], deep > 0).clip(0, 1)
     spray = (0.12 * wet + 0.5 * deep) * (1 - loose) * _share(speed, _SPRAYING)
     dark, smoke = dark * np.maximum(1 - wet, loose), smoke * (1 - wet) + spray
     row, wheel = np.nonzero(dark[:-1] + dark[1:] + smoke[1:] > 0)

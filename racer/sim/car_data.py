@@ -11,11 +11,13 @@ from racer.physics.channels import CHANNEL_NAMES, CHANNELS, READINGS, WHEELS
 from racer.physics.driver.path_following import PILOT, WAYPOINT
 from racer.physics.jit.fields import aligned_zeros
 from racer.physics.layout import AUTOMATIC, CAR, RING
+from racer.physics.race.step import advance_race
 from racer.physics.step import advance
 from racer.physics.vehicle.holding import HOLD
 from racer.recording.stored_fields import Views, stored_views
 from racer.roads.road import Road
 from racer.sim.controls import USUAL_WIDTH, ControlTable, Plan
+from racer.sim.field import FIELD_STATE, Field
 
 Steps = NDArray[np.int64]
 
@@ -61,7 +63,9 @@ def _tires_identity(spec: Any) -> tuple[object, ...]:
 
 
 class KernelCar:
-    """A CAR record on a road."""
+    """A CAR record on a road. In a race it is the first of a field, which goes where it goes."""
+
+    field: Field | None = None
 
     def __init__(self, spec: NDArray[np.void], road: Road) -> None:
         self.records = aligned_zeros(1, CAR)
@@ -91,6 +95,24 @@ class KernelCar:
         return int(self.records["state"]["tick"][0])
 
     def copy(self) -> "KernelCar":
+        return self._duplicate().among(self.field)
+
+    def alone(self) -> "KernelCar":
+        """Return a copy that is in no race."""
+        twin = self._duplicate()
+        if self.field:
+            twin.work["wake"] = 0
+        return twin
+
+    def among(self, field: Field | None) -> "KernelCar":
+        """Take the first place in a copy of a field, and return this car."""
+        if field:
+            self.field = field.copy()
+            self.field.cars[:1].view("u1")[:] = self.records.view("u1")
+            self.records = self.field.cars[:1]
+        return self
+
+    def _duplicate(self) -> "KernelCar":
         twin = object.__new__(KernelCar)
         twin.records, twin.road = aligned_zeros(1, CAR), self.road
         twin.records.view("u1")[:] = self.records.view("u1")
@@ -134,8 +156,12 @@ class KernelCar:
         rows: NDArray[np.void] = NO_ROWS,
         shadow: "tuple[KernelCar, NDArray[np.void]] | None" = None,
         hold: NDArray[np.void] = _NO_HOLD,
+        others: tuple[Steps, NDArray[np.void]] = (NO_MARKS, NO_ROWS),
     ) -> bool:
-        """See `racer.physics.step.advance`. A shadow comes with its own rows, or none."""
+        """See `racer.physics.step.advance`. A shadow comes with its own rows, or none.
+
+        `others` are the marks and the rows of a race's opponents.
+        """
         pilot, path, table = _NO_PILOT, _NO_PATH, controls
         if isinstance(controls, Plan):
             pilot, path, table = controls
@@ -146,6 +172,12 @@ class KernelCar:
         shadows, shadow_rings, shadow_rows = (
             (shadow[0].records, shadow[0].rings, shadow[1]) if shadow else _NO_SHADOW
         )
+        if field := self.field:
+            return advance_race.unchecked(
+                field.cars, self.rings, field.rings, field.racers, field.first_passed,
+                field.grid.tables, self.road.tables, self.cones, pilot, table, elapsed, steps,
+                marks, rows, *others, shadows, shadow_rings, shadow_rows,
+            )  # fmt: skip
         return advance.unchecked(
             self.records, self.rings, self.road.tables, self.cones, pilot, path, table, elapsed,
             steps, marks, rows, shadows, shadow_rings, shadow_rows, hold,
@@ -157,9 +189,19 @@ class KernelCar:
         self.advance(KEEP_CONTROLS, 0, 0, _NOW, row)
         return as_numbers(row)[0]
 
+    def read_opponents(self) -> NDArray[np.float64]:
+        """Return every channel of each opponent, now."""
+        rows = new_rows(len(self.field.cars) - 1 if self.field else 0)
+        self.advance(KEEP_CONTROLS, 0, others=(_NOW, rows))
+        return as_numbers(rows)
+
+    def opponents(self) -> list[dict[str, float]]:
+        rows = self.read_opponents().tolist() if self.field else []
+        return [dict(zip(CHANNEL_NAMES, row, strict=True)) for row in rows]
+
     def refresh(self) -> None:
         """After a change by hand, make the forces that are shown those of the present state."""
-        trial = self.copy()
+        trial = self._duplicate()
         trial.advance(KEEP_CONTROLS, 1)
         self.records["work"], self.records["patch"] = trial.records["work"], trial.records["patch"]
         trial.rings[["ux", "uy"]] = self.rings[["ux", "uy"]]
@@ -171,15 +213,25 @@ class KernelCar:
         used = self.spec["tire"]["bristles"].max()
         deflections = {f"bristles.{axis}": self.rings[axis][:, :used] for axis in ("ux", "uy")}
         hits = {"cones.hit": stored_views("cones", self.cones)["hit"]}
-        return stored_views("state", self.records["state"]) | deflections | hits
+        race = self.field.values("state") if self.field else {}
+        return stored_views("state", self.records["state"]) | deflections | hits | race
 
     def all_values(self) -> Views:
         """Return views of the state and of the last step's results, which the driver acts on."""
-        return self.state_values() | {
-            f"{record}.{name}": view
-            for record in ("work", "patch")
-            for name, view in stored_views(record, self.records[record]).items()
-        }
+        race = self.field.values("work", "patch") if self.field else {}
+        return (
+            self.state_values()
+            | race
+            | {
+                f"{record}.{name}": view
+                for record in ("work", "patch")
+                for name, view in stored_views(record, self.records[record]).items()
+            }
+        )
+
+    def state_names(self) -> list[str]:
+        """Return the names of all that may come to be hashed, since a race can begin later."""
+        return sorted({*self.state_values(), *FIELD_STATE})
 
     def state_hash(self, names: Container[str] | None = None) -> str:
         """Hash the state's values by name, so that the hash outlives a change of layout."""

@@ -10,6 +10,7 @@ from racer.config.errors import InputError, number, quoted
 from racer.physics.channels import CHANNEL_NAMES
 from racer.physics.jit.vectors import rotation_of
 from racer.physics.layout import AUTOMATIC
+from racer.physics.race.tables import LEFT, RIGHT
 from racer.physics.road import SECTORS
 from racer.physics.timing.laps import RECOVERED
 from racer.physics.vehicle.holding import HOLD
@@ -19,9 +20,12 @@ from racer.sim.build import Build
 from racer.sim.build.chassis import tire_sag
 from racer.sim.car_data import KernelCar
 from racer.sim.controls import Controls, ControlTable
+from racer.sim.field import Field, Grid
 from racer.telemetry.log import CHANNEL_PLACES
 
 _SETTLING_TIME = 3.0  # s on the treadmill
+_IN_FILE = 5.0  # s after the start for which a driver keeps to its side of the grid
+_CLEAR = 7.0  # m between the centres of two cars
 _NEUTRAL = Controls(gear=0).as_table()
 _X, _Y, _YAW, _STORED = (CHANNEL_PLACES[name] for name in ("x", "y", "yaw", "energy_stored"))
 
@@ -198,6 +202,20 @@ def placed(build: Build, start: Start, seconds: float = _SETTLING_TIME) -> Kerne
     return car
 
 
+def on_the_grid(build: Build, grid: Grid) -> KernelCar:
+    """Return a car among its opponents, all settled in their places, before the lights."""
+    builds = build, *(each.build for each in grid.entrants[1:])
+    cars = [placed(own, Start(each.pose)) for own, each in zip(builds, grid.entrants, strict=True)]
+    field, green = Field(grid), grid.tables.rules["green"][0]
+    field.cars[:], racers = np.concatenate([car.records for car in cars]), field.racers
+    racers["station"] = field.cars["state"]["lap"]["station"]
+    racers["covered"] = racers["station"] % build.road.length - build.road.length
+    racers["position"] = [each.place for each in grid.entrants]
+    racers["lane"] = np.where(racers["position"] % 2, LEFT, RIGHT)
+    racers["time"], racers["committed"], racers["grip"] = -green, green + _IN_FILE, 1
+    return cars[0].among(field)
+
+
 def _restart_laps(car: KernelCar) -> None:
     """Start on the way to the line, which is at most a lap ahead."""
     lap = car.state["lap"]
@@ -216,6 +234,17 @@ def _carry_ledger(old: KernelCar, new: KernelCar) -> None:
     new.state["ledger"]["stored_at_start"] += new.read()[_STORED] - old.read()[_STORED]
 
 
+def _clear_station(car: KernelCar) -> float:
+    """Return where the car is along the road, or the first place behind that is free of others."""
+    station, lap = float(car.state["lap"]["station"]), car.road.length
+    others = car.field.racers["station"][1:].tolist() if car.field else []
+    for _ in range(4 * len(others)):
+        if all(abs(math.remainder(other - station, lap)) > _CLEAR for other in others):
+            break
+        station -= 0.5 * _CLEAR
+    return station
+
+
 def recovered(old: KernelCar, build: Build, start: Start | None = None) -> KernelCar:
     """Return the car at a start, or still on the track nearby. Its clock, lap and tires go on."""
     now = old.read()
@@ -223,7 +252,7 @@ def recovered(old: KernelCar, build: Build, start: Start | None = None) -> Kerne
     if not np.isfinite(pose).all():
         pose = build.road.start
     elif build.road.length:
-        on_line = build.road.standing_pose(float(old.state["lap"]["station"]))
+        on_line = build.road.standing_pose(_clear_station(old))
         turns = round((pose.yaw - on_line.yaw) / math.tau)
         pose = on_line._replace(yaw=on_line.yaw + math.tau * turns)
     car = placed(build, start or Start(pose))
@@ -240,7 +269,7 @@ def recovered(old: KernelCar, build: Build, start: Start | None = None) -> Kerne
         car.state["lap"]["fault"] = RECOVERED if build.road.length else 0
         car.state["lap"]["fault"] *= 1 - car.state["lap"]["finished"]
         _carry_ledger(old, car)
-    return car
+    return car.among(old.field)
 
 
 def _ground_height(road: Road, state: Any) -> float:
@@ -248,16 +277,21 @@ def _ground_height(road: Road, state: Any) -> float:
     return float(road.survey(x, y, state["lap"]["node"])["height"])
 
 
+def is_same_circuit(a: Road, b: Road) -> bool:
+    return a is b or a.nodes.tobytes() == b.nodes.tobytes()
+
+
 def refitted(old: KernelCar, build: Build) -> KernelCar:
     """Return the car with new tables. Its wheels stay on the road, with the same tread speed."""
-    car = old.copy()
+    is_same_road = is_same_circuit(build.road, old.road)
+    car = old.copy() if is_same_road else old.alone()  # another road ends a race
     car.refit(build.spec, build.road)
     spec, state = car.spec, car.state
     state["position"] += to_world(state["attitude"], _ground_point(old.spec) - _ground_point(spec))
     state["omega"] *= old.spec["tire"]["radius"] / spec["tire"]["radius"]
     state["gear"] = min(state["gear"], spec["gears"])
     if build.road is not old.road:
-        if build.road.nodes.tobytes() != old.road.nodes.tobytes():
+        if not is_same_road:
             state["node"] = state["lap"]["node"] = -1
             trial = car.copy()
             trial.advance(_NEUTRAL, 1)

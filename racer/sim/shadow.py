@@ -15,7 +15,7 @@ _TIRE_PLACES = [
 class Shadow:
     def __init__(self, build: Build, car: KernelCar) -> None:
         """Start from the car's present slips."""
-        self.build, self._car = build, car.copy()
+        self.build, self._car = build, car.alone()
         self._car.refit(build.spec, car.road)
 
     def attached(self, rows: NDArray[np.void]) -> tuple[KernelCar, NDArray[np.void]]:

@@ -32,7 +32,9 @@ from racer.sim.car_data import (
 )
 from racer.sim.contact import read_patch
 from racer.sim.controls import Controls, Plan, control_table, controls_in
+from racer.sim.field import Grid
 from racer.sim.initial_state import Held, Start
+from racer.sim.results import Result, results
 from racer.sim.shadow import Shadow
 from racer.sim.stopping import LONGEST_RUN, Interrupted, NotFiniteError, checked_steps, room_for
 from racer.telemetry.contact_patch import ContactPatch
@@ -111,6 +113,11 @@ class Simulation:
         return self._car.cones.copy()
 
     @property
+    def grid(self) -> Grid | None:
+        """Return the race that the car is in."""
+        return self._car.field.grid if self._car.field else None
+
+    @property
     def steps(self) -> int:
         """Return the number of steps since the reset."""
         return self._steps
@@ -142,6 +149,12 @@ class Simulation:
         self._journal: list[JournalEntry] = []
         self._steps = 0
         self._replace(car, start)
+
+    def line_up(self, grid: Grid) -> None:
+        """Start again, in a race. `racer.start_race` makes the grid. A reset ends the race."""
+        car = initial_state.on_the_grid(self.build, grid)
+        self._journal, self._steps = [], 0
+        self._replace(car, Start(grid.entrants[0].pose))
 
     def hold(
         self,
@@ -207,12 +220,16 @@ class Simulation:
         return Simulation.of(self.sources, tables)
 
     def apply(self, changes: Mapping[str, Any] | Sources) -> None:
-        """Change any settings, by dotted key, while moving. On an error nothing changes."""
+        """Change any settings, by dotted key, while moving. On an error nothing changes.
+
+        A change of the track, the weather or how tires age ends a race.
+        """
         sources = self._changed(changes, "apply")
         rebuilt = build(sources.resolve(), self.build)
         if rebuilt.setup.settings.physics.step != self.setup.settings.physics.step:
             raise InputError("physics.step cannot change in a drive. Make a new Simulation")
-        car = initial_state.refitted(self._car, rebuilt)
+        is_fair = not self.grid or rebuilt.setup.shares_a_world_with(self.setup)
+        car = initial_state.refitted(self._car if is_fair else self._car.alone(), rebuilt)
         self.sources, self.build = sources, rebuilt
         self._replace(car, "apply")
 
@@ -284,6 +301,15 @@ class Simulation:
     def channels(self) -> dict[str, float]:
         """Return every channel, now."""
         return dict(zip(CHANNEL_NAMES, self._read().tolist(), strict=True))
+
+    def opponents(self) -> list[dict[str, float]]:
+        """Return every channel of each other car in a race, now."""
+        return self._car.opponents()
+
+    def results(self) -> list[Result]:
+        """Return a race's standings now, from the leader on. Outside a race there are none."""
+        grid = self.grid
+        return results(grid, self.build, [self.channels(), *self.opponents()]) if grid else []
 
     def contact_patch(self, wheel: str) -> ContactPatch:
         """Return the elements of the patch of wheel "fl", "fr", "rl" or "rr" in the last step."""

@@ -19,7 +19,8 @@ from racer.physics.channels import CHANNEL_NAMES, CHANNELS
 
 FORMAT_VERSION = 1
 LARGEST_BATCH = 256 * 2**20  # bytes, unpacked
-_DOUBLES = [CHANNEL_NAMES.index(name) for name in ("t", "x", "y", "distance")]
+DOUBLES = ("t", "x", "y", "distance")  # the other channels are stored in single precision
+_DOUBLES = [CHANNEL_NAMES.index(name) for name in DOUBLES]
 
 
 def as_stored(rows: Numbers) -> Numbers:

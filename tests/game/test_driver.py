@@ -30,7 +30,8 @@ class Keys:
 @pytest.mark.parametrize("car", list(CAR.bundled()))
 def test_a_driver_with_200_ms_of_delay_laps_without_spinning(car):
     keys = Keys(track="club", settings={"car": car})
-    log = keys.follow(105, KeysOnlyDriver(keys.sim.road, delay=0.2).keys)
+    grip = 4.5 if car == "rally" else 5.5  # m/s²; on gravel tires this driver weaves off at more
+    log = keys.follow(105, KeysOnlyDriver(keys.sim.road, delay=0.2, grip=grip).keys)
     assert 0 < keys.sim["best_lap_time"] < 100
     assert abs(log["sideslip"]).max() < math.radians(12)
 

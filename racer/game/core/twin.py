@@ -21,7 +21,7 @@ class Twin:
 
     def put_back(self) -> None:
         """Give it the first car's place and motion."""
-        self._car = initial_state.refitted(self._sim.snapshot().car, self.build)
+        self._car = initial_state.refitted(self._sim.snapshot().car.alone(), self.build)
         self._is_finite = True
 
     def follow(self, controls: Controls | Plan, steps: int) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from racer.config.errors import InputError, hint, quoted
+from racer.driver.race import fixed_rivals
 from racer.formats.sources import Reference, Sources
 from racer.lab.comparison.inputs_mode import same_inputs
 from racer.lab.comparison.line_mode import lap_beside, same_line
@@ -20,6 +21,7 @@ from racer.lab.comparison.subjects import Changes, is_recording, performed, repl
 from racer.lab.divergence import Divergence, first_divergence, tolerances_for
 from racer.lab.maneuvers.lap import LAP
 from racer.lab.maneuvers.parts import OPTIONS, Maneuver, Metrics
+from racer.lab.maneuvers.race import RACE
 from racer.lab.measured.logged_drive import LoggedDrive
 from racer.lab.measured.telling import as_log, has_response, is_measured
 from racer.lab.runs import (
@@ -134,6 +136,8 @@ def compare(
             files = [] if config is None else [config]
             config = Sources.read(files).changed(usual_settings(maneuver))
         name, sources, laid = maneuver.name, config.changed(common), changes
+        if name == RACE.name:  # so that both sides meet the same opponents
+            sources = sources.changed({"race.rivals": fixed_rivals(sources)})
         tables = _built(sources, changes, mode)
         if mode != "line" or not maneuver.summary:
             _check_steps(*tables)

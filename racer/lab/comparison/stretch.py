@@ -38,7 +38,7 @@ def stretch_of(log: Log, maneuver: Maneuver | None, tables: Build) -> Stretch:
     if maneuver and maneuver.summary:
         if crash := first_mishap(log, tables, CRASHES):
             log = Log(log.rows[: max(crash[0], 2)])
-        if maneuver.on_circuit and not maneuver.by_lap and (log["lap"] == 1).any():
+        if maneuver.main == "lap_time" and (log["lap"] == 1).any():
             return _lap(log, tables.road)
         shown = log.rows[maneuver.shown_rows(log)]
         log = Log(shown) if len(shown) > 1 else log

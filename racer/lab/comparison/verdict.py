@@ -9,12 +9,13 @@ from racer.lab.comparison.sides import Side
 from racer.lab.metrics import METRICS
 
 # The share of a metric past which the driver's scatter is not looked into, where it is not 5 %.
-_PLAIN_GAP = {"lap_time": 0.01, "stint_time": 0.01}
+_PLAIN_GAP = {"lap_time": 0.01, "stint_time": 0.01, "race_time": 0.1}
 _WORTH_TELLING = 0.02  # share by which another metric has moved
 _GAPS = {  # how B's gap is put, where it is better and where it is worse
     "stopping_distance": ("stops {} sooner", "stops {} later"),
     "lap_time": ("is {} quicker", "is {} slower"),
     "stint_time": ("ends the stint {} sooner", "ends the stint {} later"),
+    "race_time": ("finishes {} sooner", "finishes {} later"),
     "best_lap_time": ("laps {} quicker at best", "laps {} slower at best"),
     "time_0_100_kmh": ("reaches 100 km/h {} sooner", "reaches 100 km/h {} later"),
     "max_lateral_g": ("holds {} more", "holds {} less"),

@@ -4,6 +4,7 @@ from racer.lab.maneuvers import (
     brake_in_turn,
     lane_change,
     lap,
+    race,
     skidpad,
     steering,
     stint,
@@ -23,5 +24,6 @@ MANEUVERS = {
         brake_in_turn.BRAKE_IN_TURN,
         lap.LAP,
         stint.STINT,
+        race.RACE,
     )
 }

@@ -11,8 +11,10 @@ import numpy as np
 from racer.common import STANDARD_GRAVITY, Numbers
 from racer.lab.mishaps import EVERY_MISHAP, Mishap
 from racer.physics.channels import WHEELS
+from racer.physics.race.tables import MOST_CARS, MOST_LAPS
 from racer.sim.build import Build
 from racer.sim.initial_state import fitting_gear
+from racer.sim.results import Result
 from racer.telemetry.log import Log
 
 Metrics = dict[str, float | bool | None]  # SI unless the name says otherwise; None if not reached
@@ -26,6 +28,7 @@ class Option(NamedTuple):
     least: float = 0
     most: float = math.inf
     words: Sequence[str] = ()  # that it takes in place of a number
+    whole: bool = False
 
 
 OPTIONS = {
@@ -34,7 +37,8 @@ OPTIONS = {
     "radius": Option("of the skid pad [m]", 3, 1000),
     "ax": Option("forward acceleration [m/s²] of yaw_moment or brake_in_turn", -100, 100),
     "ay": Option("lateral acceleration [m/s²] of a steering test or brake_in_turn", 0.1, 100),
-    "laps": Option("of a stint", 1, 200),
+    "laps": Option("of a stint or a race", 1, MOST_LAPS, whole=True),
+    "opponents": Option("in a race", 1, MOST_CARS - 1, whole=True),
     "start": Option("in a measured log, by its own clock [s]", -1e5),
     "by": Option("what follows a measured log", words=("pedals", "speed", "path")),
 }
@@ -64,6 +68,7 @@ class Attempt(NamedTuple):
     log: Log
     metrics: Mapping[str, float | None] = MappingProxyType({})
     faults: Sequence[Fault] = ()
+    results: Sequence[Result] = ()  # of a race
 
 
 @dataclass(frozen=True)

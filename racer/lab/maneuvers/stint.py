@@ -9,7 +9,7 @@ from racer.driver.laps import CONE_MARGIN
 from racer.driver.limits import whole
 from racer.driver.optimum import optimal_lap
 from racer.driver.optimum.car import point_car
-from racer.driver.practice import IN_A_STINT, Practice, line_through
+from racer.driver.practice import IN_A_STINT, Practice, felt_grip, line_through
 from racer.lab.maneuvers.parts import Attempt, Chart, Curves, Fault, Maneuver, Metrics
 from racer.lab.mishaps import LOSS_OF_CONTROL
 from racer.physics.channels import WHEELS
@@ -26,24 +26,16 @@ _MEMORY, _NOTICED = (
 _SLOWEST = 2.0  # m/s
 
 
-def _grip(log: Log) -> float:
-    """Return that of the weaker axle, whose tires count by their load."""
-    grip, load = (
-        np.array([log[f"{n}_{w}"] for w in WHEELS]).reshape(2, -1) for n in ("grip_left", "fz")
-    )
-    return float(((grip * (load + 1)).sum(axis=1) / (load + 1).sum(axis=1)).min())
-
-
-def _stint(sim: Simulation, laps: float) -> Attempt:
+def _stint(sim: Simulation, laps: int) -> Attempt:
     """The driver learns on tires at their best, and then asks as much less as they have lost."""
-    if not sim.road.length or sim.road.is_open or laps != int(laps):
-        raise InputError("a stint is a whole number of laps of a closed circuit")
+    if not sim.road.length or sim.road.is_open:
+        raise InputError("a stint needs a closed circuit")
     best = sim.twin()
     best.apply({"physics.tire_condition": False})
     line = line_through(optimal_lap(best.build, CONE_MARGIN).points, True)
     practice = Practice(best, line, point_car(best.build), IN_A_STINT)
     practice.run()
-    practised = _grip(best.run(practice.plan(), _STRIDE, _RATE))  # under 1, in the wet
+    practised = felt_grip(best.run(practice.plan(), _STRIDE, _RATE))  # under 1, in the wet
 
     def strides() -> Iterator[Log]:
         sim.reset()
@@ -51,7 +43,7 @@ def _stint(sim: Simulation, laps: float) -> Attempt:
         plan = practice.plan(planned / practised)
         while sim["lap"] <= laps and sim["t"] < 60 + (sim["lap"] + 1) * sim.road.length / _SLOWEST:
             yield (log := sim.run(plan, _STRIDE, _RATE))
-            felt = _MEMORY * felt + (1 - _MEMORY) * _grip(log)
+            felt = _MEMORY * felt + (1 - _MEMORY) * felt_grip(log)
             if abs(felt - planned) > _NOTICED:
                 plan = practice.plan((planned := felt) / practised)
 

@@ -44,7 +44,7 @@ LEAST_LOOK_AHEAD = 4.0  # m
 _YAW_INTEGRAL_RATE = 2.5  # 1/s
 # In a test, and racing.
 TRACKING_RATE = 2.0, 2.4  # rad/s
-_SPEED_RATE = 2.5, 5.5  # 1/s
+SPEED_RATE = 2.5, 5.5  # 1/s
 _FRONT_SLIP_LIMIT = 1.5, 2.2  # of the best slip angle
 _DRIVING_SLIP = (1.5, 0.9), (3.0, 1.7)  # of the best, front and rear
 _BRAKING_SLIP = (1.0, 0.7), (3.0, 2.0)
@@ -64,7 +64,7 @@ def _following(pilot: Record, count: int, node: int, by: int) -> int:
 
 
 @stage
-def _find_waypoint(state: Record, pilot: Record, path: Array) -> None:
+def find_waypoint(state: Record, pilot: Record, path: Array) -> None:
     driver, x, y = state.driver, state.position[0], state.position[1]
     if not 0 <= driver.node < len(path):
         nose, least, driver.node = rotation_of(state.attitude)[0], math.inf, 0
@@ -91,12 +91,16 @@ def _axle_mean(work: Record, values: Lanes, axle: int) -> float:
 
 
 @stage
-def _steer(spec: Record, state: Record, work: Record, pilot: Record, path: Array) -> None:
+def steer(
+    spec: Record, state: Record, work: Record, pilot: Record, path: Array, aside: float, rate: float
+) -> None:
+    """Steer for a place `aside` [m] to the left of the path, which moves left at `rate` [m/s]."""
     driver, here, nose = state.driver, path[state.driver.node], rotation_of(state.attitude)[0]
     speed, yaw_rate = max(work.velocity[0], 2.0), state.angular_velocity[2]
     dx, dy = state.position[0] - here.x, state.position[1] - here.y
     along = clamp(dx * here.tangent_x + dy * here.tangent_y, 0.0, pilot.spacing)
     driver.offset = dy * here.tangent_x - dx * here.tangent_y - 0.5 * here.curvature * along * along
+    driver.offset -= aside
     lead = 0.3 + 2.0 * max(0.0, -work.velocity[0])  # standing or rocking back, go by the nose
     course_x, course_y = state.velocity[0] + lead * nose[0], state.velocity[1] + lead * nose[1]
     astray = (course_y * here.tangent_x - course_x * here.tangent_y) / max(
@@ -104,7 +108,7 @@ def _steer(spec: Record, state: Record, work: Record, pilot: Record, path: Array
     )
     if course_x * here.tangent_x + course_y * here.tangent_y < 0.0:  # facing the wrong way
         astray = math.copysign(1.0, astray)
-    astray -= here.curvature * along
+    astray -= here.curvature * along + clamp(rate / speed, -0.5, 0.5)
 
     place = (along + _PREVIEW * min(speed, 200.0)) / pilot.spacing
     whole = int(min(place, 1e6)) if place > 0.0 else 0
@@ -145,11 +149,16 @@ def _slip_excess(work: Record, pilot: Record, axle: int, way: float, allowed: fl
     return along - math.sqrt(max(0.02, allowed * allowed - across * across))
 
 
+@leaf
+def _speed(work: Record, pilot: Record) -> float:
+    forward, sideways, _ = work.velocity  # a log's speed is along the path
+    return math.copysign(hypot(forward, sideways), forward) if pilot.timed else forward
+
+
 @stage
-def _work_pedals(spec: Record, state: Record, work: Record, pilot: Record, path: Array) -> None:
-    driver, here, speed = state.driver, path[state.driver.node], work.velocity[0]
-    if pilot.timed:  # a log's speed is along the path
-        speed = math.copysign(hypot(speed, work.velocity[1]), speed)
+def planned_speed(state: Record, work: Record, pilot: Record, path: Array) -> tuple[float, float]:
+    """Return the speed to be at [m/s], and the effort that holds it [m/s²]."""
+    driver, here, speed = state.driver, path[state.driver.node], _speed(work, pilot)
     lead = int(min(0.08 * speed, 9.0)) if speed > 0.0 else 0
     ahead = path[_following(pilot, len(path), driver.node, lead)]
     target = math.sqrt(here.speed * here.speed + pilot.speed_ramp * driver.clock)
@@ -167,9 +176,23 @@ def _work_pedals(spec: Record, state: Record, work: Record, pilot: Record, path:
             target *= 1.0 - _LIFTING * clamp(abs(driver.offset) - _ON_LINE, 0.0, 2.5)
     if pilot.steers and abs(driver.offset) > _LOST_OFFSET:
         target, effort = min(target, _LOST_SPEED), 0.0
-    error = target - speed
-    catching_up = _by_manner(pilot, _SPEED_RATE) * error
-    force = spec.mass * (effort + catching_up + driver.speed_trim) + work.drag
+    return target, effort
+
+
+@stage
+def work_pedals(
+    spec: Record,
+    state: Record,
+    work: Record,
+    pilot: Record,
+    planned: tuple[float, float],
+    allowed: tuple[float, float],
+) -> None:
+    """Follow the plan's speed and effort, or those that are allowed if they ask for less."""
+    driver, speed, rate = state.driver, _speed(work, pilot), _by_manner(pilot, SPEED_RATE)
+    error = planned[0] - speed
+    asked = min(planned[1] + rate * error, allowed[1] + rate * (allowed[0] - speed))
+    force = spec.mass * (asked + driver.speed_trim) + work.drag
     leverage = spec.ratio[state.gear + 1] / spec.tire.radius[2]
     friction = engine_friction(spec, state.engine_speed)
     coasting, span = (
@@ -203,7 +226,7 @@ def _work_pedals(spec: Record, state: Record, work: Record, pilot: Record, path:
 
 
 @stage
-def _change_gear(spec: Record, state: Record, work: Record, pilot: Record) -> None:
+def change_gear(spec: Record, state: Record, work: Record, pilot: Record) -> None:
     driver = state.driver
     work.throttle = driver.throttle if pilot.pedals else work.throttle  # the clutch goes by it
     driver.gear = AUTOMATIC if spec.auto_shift else automatic_gear(spec, state, work)
@@ -228,8 +251,9 @@ def decide(spec: Record, state: Record, work: Record, pilot: Record, path: Array
     if pilot.timed:
         state.driver.node = int(clamp(state.driver.clock / pilot.spacing, 0.0, len(path) - 1.0))
     else:
-        _find_waypoint(state, pilot, path)
-        _steer(spec, state, work, pilot, path)
-    _work_pedals(spec, state, work, pilot, path)
-    _change_gear(spec, state, work, pilot)
+        find_waypoint(state, pilot, path)
+        steer(spec, state, work, pilot, path, 0.0, 0.0)
+    planned = planned_speed(state, work, pilot, path)
+    work_pedals(spec, state, work, pilot, planned, (math.inf, 0.0))
+    change_gear(spec, state, work, pilot)
     state.driver.clock += DECISION_TIME

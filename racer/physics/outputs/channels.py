@@ -86,7 +86,9 @@ def _read_driving(spec: Record, state: Record, work: Record, out: Record) -> Non
     out.lap, out.lap_distance, out.lap_fault = lap.number, lap.station, lap.fault
     out.lap_time = out.t - lap.start_time if timing else 0.0
     out.last_lap_time, out.last_lap_fault = lap.last_time, lap.last_fault
-    out.best_lap_time = lap.best_time
+    out.best_lap_time, out.car_force = lap.best_time, work.car_push
+    out.race_position = out.race_status = out.race_laps = out.race_time = 0.0  # a race writes these
+    out.race_gap = out.race_best_lap = out.race_penalty = out.slipstream = 0.0
 
 
 @stage

@@ -12,6 +12,7 @@ from racer.physics.jit.maths import TINY
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import (
     Vector,
+    add,
     add_scaled,
     cross,
     dot,
@@ -37,7 +38,7 @@ def projected_area(shape: Record, direction: Vector, along_axis: float) -> float
 def aero_forces(spec: Record, state: Record, work: Record) -> None:
     """Start this step's force and moment on the body with those of the air."""
     axes, shape = rotation_of(state.attitude), spec.shape
-    wind = to_body(axes, spec.wind)
+    wind = to_body(axes, add(spec.wind, work.wake))
     v = subtract(work.velocity, wind)
     speed, half_density = length(v), 0.5 * spec.air_density
     area = shape.fixed

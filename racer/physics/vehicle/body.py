@@ -49,7 +49,8 @@ def body_momentum(spec: Record, angular_velocity: Vector) -> Vector:
 
 
 @leaf
-def _accelerations(spec: Record, hubs: Vector, f: Vector, m: Vector) -> tuple[Vector, Vector]:
+def accelerations(spec: Record, hubs: Vector, f: Vector, m: Vector) -> tuple[Vector, Vector]:
+    """Solve the equations above, for a force and a moment or for their impulses."""
     per_mass = 1.0 / spec.mass
     front, rear = 2.0 * spec.wheel_mass[0], 2.0 * spec.wheel_mass[2]
     xf, xr, yf, yr = spec.hub_x[0], spec.hub_x[2], spec.hub_y[0], spec.hub_y[2]
@@ -106,7 +107,7 @@ def move_body(spec: Record, state: Record, work: Record) -> None:
     force = add(work.force, total_vector(subtract(work.corner_force, known)))
     momentum = add(body_momentum(spec, angular_velocity), total_vector(work.spin_momentum))
     moment = subtract(moment, cross(angular_velocity, momentum))
-    linear, angular = _accelerations(spec, position, force, moment)
+    linear, angular = accelerations(spec, position, force, moment)
 
     mount = linear[2] + angular[0] * spec.hub_y - angular[1] * spec.hub_x + swing[2]
     state.mount_acceleration, wheel = mount, known[2] * (1.0 / mass)

@@ -98,7 +98,7 @@ def test_a_wheel_off_the_asphalt_is_heard_on_its_own_side(surface):
 def test_a_kerb_drums_once_for_each_ridge():
     for speed in (15, 30):
         kerb = {"speed": speed} | on(["fl"], fz=2500, surface=SURFACES.index("kerb"))
-        ridges = pitch(held(kerb, ROADSTER, only("tires"))) / (speed / 0.4)
+        ridges = pitch(held(kerb, ROADSTER, only("tires"))) / (speed / 0.5)
         assert min(abs(ridges - 1), abs(ridges - 2)) < 0.03
 
 

@@ -102,7 +102,7 @@ def press_hull(spec: Record, state: Record, work: Record, tables: RoadTables) ->
 
 @leaf
 def body_contact(spec: Record, state: Record, work: Record, tables: RoadTables) -> None:
-    work.hull_energy = work.impact = work.barrier_push = 0.0
+    work.hull_energy = work.impact = work.barrier_push = work.car_push = 0.0
     work.impact_force = (0.0, 0.0, 0.0)
     work.impact_moment = (0.0, 0.0, 0.0)
     clearance = _clearance(spec, work)

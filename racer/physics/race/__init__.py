@@ -1,0 +1,1 @@
+"""Cars that share a circuit: their step, slipstreams, standings and racecraft."""
