@@ -4,6 +4,7 @@
 uniform float count;
 in vec3 base, offset;
 in vec2 heading;
+in float number;  // of its picture
 out vec2 within;
 out vec3 place;
 
@@ -13,7 +14,7 @@ void main() {
     vec3 foot = from_eye(base, offset);
     vec2 right = vec2(heading.y, -heading.x) * sign(dot(heading, foot.xy));
     place = foot + vec3(SIZE.x * (corner.x - 0.5) * right, SIZE.y * corner.y - 0.05);
-    within = vec2(corner.x, (gl_InstanceID + 0.99 - 0.98 * corner.y) / count);
+    within = vec2(corner.x, (number + 0.99 - 0.98 * corner.y) / count);
     gl_Position = projection * vec4(place, 1.0);
 }
 #else

@@ -10,6 +10,7 @@ from racer.cli.window_options import (
     read_with_choices,
     with_window_options,
 )
+from racer.config.errors import InputError
 from racer.game.app.probe import GlProbe
 
 
@@ -21,6 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="WHO",
         help="human, ai, or FILE.py:FUNCTION, which takes the Simulation and returns Controls",
     )
+    parser.add_argument("--opponents", metavar="N", type=int, help="start a race with 1 to 15")
+    parser.add_argument("--laps", metavar="N", type=int, help="of that race")
     add_side_options(parser)
     parser.add_argument("--ghost", metavar="FILE", type=Path, help="a recording to race against")
     parser.add_argument(
@@ -32,6 +35,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     sources, choices = read_with_choices(arguments)
     sources = with_window_options(sources, arguments)
+    for key in ("opponents", "laps"):
+        if (value := getattr(arguments, key)) is not None:
+            sources = sources.changed({f"race.{key}": value}, f"--{key}")
+    if (
+        arguments.laps
+        and arguments.opponents is None
+        and not sources.resolve().settings.race.opponents
+    ):
+        raise InputError("--laps is of a race, so give --opponents too")
     if arguments.record:
         inputs = [arguments.ghost] if arguments.ghost else []
         check_writable(arguments.record, "recording", (".racer",), *inputs)

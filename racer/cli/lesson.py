@@ -3,13 +3,9 @@
 import argparse
 
 from racer.cli.printing import plain
-from racer.cli.window_options import add_window_options, with_window_options
+from racer.cli.window_options import add_window_options, start_set_piece
 from racer.config.errors import InputError
-from racer.folders import config_folder
 from racer.formats.lessons import BUNDLED_LESSONS, read_lesson, setups_of
-from racer.formats.sources import Sources
-from racer.game.app.probe import GlProbe
-from racer.game.storage.choices import Choices
 from racer.sim.controls import control_table
 
 
@@ -29,18 +25,10 @@ def execute(arguments: argparse.Namespace) -> int:
             setup.resolve()
     if arguments.watch and not lesson:
         raise InputError(f"name a lesson to watch: {', '.join(BUNDLED_LESSONS)}")
-    own, choices = config_folder() / "racer.toml", Choices(config_folder())
-    sources = choices.recall(Sources.read([own] * own.is_file()), None, shown_only=False)
-    sources = with_window_options(sources, arguments)
-    probe = GlProbe() if sources.resolve().settings.graphics.view == "3d" else None
 
     from racer.game.app import play
 
-    try:
-        game = play.start(sources, probe, choices=choices)
-    finally:
-        if probe:
-            probe.cancel()
+    game = start_set_piece(arguments)
     if lesson and arguments.watch:
         game.begin_lesson(lesson, watching=True)
         game.garage.finish()

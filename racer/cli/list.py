@@ -5,6 +5,7 @@ from typing import Any
 
 from racer.cli.options import add_json_option
 from racer.cli.printing import print_json, print_table
+from racer.formats.challenges import BUNDLED_CHALLENGES, read_challenge
 from racer.formats.lessons import BUNDLED_LESSONS, read_lesson
 from racer.formats.library import CAR, TIRE, TRACK, Kind, load
 from racer.lab.runs import WHATS
@@ -30,6 +31,9 @@ def execute(arguments: argparse.Namespace) -> int:
         ],
         "maneuvers": [{"name": m.name, "description": m.summary} for m in WHATS.values()],
         "lessons": [{"name": n, "description": read_lesson(n).name} for n in BUNDLED_LESSONS],
+        "challenges": [
+            {"name": n, "description": read_challenge(n).name} for n in BUNDLED_CHALLENGES
+        ],
     }
     if arguments.json:
         print_json(lists)

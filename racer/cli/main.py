@@ -17,6 +17,8 @@ from racer.config.errors import InputError, InputNote, InputWarning, hint, quote
 COMMANDS = {
     "drive": "Open the game (the default)",
     "lesson": "Take a one-minute lesson on what a tire does",
+    "challenge": "Try for bronze, silver or gold",
+    "records": "Show your best laps and scores",
     "run": "Run a maneuver, a controls CSV or a log, without a window",
     "aero": "Show a car's drag and downforce against speed",
     "compare": "Compare two setups, or a car with a log, or rank more",
@@ -40,7 +42,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def _overview() -> str:
-    commands = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:11}{summary}" for name, summary in COMMANDS.items())
     return (
         "usage: racer [COMMAND] [OPTIONS]\n\nA driving game in which the tire is the subject.\n\n"
         f"commands:\n{commands}\n\n`racer COMMAND --help` shows a command's options."

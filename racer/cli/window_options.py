@@ -3,13 +3,18 @@
 import argparse
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from racer.cli.options import read_sources
 from racer.config.errors import InputError
 from racer.folders import config_folder
 from racer.formats.output import check_output
 from racer.formats.sources import Sources
+from racer.game.app.probe import GlProbe
 from racer.game.storage.choices import Choices
+
+if TYPE_CHECKING:
+    from racer.game.app.game import Game
 
 _PICTURE_KINDS = (".png", ".jpg", ".jpeg", ".bmp")
 
@@ -47,3 +52,19 @@ def with_window_options(sources: Sources, arguments: argparse.Namespace) -> Sour
     if arguments.screenshot:
         check_writable(arguments.screenshot, "screenshot", _PICTURE_KINDS)
     return sources.changed({"graphics.view": arguments.view} if arguments.view else {}, "--view")
+
+
+def start_set_piece(arguments: argparse.Namespace) -> "Game":
+    """Open the game on the user's own drive, from which a lesson or a challenge is begun."""
+    own, choices = config_folder() / "racer.toml", Choices(config_folder())
+    sources = choices.recall(Sources.read([own] * own.is_file()), None, shown_only=False)
+    sources = with_window_options(sources, arguments).changed({"race.opponents": 0})
+    probe = GlProbe() if sources.resolve().settings.graphics.view == "3d" else None
+
+    from racer.game.app import play
+
+    try:
+        return play.start(sources, probe, choices=choices)
+    finally:
+        if probe:
+            probe.cancel()

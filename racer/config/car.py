@@ -39,6 +39,10 @@ class Body(Section, kw_only=True, frozen=True):
         Literal["roadster", "hatch", "formula", "gt", "rally"], about("The shape that is drawn")
     ] = "roadster"
     color: Colour = "#c8281e"
+    mesh: Annotated[str, about("A .glb, .gltf or .obj file to draw in the style's place")] = ""
+    mesh_turn_deg: Annotated[
+        float, about("To the left, if its nose is not along +Z", -360, 360)
+    ] = 0
 
     def faults(self) -> Iterator[tuple[str, str]]:
         if self.height < self.ride_height + 0.2:

@@ -158,6 +158,7 @@ class Graphics(Section, frozen=True):
     height: Annotated[int, about("Of the window [pixels]", 360, 4320)] = 720
     overlays: Annotated[
         Literal[
+            "compact",
             "all",
             "tires",
             "traces",
@@ -170,7 +171,7 @@ class Graphics(Section, frozen=True):
             "none",
         ],
         about("The overlay page to start on"),
-    ] = "all"
+    ] = "compact"
     antialiasing: Annotated[
         bool | Literal["auto"], about("Smooth edges in 3D; auto does so on a graphics card")
     ] = "auto"

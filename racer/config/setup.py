@@ -46,7 +46,12 @@ class Setup:
             name: replace(getattr(self.car, name), tire="", corner=None)
             for name in ("front", "rear")
         }
-        parts = bare(self.car, sensors=None, **axles), bare(self.front_tire), bare(self.rear_tire)
+        body = replace(self.car.body, mesh="")
+        parts = (
+            bare(self.car, sensors=None, body=body, **axles),
+            bare(self.front_tire),
+            bare(self.rear_tire),
+        )
         road = self.track.road
         road = replace(road, crg=as_recorded(road.crg), crg_friction=as_recorded(road.crg_friction))
         return (

@@ -16,7 +16,7 @@ from racer.folders import cache_folder
 from racer.formats.output import replacing
 
 Arrays = dict[str, NDArray[Any]]
-_ALSO_RESTS_ON = {"driver": ("sim",)}
+_ALSO_RESTS_ON = {"driver": ("sim",), "lab/challenges": ("sim", "driver")}
 _MOST_KEPT = 200  # files for each package; the least lately made go first
 
 

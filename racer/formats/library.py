@@ -43,7 +43,7 @@ CAR_PARTS = {  # what each of a car's references names
     )
     for axle in AXLES
 }
-CAR = Kind("car", "cars", tuple(CAR_PARTS))
+CAR = Kind("car", "cars", (*CAR_PARTS, ("body", "mesh")))
 TRACK = Kind("track", "tracks", (("road", "crg"), ("road", "crg_friction")))
 
 IN_FOLDERS = {

@@ -111,6 +111,7 @@ class Sources:
         """Return a setup's values for a recording, with names in place of any paths."""
         values = _without_none(msgspec.to_builtins(replace(setup, corners=(None, None))))
         del values["corners"]
+        values["car"]["body"]["mesh"] = ""
         chosen = "recorded front" if setup.settings.race.tire else ""
         values["settings"]["race"] = {"car": "recorded", "track": "recorded", "tire": chosen}
         for axle, corner in zip(AXLES, setup.corners, strict=True):
@@ -145,10 +146,9 @@ class Sources:
         for place in TRACK.references:
             named.append(part("track").get(*place) or "")
             expected.append(as_recorded(str(named[-1])))
-        named.append(sources.settings.get("race", "rivals"))
-        if named != [*expected, None] or not all(
-            _is_own_value(name, described.source) for name in changes
-        ):
+        named += [sources.settings.get("race", "rivals"), part("car").get("body", "mesh") or None]
+        is_own = (_is_own_value(name, changes[name], described.source) for name in changes)
+        if named != [*expected, None, None] or not all(is_own):
             raise InputError(f"{described.source}: a recording may name no other file")
         return sources.changed(changes, described.source, runs_code=False)
 
@@ -157,7 +157,7 @@ class Sources:
         return {
             dotted(key): value
             for key, (value, origin) in self.changes.items()
-            if _is_own_value(dotted(key), origin)
+            if _is_own_value(dotted(key), value, origin)
         }
 
     def resolve_recorded(self) -> Setup:
@@ -380,9 +380,10 @@ def names_code(name: str) -> bool:
     return tuple(SHORT_KEYS.get(name, str(name)).split(".")) in CODE_KEYS
 
 
-def _is_own_value(name: str, origin: str) -> bool:
+def _is_own_value(name: str, value: Any, origin: str) -> bool:
     """Say whether a key is of a car, a tire or a track, and can name no file."""
-    return _key(name, origin)[0] in _FILES and not names_a_file(name, origin)
+    is_plain_body = name == "car.body" and isinstance(value, Mapping) and "mesh" not in value
+    return is_plain_body or (_key(name, origin)[0] in _FILES and not names_a_file(name, origin))
 
 
 def _without_none(value: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from racer.config.settings import AUTO, Aids, find_method
 from racer.game.app.drive_screen import DriveScreen
 from racer.game.core.stepper import control_interval
+from racer.game.core.titles import titles_of
 from racer.physics.registry import METHODS, MODELS
 
 Item = TypeVar("Item")
@@ -63,7 +64,7 @@ def _after(current: Item, items: Sequence[Item]) -> list[Item]:
 
 def _next_method(game: DriveScreen) -> None:
     def announce() -> None:
-        game.notices.post(f"Method {game.sim.build.method_label}", "method")
+        game.notices.post(f"Method: {titles_of(game.sim.build)['method']}", "method")
         game.attempt(lambda: game.sides.keep_apart(current.choice))
 
     # From the one that was asked for: `native` may be running as 8.
@@ -75,7 +76,7 @@ def _next_method(game: DriveScreen) -> None:
 
 def _next_model(game: DriveScreen) -> None:
     def announce() -> None:
-        game.notices.post(f"Tire model {game.sim.setup.tire_model.name}", "model")
+        game.notices.post(f"Tire model: {titles_of(game.sim.build)['tire_model']}", "model")
 
     others = _after(game.sim.setup.tire_model, game.garage.offered(MODELS))
     game.garage.cycle("tire_model", [model.key for model in others], announce)
@@ -145,6 +146,7 @@ def _step(steps: int, game: DriveScreen) -> None:
 # What would change a lesson's setup, and so make its words untrue.
 NOT_IN_LESSONS = {"computer", "method", "model", "flip", "shadow", "twin", "rejoin", "tune"}
 NOT_IN_LESSONS |= {aid.key for aid in CAR_AIDS}
+NOT_IN_CHALLENGES = NOT_IN_LESSONS | {"slower", "faster", "step", "step_10_ms"}
 ACTIONS: dict[str, Callable[[DriveScreen], object]] = {
     "shift_up": partial(_shift, 1),
     "shift_down": partial(_shift, -1),

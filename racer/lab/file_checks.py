@@ -10,6 +10,7 @@ from racer.config.settings import Settings
 from racer.config.tire import TireFile
 from racer.config.track import Track
 from racer.formats import kinds, library
+from racer.formats.body_mesh import read_body
 from racer.formats.ini import convert_ini
 from racer.formats.measurements import read_measurements
 from racer.formats.multibody import read_model, with_hardpoints
@@ -117,5 +118,7 @@ def check_file(path: Path) -> tuple[str, Build | Log | None]:
     else:
         setup = Sources.read().changed({"track": "flat", kind.noun: path.absolute()}).resolve()
         tables = build(setup)
+        if setup.car.body.mesh:
+            read_body(setup.car.body)
         return kind.noun, tables if kind is library.CAR else None
     return kind.noun, None

@@ -27,7 +27,12 @@ from racer.physics.tire.models import (
 )
 
 NATIVE = SlipMethod(
-    "native", "The model's own combined slip, or else 8", number=101, ask=ask_pure, mix=None
+    "native",
+    "The model's own combined slip, or else 8",
+    title="The model's own",
+    number=101,
+    ask=ask_pure,
+    mix=None,
 )
 DEFAULT_METHOD = gafvert.METHOD
 

@@ -58,7 +58,7 @@ class Painter:
                 readout,
                 stage=scene.road.is_open,
                 units=graphics.units,
-                caption=PAGES[graphics.overlays].explanation,
+                caption=PAGES[graphics.overlays].explanation * readout.explains,
                 mapped=scene if graphics.minimap else None,
             )
             layers = self._overlays(readout, graphics.overlays, canvas.size, beside)

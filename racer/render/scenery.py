@@ -2,6 +2,7 @@
 
 import functools
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from racer.common import Numbers
 from racer.render.ground import beside_line
 from racer.render.surfaces import surfaces_of
+from racer.roads.corners import turns_of
 from racer.roads.road import Road
 
 # A row of placings is x, y, z [m], scale, yaw [rad], a tint about 1, and pitch [rad].
@@ -21,7 +23,8 @@ _MOST_TREE_TRIALS = 60_000
 _TREE_CLEARANCE, _FOREST_CLEARANCE = 13.0, 6.5  # m from the road; the second is for gravel
 _BEHIND_BARRIER = 4.5  # m
 _POST_SPACING = 24  # nodes
-_POST_CLEARANCE = 3.5  # m
+_POST_CLEARANCE, _BOARD_CLEARANCE = 3.5, 2.8  # m
+_BOARDS, _BRAKING_RADIUS = (50, 100, 150), 130.0  # m
 
 
 @functools.lru_cache(maxsize=2)
@@ -34,6 +37,30 @@ def scenery(road: Road) -> dict[str, Placings]:
         for x, y, yaw, node in map(road.pose_at, _timing_lines(road))
     ]
     return {**_trees(road), "post": _posts(road), "gantry": np.array(gantries)}
+
+
+class Board(NamedTuple):
+    metres: int  # to the turn
+    x: float
+    y: float
+    yaw: float
+    node: int
+
+
+@functools.lru_cache(maxsize=2)
+def braking_boards(road: Road) -> list[Board]:
+    """They count down to each slow turn that follows a straight, on the turn's outside."""
+    turns, boards = turns_of(road) if "post" in scenery(road) else [], []
+    for before, turn in zip(turns[-1:] + turns[:-1], turns, strict=True):
+        straight = turn.entry if road.is_open and turn is turns[0] else turn.entry - before.exit
+        straight %= road.length
+        for metres in _BOARDS if turn.radius < _BRAKING_RADIUS and straight > 130 else ():
+            x, y, yaw, node = road.pose_at(turn.entry - metres)
+            side = int(turn.angle > 0)
+            left = (road.nodes["edge"][node, side] + _BOARD_CLEARANCE) * (1 - 2 * side)
+            board = Board(metres, x - left * math.sin(yaw), y + left * math.cos(yaw), yaw, node)
+            boards += [board] * (metres < straight - 30)
+    return boards
 
 
 def gantry_half_span(road: Road) -> float:

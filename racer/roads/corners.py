@@ -15,17 +15,21 @@ class Turn(NamedTuple):
     number: int
     apex: float  # m from the start line, where it has turned half its angle
     angle: float  # rad, positive to the left
+    entry: float  # m from the start line, where it first bends at a third of its most
+    exit: float  # likewise, last
+    radius: float  # m, at its tightest
 
 
 def turns_of(road: Road) -> list[Turn]:
-    from scipy.ndimage import gaussian_filter1d
-
     nodes, count = road.nodes, len(road.nodes)
     course = nodes["tangent_x"] + 1j * nodes["tangent_y"]
     turning = np.angle(np.roll(course, -1) / course)
     turning[-1] *= not road.is_open
     width = _SMOOTHING / 2.355 * np.median(nodes["edge"].sum(axis=1)) / road.spacing
-    smooth = gaussian_filter1d(turning, width, mode="nearest" if road.is_open else "wrap")
+    reach = int(4 * width + 0.5)  # scipy's filter would slow the game's start by a third
+    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
+    padded = np.pad(turning, reach, "edge") if road.is_open else np.pad(turning, reach, "wrap")
+    smooth = np.convolve(padded, bell / bell.sum(), "valid")
     way = np.sign(smooth) * (abs(smooth) > _GENTLEST * road.spacing)
     first = 0 if road.is_open else int((way != np.roll(way, 1)).argmax())
     order = np.roll(np.arange(count), -first)
@@ -34,6 +38,9 @@ def turns_of(road: Road) -> list[Turn]:
         turned = np.cumsum(smooth[bend])
         if way[bend[0]] and abs(turned[-1]) > _LEAST_TURN:
             middle = bend[abs(turned).searchsorted(abs(turned[-1]) / 2)]
-            apex = (middle + 0.5) * road.spacing - road.table["run_up"][0]
-            found += [(float(apex), float(turned[-1]))] * bool(0 < apex < road.length)
+            most = abs(smooth[bend]).max()
+            places = np.array([middle, *bend[abs(smooth[bend]) > most / 3][[0, -1]]]) + 0.5
+            apex, *ends = (places * road.spacing - road.table["run_up"][0]).tolist()
+            turn = apex, float(turned[-1]), *ends, float(road.spacing / most)
+            found += [turn] * (0 < apex < road.length)
     return [Turn(number, *turn) for number, turn in enumerate(sorted(found), 1)]

@@ -45,6 +45,16 @@ def put_body(importer: Importer, car: Draft, stance: Stance) -> None:
     for key, value in (("length", length), ("width", width), ("height", roof)):
         car.put(f"body.{key}", value, f"body.{key}")
     car.put("body.ride_height", floor)
+    car.put("body.style", style_for(stance.mass, length, width, roof))
+
+
+def style_for(mass: float, length: float, width: float, height: float) -> str:
+    """Return the bundled shape that is nearest to a car's size [kg, m]."""
+    if mass < 800 and height < 0.66 * width:  # light and low
+        return "formula"
+    if height > 1.35:
+        return "hatch"
+    return "gt" if length > 4.25 or width > 1.85 else "roadster"
 
 
 def put_suspension(importer: Importer, car: Draft, corner: Corner, anti_roll_bar: float) -> None:

@@ -1,7 +1,8 @@
 """A drive in a window, as its keys and menus see it."""
 
+import functools
 from abc import abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from racer.config.lesson import Lesson
 from racer.game.app.screen import Screen
@@ -14,6 +15,11 @@ if TYPE_CHECKING:
 
 class DriveScreen(Session, Screen):
     sliders: "Menu | None" = None  # open beside the road, while the car drives
+
+    @functools.cached_property
+    def challenge_setup(self) -> dict[str, Any]:
+        """Return the model and the method that were chosen for challenges."""
+        return {}
 
     def refresh_menus(self) -> None:
         for menu in (self.menu, self.sliders):

@@ -6,26 +6,31 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from racer.config.challenge import Challenge
 from racer.config.lesson import Lesson
 from racer.game import actions
 from racer.game.app.drive_screen import DriveScreen
+from racer.game.app.hints import HINTED, IN_CHALLENGES, IN_LESSONS, Hints
 from racer.game.app.player import Player
 from racer.game.app.screen import Screen
 from racer.game.app.window import Window
 from racer.game.core.guide import Guide
+from racer.game.core.race import moved_on
 from racer.game.core.script import Script
 from racer.game.core.session import Session
+from racer.game.core.standings import opponents_heard, standings
+from racer.game.core.titles import titles_of
 from racer.game.core.twin import apart
 from racer.game.input.controls import Inputs
 from racer.game.input.device import Signal
-from racer.game.input.keyboard import KeyMap
 from racer.game.input.router import Cockpit
 from racer.game.replay.ghost import Ghost
 from racer.game.setup.ab_setups import Pair
+from racer.game.storage.records import score_text
 from racer.recording.reader import Recording
 from racer.render.overlays import style
-from racer.render.overlays.panel import Readout
-from racer.render.scene import CarLook, Scene, ShownCar
+from racer.render.overlays.panel import Readout, Standings
+from racer.render.scene import CarLook, Channels, Scene, ShownCar
 from racer.sim.controls import Controls
 from racer.sim.simulation import Simulation
 
@@ -33,22 +38,7 @@ if TYPE_CHECKING:
     from racer.render.menus.menu import Menu
     from racer.render.menus.rows import Page
 
-_HINTED = {  # by control; those at the end give way first
-    "menu": "menu", "lessons": "lessons", "recover": "recover", "flip": "A/B", "twin": "twin",
-    "method": "method", "overlays": "overlays", "model": "model", "rewind": "rewind",
-    "camera": "camera", "tune": "tune",
-}  # fmt: skip
-_IN_LESSONS = {"menu": "menu", "restart": "again", "pause": "pause", "slower": "slower"}
 _TWIN_PAINT = "#" + bytes(style.SHADOW).hex()
-
-
-def _hints(keys: KeyMap, hinted: dict[str, str]) -> list[tuple[str, str]]:
-    arrows = [("Arrows", "drive")] * (keys.control_of(pygame.K_UP) == "throttle")
-    return [
-        *arrows,
-        *((keys.label(name), words) for name, words in hinted.items()),
-        (keys.label("keys"), "all keys"),
-    ]
 
 
 class Game(DriveScreen):
@@ -69,12 +59,14 @@ class Game(DriveScreen):
         self.guide = Guide(lambda words: self.notices.post(words, "guide"))
         self._next: Screen | None = None
         self._own_page, self._shown_page = "", ""
+        self.hints, self._opponents = Hints(player.choices), list[Channels]()
 
     def welcome(self) -> None:
         if self.choices.is_first_start():
             key = self.player.keys.label("lessons")
             self.notices.post(
-                f"New here? Press {key} for one-minute lessons on what a tire does", "welcome"
+                f"New here? Just drive. Esc has races and challenges, and {key} has lessons",
+                "welcome",
             )
 
     def open_lessons(self, lesson: Lesson | None = None) -> None:
@@ -84,10 +76,23 @@ class Game(DriveScreen):
         self.notices.withdraw("welcome")
         self.open_menu(lesson_page(self, lesson) if lesson else lessons_page(self))
 
-    def lesson_changed(self) -> None:
-        assert self.lesson
-        lesson, self.paused = self.lesson.lesson, False
+    def open_challenges(self, challenge: Challenge | None = None) -> None:
+        from racer.game.menus.challenges import challenge_page, challenges_page
+
+        self.sliders = None
+        self.notices.withdraw("welcome")
+        self.open_menu(challenge_page(self, challenge) if challenge else challenges_page(self))
+
+    def try_changed(self) -> None:
+        self.paused = False
         self.notices.withdraw("task")
+        if self.contest and self.is_over:
+            self.open_challenges(self.contest.challenge)
+        elif self.contest:
+            self.notices.post(self.contest.challenge.description, "task")
+        if not self.lesson:
+            return
+        lesson = self.lesson.lesson
         if self.lesson_outcome:
             self.open_lessons(lesson)
             return
@@ -95,13 +100,14 @@ class Game(DriveScreen):
         if not self.lesson.watching:
             self.notices.post(lesson.task, "task")
 
-    def leave_lesson(self) -> None:
-        super().leave_lesson()
+    def leave_set_piece(self) -> None:
+        super().leave_set_piece()
+        self.notices.withdraw("task")
         self.page, self._own_page = self._own_page or self.page, ""
 
     def close_menu(self) -> None:
         super().close_menu()
-        if self.lesson_outcome and not self.garage.busy:
+        if self.is_over and not self.garage.busy:
             self.notices.post(f"{self.player.keys.label('restart')} tries again", "task")
 
     def watch(self, label: str, recording: Recording) -> None:
@@ -121,10 +127,13 @@ class Game(DriveScreen):
         self.sliders = None if self.sliders else tuning_menu(self)
 
     def perform(self, control: str) -> None:
+        self.hints.note_use(control)
         if control == "menu" and self.sliders and not self.listing_keys:
             self.sliders = None
         elif self.lesson and control in actions.NOT_IN_LESSONS:
             self.notices.post("A lesson keeps its own setup. The menu leads back to yours")
+        elif self.contest and control in actions.NOT_IN_CHALLENGES:
+            self.notices.post("Not in a challenge. The menu leads back to your own drive")
         elif action := actions.ACTIONS.get(control):
             action(self)
             self.refresh_menus()
@@ -139,11 +148,18 @@ class Game(DriveScreen):
         self._shown_page = self.page
         holds = self.cockpit.keyboard.holds
         self.painter.looking_back = holds("look_back")
+        if holds("rewind"):
+            self.hints.note_use("rewind")
         self.pass_time(seconds, self.halted, holds("rewind"))
         still = self.halted or self.rewind.under_way
         self.cockpit.feel(seconds, driving=not still and self.focused and self.person_drives)
         heard = self.rewind.moment.channels if self.rewind.under_way else self.stepper.now
-        self.player.hear(None if self.halted else heard, self.sim.setup.car)
+        self._opponents = [
+            *(self.rewind.shown_opponents if self.rewind.under_way else self.sim.opponents)()
+        ]
+        others = opponents_heard(self.sim.grid, self._opponents)
+        self.player.hear(None if self.halted else heard, self.sim.setup.car, others)
+        self.hints.follow(seconds * (not still), self.page, self.stepper.now["speed"])
 
     def _picture(self) -> tuple[Scene, Readout]:
         sim, ghost, rewinding = self.sim, self.ghost, self.rewind.under_way
@@ -162,11 +178,14 @@ class Game(DriveScreen):
         guided = self.settings.graphics.racing_line and not self.lesson
         line = self.guide.line(sim.build, channels) if guided else None
         outlined = guided or self.page == "chassis"
-        return Scene(sim.road, [car], sim.cones, ghosts, line=line), Readout(
+        race = self._standings(channels)
+        cars = [each.car for each in race.cars] if race else [car]
+        hinted = IN_LESSONS if self.lesson else IN_CHALLENGES if self.contest else HINTED
+        return Scene(sim.road, cars, sim.cones, ghosts, line=line), Readout(
             channels,
             self.stepper.history,
             sim.setup.car,
-            sim.build.summary,
+            titles_of(sim.build),
             aids={aid.badge: actions.aid_is_on(self, aid) for aid in actions.AIDS},
             timed=sim.road.length > 0,
             cones=len(sim.road.cones),
@@ -177,9 +196,12 @@ class Game(DriveScreen):
             paused=self.halted,
             pace=self.pace,
             notices=self.notices.shown,
-            hints=_hints(keys, _IN_LESSONS if self.lesson else _HINTED),
+            hints=self.hints.shown(keys, hinted, self.halted),
+            explains=self.halted or self.hints.explains,
+            race=race,
             key_list=keys.listed if self.listing_keys else (),
             legend=self.sides.legend(),
+            medals=self._medals(),
             shadow=None if rewinding else sim.shadow_channels(),
             rival=self.sides.rival(twin_apart),
             ghost=ghost.gap(channels) if ghost else None,
@@ -188,12 +210,28 @@ class Game(DriveScreen):
             prompt=self.naming.prompt if self.naming else None,
         )
 
+    def _standings(self, own: Channels) -> Standings | None:
+        if not (self.sim.grid and self._opponents):
+            return None
+        late = 0.0 if self.rewind.under_way else own["t"] - self._opponents[0]["t"]
+        cars = own, *(moved_on(each, late) for each in self._opponents)
+        return standings(self.sim.grid, self.sim.build, cars)
+
+    def _medals(self) -> list[tuple[str, str]]:
+        if not (contest := self.contest):
+            return []
+        return [(name, score_text(contest.challenge.goal, s)) for name, s in contest.medals.items()]
+
     def _status(self) -> str:
         script = self.script
         who = f"{script.name} drives" if script and script.driving else self.autopilot.status
         if self.lesson:
             who = "Watching" if self.lesson.watching else "You drive"
-        elif self.sim.road.is_open and self.stepper.now["lap"] > 1:
+        elif self.contest:
+            who = self.contest.status(self.stepper.now)
+        elif self.stepper.now["race_status"] or (
+            self.sim.road.is_open and self.stepper.now["lap"] > 1
+        ):
             who = f"Finished · {self.player.keys.label('restart')} restarts"
         return who if self.pace == 1 else f"{who} · slow motion 1/{1 / self.pace:.0f}"
 
@@ -204,9 +242,12 @@ class Game(DriveScreen):
         return self.cockpit.controls(keys)
 
     def _main_page(self) -> "Page":
+        from racer.game.menus.challenges import challenge_page
         from racer.game.menus.lessons import lesson_page
         from racer.game.menus.main import game_page
 
+        if self.contest:
+            return challenge_page(self, self.contest.challenge)
         return lesson_page(self, self.lesson.lesson) if self.lesson else game_page(self)
 
     def _shown_menu(self) -> "Menu | None":

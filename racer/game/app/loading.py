@@ -83,7 +83,7 @@ class Compiling:
         return f"Compiling the physics ({done} of {count} parts)", done / count
 
 
-def wait_for_plan(window: Window, planning: Future[Any]) -> bool:
+def wait_for_plan(window: Window, planning: Future[Any] | None) -> bool:
     """Say whether the computer driver's plan was finished before the user gave up."""
     start = time.monotonic()
 
@@ -91,6 +91,8 @@ def wait_for_plan(window: Window, planning: Future[Any]) -> bool:
         share = math.tanh((time.monotonic() - start) / _PLANNING)
         return "The computer driver is practising", share
 
+    if not planning:
+        return True
     wait([planning], _FRAME)  # one from the cache needs no bar
     return _wait_for(planning, window, progress, _PLANNING_NOTE)
 

@@ -12,6 +12,8 @@ import pygame
 
 from racer.config.errors import InputError
 from racer.config.settings import Settings
+from racer.driver.race import require_loop
+from racer.formats.body_mesh import read_body
 from racer.formats.output import replacing
 from racer.formats.sources import Sources
 from racer.game.app.game import Game
@@ -63,6 +65,10 @@ def start(
     def check(tables: Build) -> Ghost | None:
         if computer_drives:
             require_circuit(tables)
+        if tables.setup.car.body.mesh:
+            read_body(tables.setup.car.body)
+        if race.opponents:
+            require_loop(tables.road)
         if pair:
             pair.check(tables)
         track = tables.setup.settings.race.track
@@ -70,6 +76,7 @@ def start(
 
     with in_a_hurry():
         setup = sources.resolve()
+        race = setup.settings.race
         compiling = Compiling(setup, *([pair.sources("B").resolve()] if pair else []))
         ghost = check(tables := build(setup, compile_ahead=False))
         window = open_window(setup.settings, probe)
@@ -82,16 +89,19 @@ def start(
         say(NO_PAD)
     if window.gl and window.gl.is_software:
         say(NO_CARD)
-    if computer_drives:
-        try:
+    try:
+        if race.opponents:
+            game.entry.enter(race)
+            game.running = wait_for_plan(window, game.entry.planning)
+            game.start_race(game.entry.advance())
+        if computer_drives and game.running:
             game.autopilot.engage()
-            if planning := game.autopilot.planning:
-                game.running = wait_for_plan(window, planning)
+            game.running = wait_for_plan(window, game.autopilot.planning)
             game.autopilot.advance()
-        except BaseException:
-            game.close()
-            game.player.close()
-            raise
+    except BaseException:
+        game.close()
+        game.player.close()
+        raise
     return game
 
 

@@ -11,6 +11,7 @@ from racer.game.input.force import ForceFeedback
 from racer.game.input.keyboard import KeyMap
 from racer.game.input.rumble import Rumble
 from racer.game.sound import Sound
+from racer.game.sound.opponents import Others
 from racer.game.storage.choices import Choices
 from racer.game.storage.stored import StoredFile
 from racer.render.scene import Channels
@@ -42,12 +43,12 @@ class Player:
         self.set(key, value)
         self.choices.remember({key: value})
 
-    def hear(self, channels: Channels | None, car: Car) -> None:
+    def hear(self, channels: Channels | None, car: Car, others: Others = ()) -> None:
         """Sound as these channels do, or fall silent if there are none."""
         if not self.sound and self.settings.audio.volume:
             self.sound = Sound()
         if self.sound:
-            self.sound.update(channels, car, self.settings.audio)
+            self.sound.update(channels, car, self.settings.audio, others)
 
     def advance(self, seconds: float) -> None:
         self._unsaved_for += seconds

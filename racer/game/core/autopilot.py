@@ -2,14 +2,17 @@
 
 import time
 from concurrent.futures import Future
-from functools import partial
+from functools import lru_cache, partial
 
 from racer.config.errors import InputError
 from racer.driver.laps import lap_plan
+from racer.driver.race import racing_plan
 from racer.game.core.background import in_background
 from racer.sim.build import Build
 from racer.sim.controls import Plan
 from racer.sim.simulation import Simulation
+
+_racing_plan = lru_cache(maxsize=1)(racing_plan)
 
 
 def require_circuit(build: Build) -> None:
@@ -35,6 +38,8 @@ class Autopilot:
     @property
     def plan(self) -> Plan | None:
         """Return the plan to drive by, or None while the person has the car."""
+        if grid := self._sim.grid:  # past the finish it takes the car, to be out of the way
+            return _racing_plan(grid) if self.wanted or self._sim["race_status"] else None
         return self._plan if self.wanted else None
 
     @property
@@ -60,6 +65,8 @@ class Autopilot:
             except InputError:
                 self.wanted, self._plan, self._planned_for = False, None, None
                 raise
+        if self._sim.grid:
+            return
         if self.wanted and not self.planning and self._planned_for is not self._sim.build:
             self._planned_for, self._planning_since = self._sim.build, time.monotonic()
             self.planning = plan_in_background(self._sim)

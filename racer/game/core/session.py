@@ -5,13 +5,17 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from racer.config.challenge import Challenge
 from racer.config.errors import InputError, InputWarning
 from racer.config.lesson import Lesson
-from racer.config.settings import Telemetry
+from racer.config.settings import Race, Telemetry
+from racer.formats.challenges import setup_of
 from racer.formats.lessons import changes_of, setups_of
 from racer.formats.sources import Sources
 from racer.game.core.autopilot import Autopilot
+from racer.game.core.challenge import Contest
 from racer.game.core.lesson import Attempt, Outcome
+from racer.game.core.race import Entry
 from racer.game.core.rewind import Rewind
 from racer.game.core.script import Script
 from racer.game.core.stepper import LONGEST_CATCH_UP, Stepper
@@ -25,8 +29,11 @@ from racer.game.setup.tuning import Tuning
 from racer.game.storage.best_laps import BestLaps
 from racer.game.storage.choices import Choices
 from racer.game.storage.drives import DriveFile
+from racer.game.storage.records import Records
+from racer.lab.challenges.scoring import check_place
 from racer.render.scene import Channels
 from racer.sim.controls import Controls, Plan
+from racer.sim.field import Grid
 from racer.sim.simulation import Simulation
 from racer.telemetry.stream import Stream
 
@@ -53,7 +60,7 @@ class Session:
         self.stepper = Stepper(
             sim, self._drive, self._recover_from_blow_up, self._remember, self._lead_twin
         )
-        self.garage = Garage(self)
+        self.garage, self.entry = Garage(self), Entry(sim)
         self.tuning = Tuning(self, self.garage)
         self.pace = 1.0  # simulated seconds in a real one
         self.laps, self.given_ghost, self.showing_ghost = BestLaps(self.notices.post), ghost, True
@@ -62,17 +69,32 @@ class Session:
         self._was_still = False
         self.lesson: Attempt | None = None
         self.lesson_outcome: Outcome | None = None  # once the try is over
-        self._own_drive: tuple[Sources, Sides] | None = None  # to go back to after a lesson
+        self.contest: Contest | None = None
+        self.records = Records(self.notices.post)
+        self._own_drive: tuple[Sources, Sides] | None = None  # to go back to, from either
 
     @property
     def ghost(self) -> Ghost | None:
-        return (self.given_ghost or self.laps.ghost) if self.showing_ghost else None
+        own = None if self.sim.grid else self.laps.ghost
+        return (self.given_ghost or own) if self.showing_ghost else None
 
     @property
     def person_drives(self) -> bool:
         if self.lesson:
             return not self.lesson.watching
-        return not (self.autopilot.plan or (self.script and self.script.driving))
+        return bool(self.contest) or not (
+            self.autopilot.plan or (self.script and self.script.driving)
+        )
+
+    @property
+    def is_set_piece(self) -> bool:
+        """Say whether a lesson or a challenge is on, which keeps its own setup."""
+        return bool(self.lesson or self.contest)
+
+    @property
+    def is_over(self) -> bool:
+        """Say whether a try at either has ended."""
+        return bool(self.lesson_outcome or (self.contest and self.contest.verdict))
 
     def close(self) -> None:
         self.file.close()
@@ -86,16 +108,19 @@ class Session:
             self.autopilot.advance()
         except InputError as error:
             self.notices.post(str(error), "driver")
-        if rewinding and not self.lesson:
+        self._follow_entry()
+        if rewinding and not self.is_set_piece:
             self.rewind.go_back(min(seconds, LONGEST_CATCH_UP), self.sim)
             if self.rewind.under_way:
                 self.stepper.history.forget_after(self.rewind.moment.channels["t"])
         elif self.rewind.under_way:
             self.attempt(self._finish_rewind)
-        still = halted or self.rewind.under_way or self.lesson_outcome is not None
+        still = halted or self.rewind.under_way or self.is_over
         if not still:
             self.stepper.advance(self.pace * seconds)
             self._end_lesson_in_time()
+            if self.is_over:
+                self.try_changed()
         elif not self._was_still:
             self.file.flush()
         self._was_still = still
@@ -144,35 +169,76 @@ class Session:
         road, computer_drove = self.sim.road, self.autopilot.wanted
         with self.file.between_drives():
             self.sim.apply(sources)
-            self.restart()
+            self._begin(None)
         self.given_ghost = self.given_ghost if self.sim.road is road else None
         self.autopilot = Autopilot(self.sim)
         if computer_drove:
             self.hand_over()
 
+    def enter_race(self, race: Race) -> None:
+        """Line up as soon as the opponents are ready."""
+        try:
+            self.entry.enter(race)
+        except InputError as error:
+            self.notices.post(str(error), "race")
+
+    def start_race(self, grid: Grid | None) -> None:
+        if grid:
+            self.notices.withdraw("race")
+            with self.file.between_drives():
+                self._begin(grid)
+            self.refresh_menus()
+
+    def leave_race(self) -> None:
+        self.entry.withdraw()
+        self.notices.withdraw("race")
+        if self.sim.grid:
+            with self.file.between_drives():
+                self._begin(None)
+
     def begin_lesson(self, lesson: Lesson, watching: bool) -> None:
         """Start it as soon as its setups are ready."""
-        step = {"physics.step": self.sim.setup.settings.physics.step}
-        a = setups_of(lesson)[0].changed(step)
 
-        def begin() -> None:
-            self._own_drive, self.autopilot.wanted = own, False
-            self.sim.set_shadow(None)
+        def begin(a: Sources) -> None:
             self.sides = Sides(self.sim, Pair(a, {}, changes_of(lesson.b)) if lesson.b else None)
             if lesson.twin:
                 self.sides.toggle_twin()
             self.lesson = Attempt(lesson, watching, len(self.sim.setup.car.transmission.gears))
+
+        self._begin_set_piece(setups_of(lesson)[0], begin)
+
+    def begin_challenge(self, challenge: Challenge, own: Mapping[str, Any]) -> None:
+        """Likewise. `own` has the model and the method; the aids are yours, unless it sets them."""
+
+        def begin(_: Sources) -> None:
+            self.sides = Sides(self.sim, None)
+            check_place(challenge, self.sim.build)
+            self.contest = Contest(challenge, self.sim, self.records)
+
+        aids = (self._own_drive[0].resolve() if self._own_drive else self.sim.setup).settings.aids
+        chosen = {f"aids.{key}": getattr(aids, key) for key in aids.__struct_fields__}
+        self._begin_set_piece(setup_of(challenge, chosen | dict(own)), begin)
+
+    def _begin_set_piece(self, sources: Sources, prepare: Callable[[Sources], None]) -> None:
+        sources = sources.changed({"physics.step": self.sim.setup.settings.physics.step})
+
+        def begin() -> None:
+            self._own_drive, self.autopilot.wanted = own, False
+            self.lesson = self.lesson_outcome = self.contest = None
+            self.entry.withdraw()
+            self.sim.set_shadow(None)
+            prepare(sources)
             self.restart()
 
         own = self._own_drive or (self.sim.sources, self.sides)
         self.garage.give_up()
-        self.garage.swap(SetupChange(lambda _: a, lambda: self.attempt(begin), restarts=True))
+        self.garage.swap(SetupChange(lambda _: sources, lambda: self.attempt(begin), restarts=True))
 
-    def leave_lesson(self) -> None:
+    def leave_set_piece(self) -> None:
         if not self._own_drive:
             return
         sources, sides = self._own_drive
-        self.lesson = self.lesson_outcome = None
+        self.lesson = self.lesson_outcome = self.contest = None
 
         def leave() -> None:
             self._own_drive = None
@@ -183,7 +249,7 @@ class Session:
         self.garage.give_up()
         self.garage.swap(SetupChange(lambda _: sources, leave, restarts=True))
 
-    def lesson_changed(self) -> None:
+    def try_changed(self) -> None:
         """Called as a try begins or ends."""
 
     def rejoin(self) -> None:
@@ -191,20 +257,38 @@ class Session:
             self.sides.twin.put_back()
 
     def recover(self) -> None:
-        if self.lesson:
+        if self.is_set_piece:
             self.restart()
             return
         self.sim.recover()
         self._start_afresh()
 
     def restart(self) -> None:
-        self.sim.reset(self.lesson.lesson.speed if self.lesson else 0.0)
+        self._begin(None if self.is_set_piece else self.sim.grid)
+
+    def _follow_entry(self) -> None:
+        try:
+            self.start_race(None if self.rewind.under_way else self.entry.advance())
+        except InputError as error:
+            self.notices.post(str(error), "race")
+        if self.entry.planning:
+            self.notices.post(self.entry.status, "race")
+
+    def _begin(self, grid: Grid | None) -> None:
+        if grid:
+            self.sim.line_up(grid)
+        else:
+            self.sim.reset(self.lesson.lesson.speed if self.lesson else 0.0)
         self.stepper.history.clear()
         self.rewind.forget()
         self._start_afresh()
         if self.lesson:
             self.lesson_outcome, self.pace = None, self.lesson.lesson.pace
-            self.lesson_changed()
+        if self.contest:
+            self.contest.again()
+            self.pace = 1.0
+        if self.is_set_piece:
+            self.try_changed()
 
     def _read_keys(self) -> Inputs:
         return Inputs()
@@ -216,6 +300,8 @@ class Session:
         keys = self._read_keys()  # always, or a tap would be kept until the car is handed back
         if self.lesson:
             return self.lesson.controls(sim["t"], self._persons_controls(keys))
+        if self.contest:
+            return self._persons_controls(keys)
         if self.script and self.script.driving:
             try:
                 return self.script.controls(sim)
@@ -234,11 +320,13 @@ class Session:
     def _end_lesson_in_time(self) -> None:
         if self.lesson and self.sim["t"] >= self.lesson.duration:
             self.lesson_outcome = self.lesson.outcome()
-            self.lesson_changed()
 
     def _remember(self, channels: Channels) -> None:
         self.rewind.remember(self.sim, channels, self.assist)
-        self.laps.add(channels, self.sim.build, self.person_drives)
+        if not self.sim.grid:  # a lap in a tow is no record of the setup
+            self.laps.add(channels, self.sim.build, self.person_drives)
+        if self.contest:
+            self.contest.add(channels)
         twin = self.sides.twin
         if shadow := self.sim.shadow_channels():
             self.sides.watch(channels, shadow)

@@ -14,12 +14,12 @@ def _bundled() -> list[Lesson]:
     return [*map(read_lesson, BUNDLED_LESSONS)]
 
 
-def _leaving(game: DriveScreen) -> list[Row]:
+def leaving(game: DriveScreen) -> list[Row]:
     def leave() -> None:
         game.close_menu()
-        game.leave_lesson()
+        game.leave_set_piece()
 
-    return [Button("Back to your own drive", leave)] * bool(game.lesson)
+    return [Button("Back to your own drive", leave)] * game.is_set_piece
 
 
 def lessons_page(game: DriveScreen) -> Page:
@@ -27,7 +27,7 @@ def lessons_page(game: DriveScreen) -> Page:
         links = [
             Link(each.name, lesson_page(game, each), help=each.description) for each in _bundled()
         ]
-        return [Text("A minute each. Drive it, or watch."), *links, *_leaving(game)]
+        return [Text("A minute each. Drive it, or watch."), *links, *leaving(game)]
 
     return Page("Lessons", rows)
 
@@ -49,7 +49,7 @@ def lesson_page(game: DriveScreen, lesson: Lesson) -> Page:
             Button("Watch it", partial(begin, True), help="The lesson drives itself."),
             *(Link(f"Next: {each.name}", lesson_page(game, each)) for each in later if is_running),
             *([Link("All lessons", lessons_page(game))] if is_running else []),
-            *_leaving(game),
+            *leaving(game),
         ]
 
     return Page(lesson.name, rows)

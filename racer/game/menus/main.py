@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from racer.game.app.drive_screen import DriveScreen
 from racer.game.app.screen import Screen
-from racer.game.menus import race, settings
+from racer.game.menus import parts, settings
+from racer.game.menus.challenges import challenges_page, records_page
 from racer.game.menus.condition import condition_page
 from racer.game.menus.controls import controls_page
 from racer.game.menus.lessons import lessons_page
+from racer.game.menus.race import race_page
 from racer.game.menus.recordings import recordings_page
 from racer.game.menus.sides import setup_links, sides_page
 from racer.render.menus.rows import Button, Heading, Link, Page, Row
@@ -48,18 +50,21 @@ def game_page(game: DriveScreen) -> Page:
                 _closing(game, game.restart),
                 help="Go to the start, and clear the times.",
             ),
+            Link("Race", race_page(game), help="Against up to fifteen cars like yours, or unlike."),
+            Link("Challenges", challenges_page(game), help="Bronze, silver and gold to be won."),
+            Link("Records", records_page(game), help="Your best laps and scores, by setup."),
             Heading("This drive"),
             car,
             Link(
                 "Track",
-                race.part_page(game, "track"),
+                parts.part_page(game, "track"),
                 summary["track"],
                 help=setup.track.description,
             ),
             *tires,
             Link("A against B", sides_page(game), help="A second setup, beside you or at a key."),
             Link(
-                "Aids", race.aids_page(game), help="ABS, traction control, shifting and steering."
+                "Aids", parts.aids_page(game), help="ABS, traction control, shifting and steering."
             ),
             Link("Condition and weather", condition_page(game), help="Heat, wear and water."),
             Button("Tune the car", _closing(game, tune), help="Sliders that work while you drive."),

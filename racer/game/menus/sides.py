@@ -2,32 +2,36 @@
 
 from racer.game.actions import ACTIONS
 from racer.game.app.drive_screen import DriveScreen
-from racer.game.menus import race
+from racer.game.core.titles import titles_of
+from racer.game.menus import parts
 from racer.render.menus.rows import Button, Heading, Link, Page, Row, Toggle
 
 
 def setup_links(game: DriveScreen, idle: bool = False) -> list[Row]:
     """Return the rows that choose what one side drives on."""
-    summary = game.sides.idle_summary if idle else game.sim.build.summary
+    summary = game.sides.idle_summary if idle else titles_of(game.sim.build)
     return [
         Link(
             "Car",
-            race.part_page(game, "car", idle),
+            parts.part_page(game, "car", idle),
             summary["car"],
             help=game.sides.setup_of(idle).car.description,
         ),
         Link(
-            "Tire", race.part_page(game, "tire", idle), summary["tire"], help="For all four wheels."
+            "Tire",
+            parts.part_page(game, "tire", idle),
+            summary["tire"],
+            help="For all four wheels.",
         ),
         Link(
             "Tire model",
-            race.model_page(game, idle),
+            parts.model_page(game, idle),
             summary["tire_model"],
             help="The law that gives a tire's force from its slip.",
         ),
         Link(
             "Method",
-            race.method_page(game, idle),
+            parts.method_page(game, idle),
             summary["method"],
             help="How braking or driving shares the grip with cornering.",
         ),

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from racer.common import Numbers
 from racer.game.core.poses import blended
-from racer.physics.channels import CHANNEL_NAMES
 from racer.render.overlays.history import INTERVAL, SPAN, History
 from racer.roads.road import Road
 from racer.telemetry.log import Log
@@ -23,7 +22,9 @@ class Reel:
     def __init__(self, log: Log, times: Numbers | None = None) -> None:
         # A channel that is newer than the file reads 0, and a car that ran away stays drawable.
         drawable = -_LARGEST <= log.rows.min() <= log.rows.max() <= _LARGEST
-        self.log = log if drawable else Log(np.nan_to_num(log.rows).clip(-_LARGEST, _LARGEST))
+        self.log = log.part(slice(None))
+        if not drawable:
+            self.log.rows = np.nan_to_num(log.rows).clip(-_LARGEST, _LARGEST)
         self.times = np.ascontiguousarray(log["t"] if times is None else times)
         self._history, self._history_beat = History(), -1
         self._row = functools.lru_cache(maxsize=4)(self._read)
@@ -76,4 +77,4 @@ class Reel:
         return fallen
 
     def _read(self, row: int) -> dict[str, float]:
-        return dict(zip(CHANNEL_NAMES, self.log.rows[row].tolist(), strict=True))
+        return dict(zip(self.log, self.log.rows[row].tolist(), strict=True))

@@ -11,8 +11,10 @@ from racer.game.app.player import Player
 from racer.game.app.screen import Screen
 from racer.game.app.window import Window
 from racer.game.core.stepper import LONGEST_CATCH_UP
+from racer.game.core.titles import titles_of
 from racer.game.input.controls import CONTROLS
 from racer.game.input.device import Signal
+from racer.game.replay.race import RaceReels
 from racer.game.replay.timeline import Reel
 from racer.recording.reader import Recording
 from racer.render.overlays import style
@@ -84,7 +86,8 @@ class Viewer(Screen):
             self._marks = tuple(t - self.start for t in times if self.start <= t <= self.end)
             if recording.damage:
                 self.notices.post(f"This recording {recording.damage}. It plays up to there")
-        absent = {"take_over": not recording, "follow": len(drives) < 2}
+        self._race = RaceReels(recording) if recording and recording.car_count > 1 else None
+        absent = {"take_over": not recording, "follow": len(drives) < 2 and not self._race}
         self._actions = {name: a for name, a in VIEWER_ACTIONS.items() if not absent.get(name)}
 
     def seek(self, time: float) -> None:
@@ -97,7 +100,7 @@ class Viewer(Screen):
 
     def step(self, rows: int) -> None:
         """Pause on the next stored row, or on the one before."""
-        reel = self._reels[self.followed]
+        reel, _ = self._followed()
         row = reel.row_at(self.time)
         between = rows < 0 and self.time > reel.times[row] + 1e-9
         self.paused = True
@@ -107,6 +110,8 @@ class Viewer(Screen):
         self.pace = PACES[min(max(PACES.index(self.pace) + notches, 0), len(PACES) - 1)]
 
     def follow_next(self) -> None:
+        if self._race:
+            self._race.follow_next(self.time)
         self.followed = (self.followed + 1) % len(self._drives)
 
     def take_over(self) -> None:
@@ -198,8 +203,13 @@ class Viewer(Screen):
             self.seek(self.time + seconds)
             self.paused = self.time >= self.end
         playing = self._is_heard and self.time > before and not self._scrubbing
-        heard = self._reels[self.followed].at(self.time) if playing else None
-        self.player.hear(heard, self._builds()[self.followed].setup.car)
+        reel, build = self._followed()
+        others = self._race.heard(self.time, self._reels[0]) if self._race and playing else ()
+        self.player.hear(reel.at(self.time) if playing else None, build.setup.car, others)
+
+    def _followed(self) -> tuple[Reel, Build]:
+        opponent = self._race and self._race.followed(self.time)
+        return opponent or (self._reels[self.followed], self._builds()[self.followed])
 
     def _builds(self) -> list[Build]:
         if self._recording:
@@ -220,8 +230,10 @@ class Viewer(Screen):
             ShownCar(CarLook.of(build.setup), reel.at(self.time))
             for build, reel in zip(builds, self._reels, strict=True)
         ]
-        car, build = others.pop(self.followed), builds[self.followed]
-        reel, road = self._reels[self.followed], build.road
+        (reel, build), cars = self._followed(), [others.pop(self.followed)]
+        race = self._race.standings(self.time, cars[0].channels, builds[0]) if self._race else None
+        cars = [each.car for each in race.cars] if race else cars
+        car, road = cars[0], build.road
         legend = [
             (car.look.paint if number == self.followed else style.GHOST, drive.label)
             for number, drive in enumerate(self._drives)
@@ -232,15 +244,16 @@ class Viewer(Screen):
         hints += [(bound.label(name), name) for name in ("camera", "overlays", "menu")]
         hints += [(bound.label("keys"), "all keys")]
         cones = reel.cones(road, self.time)
-        return Scene(road, [car], cones, others, past=reel.log.rows), Readout(
+        return Scene(road, cars, cones, others, past=reel.log.rows), Readout(
             car.channels,
             reel.history(self.time),
             build.setup.car,
-            build.summary,
+            titles_of(build),
             aids=badges(build.setup.settings.aids),
             timed=road.length > 0,
             cones=len(road.cones),
-            driver=self._drives[self.followed].label,
+            driver=race.cars[0].name if race else self._drives[self.followed].label,
+            race=race,
             tires=build.tires if all(part.code for part in build.setup.users_parts) else (),
             method=build.method,
             paused=self.halted,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from racer.config.errors import InputError
 from racer.config.setup import Setup
 from racer.formats.sources import SHORT_KEYS, Sources
+from racer.game.core.titles import titles_of
 from racer.game.core.twin import Twin
 from racer.physics.channels import WHEELS
 from racer.render.overlays import style
@@ -71,7 +72,7 @@ class Sides:
 
     @property
     def idle_summary(self) -> Mapping[str, str]:
-        return self.idle_build.summary
+        return titles_of(self.idle_build)
 
     def setup_of(self, idle: bool) -> Setup:
         return self.idle_build.setup if idle else self._sim.setup
@@ -147,7 +148,7 @@ class Sides:
     def legend(self) -> list[tuple[style.Colour, str]]:
         if not (self._in_use or self.shadowing or self.twin):
             return []
-        own, other = self._sim.build.summary, self.idle_summary
+        own, other = titles_of(self._sim.build), self.idle_summary
         label = self._label(self.active, own, other)
         lines: list[tuple[style.Colour, str]] = [(style.GRIPPING, f"{self.active} drives: {label}")]
         if self.shadowing or self.twin:
@@ -157,6 +158,6 @@ class Sides:
 
     def _label(self, side: str, own: Mapping[str, str], other: Mapping[str, str]) -> str:
         parts = [own[key] for key in ("car", "tire") if own[key] != other[key]]
-        parts += [own["tire_model"], f"method {own['method']}"]
+        parts += [own["tire_model"], own["method"]]
         given = self._given[side].items()
         return " · ".join([*parts, *(f"{k} = {v}" for k, v in given if k not in _IN_SUMMARY)])

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from racer.config.car import Car
 from racer.game.sound.voices import Voice
-from racer.game.sound.waves import LOOP, RATE, Samples, Waves
+from racer.game.sound.waves import LOOP, RATE, Samples, Waves, waves_of
 
 Row = tuple[float, ...]
 _HIT_GAIN = 0.9
@@ -34,8 +35,23 @@ class Mixer:
         shorter, self._ringing = sorted((wave, self._ringing), key=len)
         self._ringing[: len(shorter)] += shorter
 
-    def mix(self, voices: Iterable[Voice], volume: float, count: int) -> NDArray[np.int16]:
-        """Return `count` stereo samples, which end on these voices at this volume."""
+    def mix(
+        self, voices: Iterable[Voice], volume: float, count: int, others: Iterable[Samples] = ()
+    ) -> NDArray[np.int16]:
+        """Return `count` stereo samples, which end on these voices at this volume.
+
+        `others` are what other mixers have `played`.
+        """
+        ears, ramp = sum(others, self.played(voices, count)), _glides(count)[1]
+        np.tanh(ears, out=ears)  # a pile-up saturates softly
+        ears *= 32767 * self._volume + 32767 * (volume - self._volume) * ramp
+        self._volume = volume
+        samples = np.empty((count, 2), np.int16)
+        samples[:, 0], samples[:, 1] = ears
+        return samples
+
+    def played(self, voices: Iterable[Voice], count: int) -> Samples:
+        """Return the next samples for each ear, with no volume."""
         terms, ramp = _glides(count)
         places, starts, gains = self._glide_to(voices, count)
         read = (np.reshape(places, (-1, 3)) @ terms).astype(np.intp)
@@ -46,12 +62,7 @@ class Mixer:
         if len(self._ringing):
             ears[:, : len(self._ringing)] += self._ringing[:count]
             self._ringing = self._ringing[count:]
-        np.tanh(ears, out=ears)  # a pile-up saturates softly
-        ears *= 32767 * self._volume + 32767 * (volume - self._volume) * ramp
-        self._volume = volume
-        samples = np.empty((count, 2), np.int16)
-        samples[:, 0], samples[:, 1] = ears
-        return samples
+        return ears
 
     def _glide_to(
         self, voices: Iterable[Voice], count: int
@@ -76,3 +87,21 @@ class Mixer:
             starts.append(self.waves.starts[key[0]])
             gains.append((left, right, to_left - left, to_right - right))
         return places, starts, gains
+
+
+class Crowd:
+    """Mixes other cars, with a mixer for each kind of engine."""
+
+    def __init__(self) -> None:
+        self._mixers: dict[int, Mixer] = {}
+
+    def played(self, cars: Iterable[tuple[Car, list[Voice]]], count: int) -> list[Samples]:
+        """One that is no longer heard fades out over this chunk."""
+        heard: dict[int, list[Voice]] = {kind: [] for kind in self._mixers}
+        for car, voices in cars:
+            if (kind := id(waves := waves_of(car))) not in heard:
+                self._mixers[kind], heard[kind] = Mixer(waves), []
+            heard[kind] += voices
+        played = [self._mixers[kind].played(voices, count) for kind, voices in heard.items()]
+        self._mixers = {kind: self._mixers[kind] for kind, voices in heard.items() if voices}
+        return played

@@ -15,7 +15,8 @@ from racer.config.car import Car
 from racer.config.settings import Audio
 from racer.game.sound.feed import BUFFER, Feed
 from racer.game.sound.impacts import Impacts
-from racer.game.sound.mixing import Mixer
+from racer.game.sound.mixing import Crowd, Mixer
+from racer.game.sound.opponents import Others, opponents_voices
 from racer.game.sound.voices import voices
 from racer.game.sound.waves import RATE, waves_of
 from racer.render.scene import Channels
@@ -28,6 +29,7 @@ class _Frame(NamedTuple):
     car: Car
     audio: Audio
     time: float  # s, by the clock
+    others: Others
 
 
 @contextlib.contextmanager
@@ -61,12 +63,14 @@ class Sound:
         self._thread.start()
         atexit.register(self.close)  # before pygame's own exit takes the mixer from the thread
 
-    def update(self, channels: Channels | None, car: Car, audio: Audio) -> None:
+    def update(
+        self, channels: Channels | None, car: Car, audio: Audio, others: Others = ()
+    ) -> None:
         """Sound as these channels do, or fall silent if there are none. They must not change."""
         if channels is None or self.missing or not audio.volume:
             self._frame = None
             return
-        self._frame = _Frame(channels, car, audio, time.perf_counter())
+        self._frame = _Frame(channels, car, audio, time.perf_counter(), others)
         self._hits += self._impacts.listen(channels, car.body.mass)
 
     def close(self) -> None:
@@ -78,7 +82,7 @@ class Sound:
             pygame.mixer.quit()
 
     def _play(self) -> None:
-        feed, mixer = Feed(), None
+        feed, mixer, crowd = Feed(), None, Crowd()
         while not self._closing.wait(BUFFER / RATE):
             if not (count := feed.room()):
                 continue
@@ -91,9 +95,11 @@ class Sound:
                         hit, loudness = self._hits.popleft()
                         mixer.strike(hit, frame.audio.impacts * loudness)
                     heard = voices(frame.channels, frame.car, frame.audio)
-                    feed.send(mixer.mix(heard, frame.audio.volume, count))
+                    others = opponents_voices(frame.channels, frame.others, frame.audio)
+                    played = crowd.played(others, count)
+                    feed.send(mixer.mix(heard, frame.audio.volume, count, played))
                     continue
             if mixer:  # fade out, for a pause or for another car
-                feed.send(mixer.mix((), 0.0, count))
+                feed.send(mixer.mix((), 0.0, count, crowd.played((), count)))
                 mixer = None
         feed.drain()

@@ -39,6 +39,12 @@ def voices(channels: Channels, car: Car, audio: Audio) -> list[Voice]:
     return [voice for voice in heard if voice.left + voice.right > _QUIETEST]
 
 
+def heard_outside(channels: Channels, car: Car, audio: Audio) -> list[Voice]:
+    """Return what carries to another car: the engine and any squeal."""
+    squeals = (voice for voice in _tires(channels, car, audio.tires) if voice.loop == "squeal")
+    return [*_drive(channels, car, audio.engine), *squeals]
+
+
 def _rise(value: float, low: float, high: float) -> float:
     """Return 0 up to `low` and 1 from `high`, in a straight line between. NaN gives 0."""
     return 1.0 if value >= high else (value - low) / (high - low) if value > low else 0.0

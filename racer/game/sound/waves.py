@@ -101,7 +101,7 @@ def waves_of(car: Car) -> Waves:
     return _make_waves(car.engine.cylinders if car.engine and not car.motor else 0)
 
 
-@functools.lru_cache(maxsize=4)
+@functools.lru_cache(maxsize=8)
 def _make_waves(cylinders: int) -> Waves:
     random, hertz = np.random.default_rng(1), _BINS / NOISE_SECONDS
 

@@ -30,14 +30,14 @@ def _lap_path(name: str, by_person: bool) -> Path:
     return laps_folder() / f"{name}{'' if by_person else '.computer'}.lap"
 
 
-def _read_lap(path: Path) -> Lap | None:
+def read_lap(path: Path) -> Lap | None:
     with contextlib.suppress(InputError):  # a missing or damaged one is there to be beaten
         if not (stored := read_container(path)).damage:
             return best_lap(Log(stored.rows))
     return None
 
 
-def _followed_a_plan(lap: Lap) -> bool:
+def followed_a_plan(lap: Lap) -> bool:
     """Version 0.1 kept the computer's laps under the person's name. Only they have a path."""
     return bool(np.ptp(lap.log["path_offset"]) > 0)
 
@@ -67,8 +67,8 @@ class BestLaps:
                 self._names, self._laps = names, {}
                 self._rows.clear()
                 for name, by_person in itertools.product(names, (False, True)):
-                    if lap := _read_lap(_lap_path(name, by_person)):
-                        self._laps.setdefault(by_person and not _followed_a_plan(lap), lap)
+                    if lap := read_lap(_lap_path(name, by_person)):
+                        self._laps.setdefault(by_person and not followed_a_plan(lap), lap)
                 self._show(build)
 
     def add(self, now: Channels, build: Build, by_person: bool) -> None:

@@ -89,7 +89,10 @@ def _hashed(table: str, value: Any) -> Any:
         key for key, usual in _later_keys(table, value).items() if getattr(value, key) != usual
     ]
     keys = *_FORMAT_1.get(table, "").split(), *sorted(later)
-    return {key: _hashed(key, getattr(value, key)) for key in keys}
+    # A later table may have the name of one of format 1's.
+    return {
+        key: _hashed("" if key in later or not table else key, getattr(value, key)) for key in keys
+    }
 
 
 def _as_raced(track: Track) -> Track:
@@ -109,8 +112,12 @@ def lap_names(build: Build) -> list[str]:
     The aids and the controls make no difference.
     """
     setup = build.setup
-    parts = _hashed("car", setup.car), _hashed("track", _as_raced(setup.track))
-    start = hashlib.sha256(msgspec.json.encode(parts)[:-1] + b",")
+    body = replace(setup.car.body, mesh="", mesh_turn_deg=0)
+    # Version 0.1 gave every imported car the roadster's shape.
+    bodies = dict.fromkeys((body, replace(body, style="roadster")))
+    track = _hashed("track", _as_raced(setup.track))
+    cars = (_hashed("car", replace(setup.car, body=each, sensors=None)) for each in bodies)
+    starts = [hashlib.sha256(msgspec.json.encode((car, track))[:-1] + b",") for car in cars]
     names = []
     own, physics = (setup.front_tire, setup.rear_tire), setup.settings.physics
     if not build.spec["tire"]["varies"][0]:  # how they would warm and wear then changes nothing
@@ -119,8 +126,9 @@ def lap_names(build: Build) -> list[str]:
     for tires in zip(*map(_readings, own), strict=True):
         fitted = *(_hashed("tire", t) for t in tires), setup.tire_model.key, build.method.choice
         rest = fitted, _hashed("environment", setup.settings.environment), *ageing
-        (digest := start.copy()).update(msgspec.json.encode(rest)[1:])
-        names.append(digest.hexdigest()[:32])
+        for start in starts:
+            (digest := start.copy()).update(msgspec.json.encode(rest)[1:])
+            names.append(digest.hexdigest()[:32])
     return list(dict.fromkeys(names))
 
 

@@ -24,6 +24,10 @@ def laps_folder() -> Path:
     return data_folder() / "laps"
 
 
+def records_file() -> Path:
+    return data_folder() / "records.toml"
+
+
 def own_folder(noun: str) -> Path:
     """Return the folder of the user's own cars, tracks or tires, which the menus list."""
     return data_folder() / f"{noun}s"

@@ -34,6 +34,7 @@ class Part:
     name: str
     summary: str
     _: KW_ONLY
+    title: str = ""  # for the screen, where the name will not do
     defaults: Coefficients = field(default_factory=dict)  # of each coefficient that a file omits
     scratch: Fields = field(default_factory=list)  # its own fields of `patch`
     code: Any = None  # the function that a user's kernels were made of, where it is to hand

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import operator
 import struct
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from racer.roads.road import Road
 
 _SILHOUETTE_SIZE = 256
 _DRAPE = np.linspace(-1.5, 1.5, 9)  # the ground that a shadow may fall on, in the car's radii
+_SIGHT, _SHADOW_SIGHT = 500.0, 120.0  # m, for cars other than the followed one
 _GLASS_OPACITY, _GHOST_OPACITY = 0.3, 0.45
 _LAYOUT = ("3f 3f 3f 2f 1f", "position", "normal", "colour", "finish", "part")
 # About how far a unit of each channel moves the silhouette's outline, in the car's radii.
@@ -68,7 +70,15 @@ class Cars:
         self._matrices.bind_to_uniform_block(CAR_BLOCK)
         for number, car in enumerate(scene.cars):
             model, aboard = self._model(car.look), frame.aboard and not number
+            offset = [
+                car.channels[axis] - eye for axis, eye in zip("xyz", frame.place, strict=True)
+            ]
+            distance, ahead = math.hypot(*offset), sum(map(operator.mul, offset, frame.aim))
+            if number and not (distance < _SIGHT and ahead > -2 * model.radius):
+                continue
             placed.append((model, self._block(frame, car, model.radius, aboard), aboard))
+            if number and distance > _SHADOW_SIGHT:
+                continue
             self._hold(placed[-1][1])
             self._draw_silhouette(car, model, target)
             self._draw_shadow(frame, scene.road, car, model, target)

@@ -11,7 +11,7 @@ from racer.render.features import feature_mesh, laid_features
 from racer.render.gl.ground import LandGrid, Ribbon, whole_array
 from racer.render.gl.programs import SHADE_UNIT, Frame, Shader, program
 from racer.render.gl.props import Props
-from racer.render.gl.signs import Signs
+from racer.render.gl.signs import Signs, signs_of
 from racer.render.gl.textures import shade_texture
 from racer.render.scene import Scene
 from racer.render.scenery import gantry_half_span, scenery
@@ -38,7 +38,7 @@ class World:
         if len(features := laid_features(road)):
             shader = self._ground_shader("FEATURE")
             self._features = [whole_array(shader, *feature_mesh(road, laid)) for laid in features]
-        self._signs = Signs(context, road) if any(f.name for f in road.track.features) else None
+        self._signs = Signs(context, road) if signs_of(road) else None
 
         shader = program(context, "solid", "INSTANCED")
         kinds = {  # with the distance [m] from which each can be seen

@@ -12,6 +12,7 @@ TITLE_HEIGHT, FOOT_HEIGHT = 62, 112
 TRACK = 186, 296  # x of a slider's two ends
 _LEFT, _RIGHT = 22, WIDTH - 22
 _ROW, _HEADING, _LINE = 30, 34, 19
+_PICTURED, _PICTURE_WIDTH = 58, 112  # the height of a row with a picture
 _LINE_LENGTH = 48  # characters of a Text that are sure to fit a line
 _HELP_LINES = 4
 _PAPER, _FOCUS = (*style.BACKING[:3], 244), (38, 62, 88, 255)
@@ -31,7 +32,7 @@ class View(NamedTuple):
 def height_of(row: Row) -> int:
     if isinstance(row, Text):
         return _LINE * (len(row.label) // _LINE_LENGTH + 1) + 12
-    return _HEADING if isinstance(row, Heading) else _ROW
+    return _HEADING if isinstance(row, Heading) else _PICTURED if row.picture else _ROW
 
 
 def placed(rows: Sequence[Row], first: int, height: float) -> Iterator[tuple[int, int]]:
@@ -53,7 +54,7 @@ def draw(pen: Pen, view: View) -> None:
     shown = list(placed(view.rows, view.first, pen.height))
     for number, top in shown:
         if number == view.focus:
-            pen.fill(_FOCUS, 10, top, WIDTH - 20, _ROW, corner=6)
+            pen.fill(_FOCUS, 10, top, WIDTH - 20, height_of(view.rows[number]), corner=6)
         _draw_row(pen, view.rows[number], top)
     foot = pen.height - FOOT_HEIGHT
     if len(shown) < len(view.rows):
@@ -67,7 +68,7 @@ def draw(pen: Pen, view: View) -> None:
 
 
 def _draw_row(pen: Pen, row: Row, top: int) -> None:
-    y, room = top + _ROW / 2, _RIGHT - _LEFT
+    y, room = top + height_of(row) / 2, _RIGHT - _LEFT
     if isinstance(row, Heading):
         pen.text(row.label.upper(), _LEFT, top + _HEADING - 11, 12, style.GRIPPING, room=room)
         return
@@ -75,7 +76,16 @@ def _draw_row(pen: Pen, row: Row, top: int) -> None:
         colour = style.TEXT if row.bright else style.MUTED
         _paragraph(pen, row.label, top + 4, height_of(row) // _LINE, style.NORMAL, colour)
         return
-    pen.text(row.label, _LEFT, y, room=room - _draw_value(pen, row, y) - 10)
+    taken, left = _draw_value(pen, row, y) + 10, _LEFT
+    if row.medal:
+        pen.dot(style.MEDALS[row.medal], (_RIGHT - taken - 5, y), 6)
+        taken += 20
+    if row.picture:
+        picture = row.picture(round(pen.scale * (_PICTURED - 6)))
+        middle = pen.scale * (_LEFT + _PICTURE_WIDTH / 2), pen.scale * y
+        pen.surface.blit(picture, picture.get_rect(center=middle))
+        left += _PICTURE_WIDTH + 14
+    pen.text(row.label, left, y, room=_RIGHT - left - taken)
     if row.level is not None:
         pen.fill(style.WELL, _LEFT, top + _ROW - 4, room, 3)
         start, end = sorted((0.5, (1 + row.level) / 2)) if row.centred else (0.0, row.level)

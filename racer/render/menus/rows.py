@@ -17,6 +17,8 @@ class Row:
     clear: Callable[[], object] | None = field(default=None, compare=False)  # by Delete
     level: float | None = None  # a live reading from 0 to 1, as a thin bar
     centred: bool = False  # the reading is from -1 to 1, and the bar grows from the middle
+    medal: str = ""
+    picture: Callable[[int], Any] | None = field(default=None, compare=False)  # given its height
 
     takes_focus: ClassVar[bool] = True
 

@@ -14,9 +14,10 @@ from racer.render.overlays.notices import Notices
 from racer.render.overlays.pages import PAGES
 from racer.render.overlays.panel import Box, Panel, Pen, Readout
 from racer.render.overlays.prompt import PromptBox
+from racer.render.overlays.race import Lights, Order, Radar, Results
 from racer.render.overlays.setup import WIDTH, SetupCard
 from racer.render.overlays.status import Status
-from racer.render.overlays.strips import Caption, Legend, TimeBar, TimeGap
+from racer.render.overlays.strips import Caption, Legend, Medals, TimeBar, TimeGap
 from racer.render.scene import Layer, Size
 
 _LEAST_SCALE = 0.72  # smaller text cannot be read, so panels give way instead
@@ -55,10 +56,10 @@ class _Sheet:
 class Hud:
     def __init__(self) -> None:
         self._always = Dashboard(), SetupCard(), LapTimer(), Hints(), Status()
-        self._strips = TimeBar(), Legend(), TimeGap(True), TimeGap(False), Caption()
-        self._minimap = Minimap()
+        self._strips = TimeBar(), Legend(), TimeGap(True), TimeGap(False), Caption(), Medals()
+        self._radar, self._if_room = Radar(), (Order(), Minimap())
         self._of_a_log = LoggedChannels(), Hints(), Status(), TimeBar()
-        self._on_top = Notices(), KeyList(), PromptBox()
+        self._on_top = Lights(), Results(), Notices(), KeyList(), PromptBox()
         self._sheets: dict[Panel, tuple[Hashable, _Sheet]] = {}  # with its backdrop's key
         self._wishes: Hashable = None
         self._shown: list[tuple[Panel, Size, tuple[int, int]]] = []
@@ -68,7 +69,9 @@ class Hud:
         scale = scale_for(size)
         width, height = size[0] / scale, size[1] / scale
         own = PAGES[page].panels if width >= _NARROWEST else ()
-        panels: Any = *self._always, *self._strips, *own, self._minimap, *self._on_top
+        panels: Any = *self._always, *self._strips, self._radar, *own, *self._if_room, *self._on_top
+        if page == "none":
+            panels = self._on_top
         if readout.logged:
             panels = *self._of_a_log, *self._on_top
         boxes = tuple([panel.place(width, height, readout) for panel in panels])

@@ -16,7 +16,7 @@ from racer.physics.tire.interface import SlipMethod
 from racer.render.overlays import style
 from racer.render.overlays.history import History
 from racer.render.overlays.style import Colour
-from racer.render.scene import Channels, Scene
+from racer.render.scene import Channels, Scene, ShownCar
 from racer.telemetry.contact_patch import ContactPatch
 from racer.tires.tire import Tire
 
@@ -66,6 +66,18 @@ class Rival(NamedTuple):
     twin_apart: tuple[float, float] | None  # m and rad
 
 
+class Competitor(NamedTuple):
+    name: str
+    setup: str  # as far as it differs from the others'
+    car: ShownCar
+
+
+class Standings(NamedTuple):
+    cars: Sequence[Competitor]  # the followed one first
+    laps: int
+    lap_length: float  # m
+
+
 class Prompt(NamedTuple):
     question: str
     text: str
@@ -104,6 +116,9 @@ class Readout:
     stage: bool = False  # whether the road runs from point to point
     units: str = "km/h"  # of speeds, or "mph"
     caption: str = ""  # the page's explanation
+    explains: bool = True  # whether that is shown
+    medals: Sequence[tuple[str, str]] = ()  # each, and what it asks for
+    race: Standings | None = None
     logged: Sequence[Logged] = ()  # if there are any, no other channel is known
     mapped: Scene | None = None  # for the minimap
 

@@ -8,7 +8,7 @@ from racer.render.overlays.panel import MARGIN, Box, Gap, Panel, Pen, Readout, S
 
 _TOP, _SPACING, _WIDEST = 44, 6, 640
 _BAR_HEIGHT, _BAR_INSET, _LEGEND_ROW, _GAP_HEIGHT, _GAP_WIDTH = 48, 14, 20, 34, 268
-_CAPTION_HEIGHT = 24
+_CAPTION_HEIGHT, _MEDALS_HEIGHT, _MEDAL_WIDTH = 24, 28, 140
 
 
 def _heights(readout: Readout) -> tuple[float, ...]:
@@ -19,10 +19,11 @@ def _heights(readout: Readout) -> tuple[float, ...]:
         _GAP_HEIGHT if readout.ghost else 0,
         _GAP_HEIGHT if readout.optimum else 0,
         _CAPTION_HEIGHT if readout.caption else 0,
+        _MEDALS_HEIGHT if readout.medals else 0,
     )
 
 
-def below_strips(readout: Readout, count: int = 5) -> float:
+def below_strips(readout: Readout, count: int = 6) -> float:
     """Return the y from which there is room under the first `count` strips."""
     return _TOP + sum(tall + _SPACING for tall in _heights(readout)[:count] if tall)
 
@@ -124,3 +125,19 @@ class Caption(StillPanel):
         wide = min(pen.measure(text, size) + 24, pen.width)
         pen.fill(style.BACKING, (pen.width - wide) / 2, 0, wide, pen.height, corner=8)
         pen.text(text, pen.width / 2, pen.height / 2, size, align="centre", room=room)
+
+
+class Medals(StillPanel):
+    def place(self, width: float, height: float, readout: Readout) -> Box | None:
+        return _box(5, width, readout, _MEDAL_WIDTH * len(readout.medals))
+
+    def backdrop_key(self, readout: Readout) -> Hashable:
+        return tuple(readout.medals)
+
+    def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
+        pen.backing()
+        each, middle = pen.width / len(readout.medals), pen.height / 2
+        for place, (medal, needed) in enumerate(readout.medals):
+            x = each * place + 12
+            x += pen.text(medal.capitalize(), x, middle, style.SMALL, style.MEDALS[medal]) + 6
+            pen.text(needed, x, middle, 14)

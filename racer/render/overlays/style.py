@@ -16,6 +16,7 @@ TEXT, MUTED = (244, 246, 250), (172, 182, 198)
 GRIPPING, SLIDING = (86, 180, 233), (240, 160, 20)
 GOOD, ALERT = (30, 190, 145), (240, 115, 40)
 SHADOW, GHOST = (235, 75, 135), (205, 235, 255)
+MEDALS = {"bronze": (205, 127, 70), "silver": (200, 208, 218), "gold": (250, 205, 60)}
 WHEEL_COLOURS = {
     "fl": (70, 150, 255),
     "fr": (244, 208, 24),
@@ -49,6 +50,11 @@ def shortened(text: str, pixels: int, width: float) -> str:
 def signed(value: float, decimals: int) -> str:
     """Return a number with a true minus sign, and never a negative zero."""
     return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 def speed_in(speed: float, units: str) -> float:

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from typing import Any
 
 import numpy as np
 import pygame
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from racer.common import Numbers
 from racer.render.scene import CarLook
 from racer.render.shapes.bodies import car_meshes
-from racer.render.shapes.mesh import join
+from racer.render.shapes.mesh import Point, join
 
 PIXELS_A_METRE = 28
 _OVERSAMPLING = 2
@@ -28,17 +29,26 @@ def seen_from_above(look: CarLook) -> pygame.Surface:
     size = np.array(
         [2 * math.ceil(PIXELS_A_METRE * abs(corners[..., n]).max()) + 4 for n in (1, 0)]
     )
-    outlines = _OVERSAMPLING * (size / 2 - PIXELS_A_METRE * corners[..., 1::-1])
+    return painted(corners, size / 2 - PIXELS_A_METRE * corners[..., 1::-1], size, (0, 0, 1))
+
+
+def painted(corners: Numbers, places: Numbers, size: Any, toward: Point) -> pygame.Surface:
+    """Paint triangles at their places [pixels]. The eye and the light lie `toward` a direction."""
+    outlines, depths, facing = (
+        _OVERSAMPLING * places,
+        corners[..., :3] @ toward,
+        corners[..., 3:6] @ toward,
+    )
     triangle, pixel, weights = _fragments(outlines)
 
-    height, upward = (np.einsum("ij,ij->i", weights, corners[triangle, :, n]) for n in (2, 5))
+    height, upward = (np.einsum("ij,ij->i", weights, each[triangle]) for each in (depths, facing))
     place = np.ravel_multi_index(tuple(pixel.T), _OVERSAMPLING * size)
     highest = np.full((_OVERSAMPLING * size).prod(), -np.inf)
     np.maximum.at(highest, place, height)
     seen = height == highest[place]
     picture = pygame.Surface((_OVERSAMPLING * size).tolist(), pygame.SRCALPHA)
     x, y = pixel[seen].T
-    light = 0.55 + 0.45 * upward[seen, None]
+    light = 0.55 + 0.45 * abs(upward[seen, None])
     pygame.surfarray.pixels3d(picture)[x, y] = 255 * light * corners[triangle[seen], 0, 6:9]
     pygame.surfarray.pixels_alpha(picture)[x, y] = 255
     return pygame.transform.smoothscale(picture, size.tolist())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racer.config.track import Track
 from racer.physics.vehicle.collision.cones import CONE_COLOURS
 from racer.render.features import laid_features, to_world
 from racer.render.overlays import style
@@ -59,7 +60,23 @@ def sketch_of(road: Road) -> Sketch | None:
     places = np.concatenate([part[1] for part in (*areas, *lines, *dots)])
     if not len(places):
         return None
-    places = np.append(places, complex(*road.start[:2]))
+    return Sketch(*_bounds(np.append(places, complex(*road.start[:2]))), areas, lines, dots, gates)
+
+
+def outline_of(track: Track) -> Sketch | None:
+    """Return a rougher one, for which no circuit need be laid: its points, with corners cut."""
+    if not track.circuit:
+        return sketch_of(Road(track))
+    line = np.array(track.circuit.line)[:, :2] @ (1, 1j)
+    for _ in range(2):
+        between = np.column_stack([3 * line[:-1] + line[1:], line[:-1] + 3 * line[1:]]) / 4
+        line = np.concatenate([line[:1], between.ravel(), line[-1:]])
+    line *= 1j if np.ptp(line.imag) > np.ptp(line.real) else 1  # to lie along the picture
+    return Sketch(*_bounds(line), (), [(style.TEXT, line, 4)], (), ())
+
+
+def _bounds(places: Places) -> tuple[complex, complex]:
+    """Return their centre and their size."""
     low, high = (complex(end(places.real), end(places.imag)) for end in (np.min, np.max))
     size = complex(max((high - low).real, _LEAST_SIZE), max((high - low).imag, _LEAST_SIZE))
-    return Sketch((low + high) / 2, size, areas, lines, dots, gates)
+    return (low + high) / 2, size

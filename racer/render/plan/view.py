@@ -9,13 +9,14 @@ from racer.physics.channels import WHEELS
 from racer.physics.vehicle.collision.cones import CONE_COLOURS, CONE_HEIGHT
 from racer.render.cones import ConeField
 from racer.render.lag import Lag
+from racer.render.overlays import style
 from racer.render.plan.effects import draw_arrows, draw_line, draw_marks, draw_smoke
 from racer.render.plan.ground import Ground
 from racer.render.plan.overhead import PIXELS_A_METRE, seen_from_above
 from racer.render.plan.palette import DARK
 from racer.render.plan.sheet import Sheet, mixed
 from racer.render.scene import NO_EFFECTS, Effects, Scene, ShownCar, Size
-from racer.render.scenery import Placings
+from racer.render.scenery import Placings, braking_boards
 from racer.render.shapes.props import CONE_BASE, CONE_PAINTS
 from racer.roads.road import Road
 
@@ -58,6 +59,7 @@ class PlanView:
         self._ground.draw(sheet)
         if wetness := scene.wetness:
             surface.fill(mixed((255, 255, 255), _WET, wetness), special_flags=pygame.BLEND_RGB_MULT)
+        _draw_boards(sheet, road)
         if scene.line is not None:
             draw_line(sheet, scene.line)
         if effects.slides and effects.skid_marks:
@@ -67,11 +69,21 @@ class PlanView:
         if effects.slides and effects.smoke and len(puffs := effects.slides.smoking(now["t"])):
             draw_smoke(sheet, puffs, now["t"])
         for car in reversed(scene.cars):
-            _draw_car(sheet, car)
+            if math.hypot(car.channels["x"] - now["x"], car.channels["y"] - now["y"]) < 2 * span:
+                _draw_car(sheet, car)
         for ghost in scene.ghosts:
             _draw_body(sheet, ghost._replace(look=ghost.look.as_ghost()), _GHOST_ALPHA)
         if effects.force_arrows:
             draw_arrows(sheet, scene.cars[0])
+
+
+def _draw_boards(sheet: Sheet, road: Road) -> None:
+    for board in braking_boards(road):
+        if sheet.surface.get_rect().collidepoint(place := sheet.pixel(complex(board.x, board.y))):
+            label = style.label(str(board.metres), max(round(1.6 * sheet.scale), 10), DARK)
+            area = label.get_rect(center=place)
+            pygame.draw.rect(sheet.surface, style.TEXT, area.inflate(6, 0), border_radius=3)
+            sheet.surface.blit(label, area)
 
 
 def _draw_cones(sheet: Sheet, road: Road, placings: Placings) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Callable
 import numpy as np
 from msgspec import structs
 
+from racer.config.errors import InputError, warn
+from racer.formats.body_mesh import read_body
 from racer.formats.cache import Arrays, disk_cached
 from racer.render.scene import CarLook
 from racer.render.shapes import interior
@@ -30,11 +32,28 @@ def car_meshes(look: CarLook) -> dict[str, Mesh]:
     arrays, middle = _mould(_by_size_alone(look)), (_middle(look), 0.0, 0.0)
     meshes = {part: Mesh(arrays[f"{part}_vertices"], arrays[f"{part}_triangles"]) for part in PARTS}
     wings = list(wing_meshes(look))
+    if own := look.body.mesh and _own_body(look):  # it has its own wings and glass
+        meshes["body"], meshes["glass"], wings = (
+            own,
+            Mesh(own.vertices[:3], np.zeros((1, 3), np.int32)),
+            [],
+        )
     return meshes | {
         "body": join(meshes["body"].placed(middle), *wings),
         "glass": meshes["glass"].placed(middle),
         "inside": join(meshes["inside"].placed(middle), *wings),
     }
+
+
+def _own_body(look: CarLook) -> Mesh | None:
+    try:
+        places, normals, colours = (part.reshape(-1, 3) for part in read_body(look.body))
+    except InputError as error:  # a drive goes on, in the style's shape
+        warn(str(error))
+        return None
+    colours = np.where(np.isnan(colours), np.array(look.paint) / 255, colours)
+    vertices = np.column_stack([places, normals, colours, np.tile((0.7, 0), (len(places), 1))])
+    return Mesh(vertices, np.arange(len(places), dtype=np.int32).reshape(-1, 3))
 
 
 @functools.lru_cache(maxsize=32)
@@ -51,7 +70,9 @@ def _middle(look: CarLook) -> float:
 
 def _by_size_alone(look: CarLook) -> CarLook:
     """Leave out what the tuning sliders change, since making a body takes several frames."""
-    body = structs.replace(look.body, mass=0, inertia=(0, 0, 0), front_share=0.5, cg_height=0)
+    body = structs.replace(
+        look.body, mass=0, inertia=(0, 0, 0), front_share=0.5, cg_height=0, mesh=""
+    )
     wheels = (wheel._replace(x=math.copysign(body.wheelbase / 2, wheel.x)) for wheel in look.wheels)
     return CarLook(body, tuple(wheels), limit_rpm=look.limit_rpm)
 

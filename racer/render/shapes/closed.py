@@ -8,7 +8,7 @@ from racer.render.scene import CarLook
 from racer.render.shapes import fittings
 from racer.render.shapes.cabin import Cabin, Outline, Span
 from racer.render.shapes.finishes import AMBER, GLASS, HEAD_LIGHT, TAIL_LIGHT, TRIM, WHITE
-from racer.render.shapes.interior import DASHBOARD, LINING, Seat, Shape
+from racer.render.shapes.interior import DASHBOARD, LINING, Seat, Shape, fascia
 from racer.render.shapes.mesh import Finish, Mesh, box, join, pebble, tube
 from racer.render.shapes.shell import Cockpit, End, Shell
 
@@ -125,7 +125,7 @@ class _ClosedBody:
     def _interior(self) -> tuple[Mesh, Seat]:
         """Return the shell with its cabin opened up and lined, and the driver's seat."""
         (base, roof), size = (self.cabin.base, self.cabin.roof), min(self.scale, 1.0)
-        level = min(roof.z - 0.2 * size, self.belt + 0.27 * size)
+        level = min(roof.z - 0.16 * size, self.belt + 0.27 * size)
         eye = roof.front - 0.36 * size, 0.42 * base.half_width, level
         back = min(max(base.back, self.look.wheels[2].x), eye[0] - 0.3 * size)
         opened = replace(self.shell, cockpit=Cockpit(back, eye[0] + 0.95 * size, base.half_width))
@@ -145,6 +145,7 @@ class _ClosedBody:
             tube(opened.cockpit_rim(), 0.035 * size, DASHBOARD, (0, 0, 1)).both_sides(),
             lining.inside_out(),
             dashboard.placed((eye[0] + 0.7 * size + reach / 2, 0, top - 0.15 * size)),
+            fascia(Seat(eye, size), self.paint, base.half_width, top),
             mirror.placed((roof.front + 0.02, 0, roof.z - 0.13 * (roof.z - base.z) - 0.025)),
         ), Seat(eye, size)
 

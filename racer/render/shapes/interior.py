@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from racer.common import Numbers
-from racer.render.shapes.finishes import ALLOY, AMBER, STEEL, TRIM, WHITE
+from racer.render.shapes.finishes import ALLOY, AMBER, CARBON, STEEL, TRIM, WHITE
 from racer.render.shapes.mesh import Finish, Mesh, Point, box, join, lathe, pebble, tube
 from racer.render.transforms import placement
 
@@ -100,4 +100,35 @@ def rev_counter(seat: Seat, limit_rpm: float) -> Mesh:
     column = pebble((0.3, 0.075, 0.07), TRIM, 4).placed((0.17, 0, 0))
     return join(
         dial.transformed(seat.matrix(_DIAL, 0.0)), column.transformed(seat.steering_matrix(0.0))
+    )
+
+
+def fascia(seat: Seat, paint: Finish, half_width: float, top: float) -> Mesh:
+    """Return what a closed car's dashboard carries: vents, gauges, switches and a painted strip."""
+    (x, y, _), size = seat
+
+    def put(mesh: Mesh, right: float, down: float) -> Mesh:
+        place = x + 0.698 * size, y - right * size, top - down * size
+        return mesh.scaled((size, size, size)).placed(place)
+
+    slats = (box((0.006, 0.1, 0.004), STEEL).placed((-0.006, 0, z)) for z in (-0.012, 0, 0.012))
+    vent = join(pebble((0.012, 0.115, 0.046), TRIM, 6), *slats)
+    face = join(
+        _disc(0.027, TRIM._replace(gloss=0), 0.008),
+        tube(_arc(0.027, 0, math.tau, 25), 0.0035, ALLOY).placed((-0.008, 0, 0)),
+    )
+    hand = box((0.002, 0.002, 0.022), AMBER).placed((-0.011, 0, 0.009))
+    strip = box((0.008, 1.68 * half_width / size, 0.012), paint)
+    return join(
+        put(strip, y / size, 0.104),
+        *(put(vent, right, 0.068) for right in (-0.22, 0.25, 0.39)),
+        put(pebble((0.012, 0.3, 0.125), CARBON, 8), 0.32, 0.18),
+        *(
+            put(join(face, hand.placed((0, 0, 0), roll=0.5 * n - 0.7)), 0.23 + 0.09 * n, 0.157)
+            for n in range(3)
+        ),
+        *(
+            put(_disc(0.009, ALLOY if n else AMBER, 0.012), 0.22 + 0.05 * n, 0.213)
+            for n in range(5)
+        ),
     )

@@ -58,6 +58,7 @@ def mix(tire: Record, patch: Record) -> None:
 METHOD = SlipMethod(
     "gafvert",
     "Gripping and sliding shares, after Gäfvert and Svendenius",
+    title="Gäfvert–Svendenius",
     number=8,
     ask=ask,
     mix=mix,

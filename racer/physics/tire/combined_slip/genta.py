@@ -16,5 +16,10 @@ def mix(tire: Record, patch: Record) -> None:
 
 
 METHOD = SlipMethod(
-    "genta", "Fx first; Fy gets what is left of the ellipse", number=0, ask=ask_pure, mix=mix
+    "genta",
+    "Fx first; Fy gets what is left of the ellipse",
+    title="Genta",
+    number=0,
+    ask=ask_pure,
+    mix=mix,
 )

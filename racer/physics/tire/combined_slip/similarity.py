@@ -13,6 +13,7 @@ def ask(tire: Record, patch: Record) -> None:
 METHOD = SlipMethod(
     "similarity",
     "Both curves read at the total slip",
+    title="Similarity",
     number=100,
     ask=ask,
     mix=mix,

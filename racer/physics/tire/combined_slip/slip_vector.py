@@ -40,6 +40,7 @@ def mix(tire: Record, patch: Record) -> None:
 METHOD = SlipMethod(
     "slip_vector",
     "One slip vector, normalised by the optimal slips",
+    title="Slip vector",
     number=3,
     ask=ask,
     mix=mix,

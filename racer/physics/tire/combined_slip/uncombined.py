@@ -11,5 +11,10 @@ def mix(tire: Record, patch: Record) -> None:
 
 
 METHOD = SlipMethod(
-    "none", "Pure forces, not combined (for testing)", number=2, ask=ask_pure, mix=mix
+    "none",
+    "Pure forces, not combined (for testing)",
+    title="Not combined",
+    number=2,
+    ask=ask_pure,
+    mix=mix,
 )

@@ -14,5 +14,10 @@ def mix(tire: Record, patch: Record) -> None:
 
 
 METHOD = SlipMethod(
-    "vector", "Pure forces, scaled back onto the ellipse", number=1, ask=ask_pure, mix=mix
+    "vector",
+    "Pure forces, scaled back onto the ellipse",
+    title="Force vector",
+    number=1,
+    ask=ask_pure,
+    mix=mix,
 )

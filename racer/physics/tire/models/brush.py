@@ -41,6 +41,7 @@ def curves(tire: Record, patch: Record) -> None:
 
 MODEL = TireModel(
     name="brush",
+    title="Brush",
     summary="The brush model; native is a patch of bristles that grip and slide",
     defaults=elastic.DEFAULTS | {"rows": 20.0, "columns": 3.0, "damping": 0.03},
     required=elastic.REQUIRED,

@@ -39,6 +39,7 @@ def combine(tire: Record, patch: Record) -> None:
 
 MODEL = TireModel(
     name="dugoff",
+    title="Dugoff",
     summary="Dugoff: linear to half the grip, and then ever nearer to all of it",
     defaults=elastic.DEFAULTS,
     required=elastic.REQUIRED,

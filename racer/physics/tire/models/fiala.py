@@ -55,6 +55,7 @@ def combine(tire: Record, patch: Record) -> None:
 
 MODEL = TireModel(
     name="fiala",
+    title="Fiala",
     summary="Fiala: a cubic side force, and friction that falls with slip",
     defaults=elastic.DEFAULTS | {"mu_drop": 0.0},
     required=elastic.REQUIRED,

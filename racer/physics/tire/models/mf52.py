@@ -56,6 +56,7 @@ def overturn(tire: Record, patch: Record) -> None:
 
 MODEL = TireModel(
     name="mf52",
+    title="Magic Formula 5.2",
     summary="Magic Formula 5.2 (PAC2002)",
     defaults=mf.DEFAULTS
     | dict.fromkeys(mf.names(PHY=(3,), PTX=3, PTY=2), 0.0)

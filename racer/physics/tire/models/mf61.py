@@ -106,6 +106,7 @@ _PHYSICAL = ("INFLPRES", "NOMPRES", "LONGITUDINAL_STIFFNESS", "LATERAL_STIFFNESS
 
 MODEL = TireModel(
     name="mf61",
+    title="Magic Formula 6.1",
     summary="Magic Formula 6.1 and 6.2, with inflation pressure",
     defaults=mf.DEFAULTS
     | dict.fromkeys((*_OWN, *_PHYSICAL), 0.0)

@@ -55,6 +55,7 @@ _NAMES = [
 
 MODEL = TireModel(
     name="pacejka89",
+    title="Pacejka 89",
     summary="Pacejka 89, as in Racer",
     defaults=dict.fromkeys(_NAMES, 0.0),
     required=pacejka.REQUIRED,

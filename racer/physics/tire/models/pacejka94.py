@@ -49,6 +49,7 @@ _NAMES = [f"{axis}{n}" for axis, count in (("a", 18), ("b", 14), ("c", 21)) for 
 
 MODEL = TireModel(
     name="pacejka94",
+    title="Pacejka 94",
     summary="Pacejka 94, with curves that may differ left and right of zero",
     defaults=dict.fromkeys(_NAMES, 0.0),
     required=pacejka.REQUIRED,

@@ -65,6 +65,7 @@ def roll(tire: Record, tread: Record, rings: Array, patch: Record, h: float) -> 
 
 MODEL = TireModel(
     name="spring3d",
+    title="Tread spring",
     summary="A tread point on springs: our own reading of Racer's Noronha model",
     defaults=elastic.DEFAULTS,
     required=elastic.REQUIRED,

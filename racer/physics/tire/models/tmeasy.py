@@ -142,6 +142,7 @@ _REQUIRED = tuple(f"{name}_{n}" for name in _FORCES for n in (1, 2))
 _USUAL = {f"{name}_{n}": value for name, value in _OTHERS.items() for n in (1, 2)}
 MODEL = TireModel(
     name="tmeasy",
+    title="TMeasy",
     summary="TMeasy: a slope, a peak and a sliding force for each axis, at two loads",
     defaults=dict.fromkeys(_REQUIRED, 0.0) | _USUAL,
     required=_REQUIRED,

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from racer.render.overlays.pages import (
     chassis,
+    compact,
     condition,
     curves,
     energy,
@@ -22,6 +23,10 @@ class Page(NamedTuple):
 
 # By the value of the setting graphics.overlays.
 PAGES = {
+    "compact": Page(
+        "At the lower left, each tire's grip and the force in use. From ψ = 1 it slides, in orange",
+        compact.PANELS,
+    ),
     "all": Page(
         "Each ellipse is a tire's grip, and its line the force in use. Orange means that it slides",
         (*tires.PANELS, *traces.PANELS, chassis.SMALL_GG),

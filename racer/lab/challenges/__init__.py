@@ -1,0 +1,1 @@
+"""Scoring a challenge, and the results that its medals are set from."""
