@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from racer.config.car import Car
+from racer.config.challenge import Challenge
 from racer.config.errors import DEEPEST_NESTING, InputError, warn
 from racer.config.schema import File
 from racer.config.settings import Settings
@@ -11,6 +12,7 @@ from racer.config.tire import TireFile
 from racer.config.track import Track
 from racer.formats import kinds, library
 from racer.formats.body_mesh import read_body
+from racer.formats.challenges import CHALLENGE, read_challenge, setup_of
 from racer.formats.ini import convert_ini
 from racer.formats.measurements import read_measurements
 from racer.formats.multibody import read_model, with_hardpoints
@@ -19,6 +21,7 @@ from racer.formats.text import LARGEST_TEXT
 from racer.formats.tir import not_modelled
 from racer.formats.tire_points import read_points
 from racer.formats.toml import read_toml
+from racer.lab.challenges.scoring import check_place
 from racer.lab.measured.telling import is_measured, names_in
 from racer.lab.runs import find_maneuver
 from racer.recording.reader import Recording
@@ -54,6 +57,14 @@ def _kind(path: Path, depth: int = 0) -> library.Kind:
     if values and not any(matches.values()):
         raise InputError(f"{path}: has none of the keys of a settings, car, tire or track file")
     return max(matches, key=matches.__getitem__)
+
+
+def _is_challenge(path: Path) -> bool:
+    """A car or a track at the top may also be a slip in a settings file."""
+    keys = read_toml(path).values.keys()
+    return "name" in keys and bool(
+        keys & {*Challenge.__struct_fields__} - {*File.__struct_fields__}
+    )
 
 
 def _check_model(path: Path) -> None:
@@ -108,6 +119,10 @@ def check_file(path: Path) -> tuple[str, Build | Log | None]:
     if known := _CHECKS.get(kinds.table_kind(path) if "table" in found.nouns else found):
         known[1](path)
         return known[0], None
+    if found is kinds.TOML and _is_challenge(path):
+        challenge = read_challenge(str(path.absolute()))
+        check_place(challenge, build(setup_of(challenge).resolve()))
+        return CHALLENGE.noun, None
     kind = _kind(path)
     if kind is library.TIRE:
         Tire.load(path.absolute())

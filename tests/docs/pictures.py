@@ -33,6 +33,11 @@ IMAGES = ROOT / "docs" / "images"
 _TILE = {"graphics.width": 640, "graphics.height": 360}
 _FILM, _FILM_RATE = {"graphics.width": 928, "graphics.height": 522}, 20
 _USUAL = {"graphics.vsync": False, "graphics.antialiasing": True, "audio.volume": 0}
+_RACE = {
+    "race.opponents": 7,
+    "race.grid": 6,
+    "race.rivals": [{}, {"car": "hatch"}, {"car": "rally"}],
+}
 _NO_AIDS = {"aids.abs": False, "aids.traction_control": False}
 
 
@@ -95,7 +100,7 @@ def sliding(settings):
 
 
 def ghost():
-    with playing({"graphics.overlays": "none"}) as game:
+    with playing() as game:
         drive_to(game, 10, lap=3)  # the second lap is the first flying one
         take_the_wheel(game, brake=0.15)
         drive(game, 0.9)
@@ -171,7 +176,10 @@ def film():
             game.update(1 / _FILM_RATE)
             frames.append(shot(game))
 
-    with playing(_FILM | _NO_AIDS) as game:
+    with playing(_FILM | _RACE) as game:
+        drive_to(game, 150)
+        record(game, 3)
+    with playing(_FILM | _NO_AIDS | {"graphics.overlays": "all"}) as game:
         drive_to(game, 180)
         record(game, 1.5, force_arrows=True)
         take_the_wheel(game, steer=0.1, handbrake=1)
@@ -212,13 +220,16 @@ def drawn_by(*words):
 
 PICTURES = {
     "game.webp": film,
-    "drive.jpg": into_the_bend,
+    "drive.jpg": lambda: into_the_bend({"graphics.overlays": "all"}),
+    "race.jpg": lambda: into_the_bend(_RACE),
     "chassis.jpg": lambda: sliding({"graphics.overlays": "chassis"}),
     "patches.jpg": lambda: into_the_bend({"tire_model": "brush", "graphics.overlays": "patches"}),
     "plan.png": lambda: sliding({"graphics.view": "plan", "graphics.overlays": "tires"}),
-    "shadow.jpg": lambda: into_the_bend(b={"method": 3, "tire.LMUY": 0.7}),
+    "shadow.jpg": lambda: into_the_bend(
+        {"graphics.overlays": "all"}, b={"method": 3, "tire.LMUY": 0.7}
+    ),
     "keep.jpg": lambda: into_the_bend(then="keep"),
-    "menu.jpg": lambda: into_the_bend({"graphics.overlays": "none"}, then="menu"),
+    "menu.jpg": lambda: into_the_bend(then="menu"),
     "tuning.jpg": lambda: into_the_bend({"graphics.overlays": "chassis"}, then="tune"),
     "lesson.jpg": lesson,
     "report.png": report,

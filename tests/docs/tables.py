@@ -7,11 +7,12 @@ import tomlkit
 from msgspec import inspect
 
 from racer.config.car import Car
+from racer.config.challenge import Challenge
 from racer.config.document import dotted
 from racer.config.lesson import Lesson
 from racer.config.schema import all_keys, alternatives, meaning_of, type_of
 from racer.config.sensors import Sensor
-from racer.config.settings import Settings
+from racer.config.settings import Opponent, Settings
 from racer.config.tire import TireDescription
 from racer.config.track import Track
 from racer.formats.table import QUANTITIES
@@ -76,6 +77,8 @@ TABLES = {
     "tire": lambda: _keys(TireDescription),
     "track": lambda: _keys(Track),
     "lesson": lambda: _keys(Lesson),
+    "challenge": lambda: _keys(Challenge),
+    "opponent": lambda: _keys(Opponent),
     "metrics": lambda: _table(
         ("Metric", "Is", "Unit", "Better", "Meaning"),
         [

@@ -37,6 +37,9 @@ class Drive(NamedTuple):
     rows: np.ndarray
     note: bytes
 
+    def __repr__(self):
+        return "a drive"
+
 
 def record(folder, track):
     """Use every kind of entry and table, in a tenth of a second."""
@@ -64,7 +67,8 @@ def drives(tmp_path_factory):
 
 
 def is_array(value):
-    return isinstance(value, list) and len(value) == 3 and isinstance(value[2], bytes)
+    is_three = isinstance(value, list) and len(value) == 3
+    return is_three and isinstance(value[0], str) and isinstance(value[2], bytes)
 
 
 def places_in(holder):
@@ -156,6 +160,33 @@ def test_any_values_in_the_journal(drives, tmp_path, watchdog, kind, which, chan
         patch.setattr(io, "open", watched)
         with contextlib.suppress(racer.InputError):
             use(write(tmp_path / "odd.racer", drives[which], note))
+
+
+@pytest.fixture(scope="module")
+def race(tmp_path_factory):
+    sim = racer.Simulation(
+        track="autocross", settings={"race.rivals": [{"tire_model": "brush"}, {}]}
+    )
+    plan, path = racer.start_race(sim, 2, 1), tmp_path_factory.mktemp("race") / "race.racer"
+    sim.run(plan, 0.1).save(path)
+    container = read_container(path)
+    return Drive(container.header, container.rows, *container.notes)
+
+
+@pytest.mark.parametrize("kind", ["i", "f", "other"])
+@given(faults)
+def test_any_values_in_a_race(race, tmp_path, watchdog, kind, change):
+    watchdog()
+    note = msgspec.msgpack.decode(race.note)
+    (grid,) = (part for part in note["shared"].values() if part["type"] == "grid")
+    field = {name: v for name, v in note["entries"][0][4].items() if name.startswith("field.")}
+    places = by_kind([grid, field, note["opponents"]])[kind]
+    spoil(*places[change[0] % len(places)], *change[1:])
+    note["entries"][0][4] |= field
+    with contextlib.suppress(racer.InputError):
+        use(path := write(tmp_path / "odd.racer", race, note))
+        Recording(path).log_of(3)
+        Recording(path).take_over(0).results()
 
 
 @given(spread, st.sampled_from([0, 0, 1, 2]) | spread, st.sampled_from(REAL))

@@ -9,7 +9,7 @@ import pytest
 from racer.cli.main import main
 from racer.game.replay import open
 from racer.recording.reader import Recording
-from racer.render.overlays.race import alongside
+from racer.render.overlays.race import alongside, seen_from
 from racer.render.scene import ShownCar
 from tests.game.playing import holding, leave_menu, pick, play_for, play_until, settle, tap
 from tests.support import need_program, run_python
@@ -84,8 +84,8 @@ def test_the_viewer_follows_any_car(start_game):
     seen, path = game.sim.opponents(), game.file.recorder.path
     game.close()
     viewer = open.open_replay(Recording(path), game.settings)
-    viewer.seek(8)
     for name, car in zip(("Blue", "Yellow", "Green"), seen, strict=True):
+        viewer.seek(8)
         tap(viewer, pygame.K_TAB)
         scene, readout = viewer._picture()
         assert (readout.driver, len(scene.cars)) == (name, 4)
@@ -125,14 +125,24 @@ def test_a_race_by_real_keys_with_a_shunt_and_a_rewind_verifies_in_a_new_process
 
     need_program("xdotool")
     game = start_game(
-        RACE | {"race.opponents": 7, "race.grid": 7, "graphics.view": "plan"}, x_server
+        RACE | {"race.opponents": 7, "race.skill": 0.5, "graphics.view": "plan"}, x_server
     )
     sim, path = game.sim, game.file.recorder.path
     keys("windowfocus", "--sync", pygame.display.get_wm_info()["window"], "keydown", "Up")
     play_until(game, lambda: sim["race_time"] > 0.3)
-    keys("keydown", "Right")
-    play_until(game, lambda: sim["lost_impacts"] != 0 or sim["t"] > 12)
-    keys("keyup", "Right")
+    while not sim["lost_impacts"] and sim["t"] < 20:  # aim at the nearest car ahead
+        own, *others = game._picture()[0].cars
+        places = [seen_from(own, other) for other in others]
+        aim = min(places, key=lambda place: abs(place) + 1000 * (place.real < 1))
+        left = aim.imag / abs(aim) - 0.3 * sim["yaw_rate"]
+        keys(
+            "keydown" if left > 0.02 else "keyup",
+            "Left",
+            "keydown" if left < -0.02 else "keyup",
+            "Right",
+        )
+        play_for(game, 0.1)
+    keys("keyup", "Left", "keyup", "Right")
     play_for(game, 1)
     furthest = sim["t"]
     keys("keydown", "z")
