@@ -25,8 +25,12 @@ def _with_corners(target: Path, text: str) -> dict[Path, str]:
     """Return the texts of a car and of the corners' files that it names, to go beside it."""
     car: Any = tomlkit.parse(text)
     copies = {}
+    if base := car.get("extends"):  # which has the rest of its values, so it is copied too
+        copy = target.with_name(f"{target.stem}_base{CAR.suffix}")
+        copies = _with_corners(copy, CAR.bundled()[base].read_text("utf-8"))
+        car["extends"] = copy.name
     for (axle, *_, key), kind in CAR_PARTS.items():
-        if kind is not TIRE and (name := car[axle].get("corner", {}).get(key)):
+        if kind is not TIRE and (name := car.get(axle, {}).get("corner", {}).get(key)):
             part = axle if kind is HARDPOINTS else "corner"
             copy = target.with_name(f"{target.stem}_{part}{kind.suffix}")
             copies[copy] = kind.bundled()[name].read_text("utf-8")

@@ -35,7 +35,7 @@ def add_what_options(
     group = parser.add_argument_group("the maneuver")
     for name, option in OPTIONS.items():
         kind: Any = {"choices": option.words} if option.words else {"type": float}
-        group.add_argument(f"--{name}", help=option.meaning, **kind)
+        group.add_argument(f"--{name.replace('_', '-')}", help=option.meaning, **kind)
     group.add_argument(
         "--controller",
         metavar="FILE.py:FUNCTION",

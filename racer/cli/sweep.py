@@ -19,6 +19,7 @@ from racer.lab.metrics import heading_of
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.runs import find_maneuver, take_options, usual_settings
 from racer.lab.sweeps.design import Design
+from racer.lab.sweeps.own_metric import own_metrics
 from racer.lab.sweeps.result import Sweep
 from racer.lab.sweeps.sweeper import Sweeper
 
@@ -41,7 +42,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE", type=Path, help="the table: .csv or .parquet")
     parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
     parser.add_argument(
-        "--metric", action="append", default=[], help="one to plot and print; the table has all"
+        "--metric",
+        action="append",
+        default=[],
+        help="one to plot and print; the table has all. FILE.py:FUNCTION adds your own, f(log)",
     )
     parser.add_argument("--jobs", type=int, metavar="N", help="local processes; one for each core")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="of Dask, in place of local cores")
@@ -58,7 +62,9 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.out and not arguments.force:
         refuse_input_table(arguments.out, '"run"')
     options = take_options(vars(arguments))
-    sweeper = Sweeper(arguments.what, design, sources, options, arguments.controller)
+    own = own_metrics([name for name in arguments.metric if ":" in name])
+    wanted = [name.rpartition(":")[2] for name in arguments.metric]
+    sweeper = Sweeper(arguments.what, design, sources, options, arguments.controller, own)
     if not arguments.scheduler:
         announce_compiling()
     try:
@@ -72,10 +78,10 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.json:
         _print_json(result, arguments.out)
     else:
-        _print_tables(result, arguments.metric, arguments.out)
-    result.check_metrics(arguments.metric)  # only now are they known, and the table is safe
+        _print_tables(result, wanted, arguments.out)
+    result.check_metrics(wanted)  # only now are they known, and the table is safe
     if arguments.plot and result.metrics:
-        result.plot(arguments.plot, arguments.metric)
+        result.plot(arguments.plot, wanted)
     return int(result.failed == design.runs)
 
 

@@ -1,9 +1,13 @@
 """The [aero] table of a car file."""
 
+import itertools
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
+from racer.config.errors import warn
 from racer.config.schema import Section, about, about_list
+from racer.physics.layout import MOST_MAP_ROWS, MOST_MAP_STEPS
 
 Offset = Annotated[float, about("", -20, 20)]
 Place = tuple[Offset, Offset, Offset]
@@ -16,6 +20,55 @@ class Wing(Section, kw_only=True, frozen=True):
     cl: Annotated[float, about("Positive presses down", -20, 20)]
     cd: Annotated[float, about("", 0, 20)] = 0
     position: Annotated[Place, about("Forward, left and up from the centre of mass [m]")]
+
+
+MapRow = tuple[float, float, float, float, float, float]
+MAP_COLUMNS = (  # each with its range
+    ("front ride height", -0.2, 1), ("rear ride height", -0.2, 1), ("yaw", 0, 180),
+    ("downforce area", -50, 50), ("drag area", -50, 50), ("balance", -5, 5),
+)  # fmt: skip
+
+
+class AeroMap(Section, frozen=True):
+    rows: Annotated[
+        tuple[MapRow, ...],
+        about_list(
+            "[front height, rear height, yaw_deg, ClA, CdA, front share] [m, m²]", 0, MOST_MAP_ROWS
+        ),
+    ] = ()
+    table: Annotated[str, about("A table of those, in their place, as a path from this file")] = ""
+    adds: Annotated[bool, about("It adds to the body and the wings, and does not replace them")] = (
+        False
+    )
+
+    @property
+    def axes(self) -> list[list[float]]:
+        return [sorted({row[n] for row in self.rows}) for n in range(3)]
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        for row in self.rows:
+            for value, (name, least, most) in zip(row, MAP_COLUMNS, strict=True):
+                if not least <= value <= most:
+                    advice = {"yaw": "Left mirrors right", "balance": "It is a share, or give %"}
+                    problem = f"the {name} must be from {least} to {most}, not {value:g}"
+                    yield "rows", f"{problem}. {advice.get(name, 'Are its units SI?')}"
+            if row[4] <= 0 and not self.adds:
+                yield "rows", "a whole car's drag area must be above 0. For a part, set `adds`"
+        if self.rows and not self.adds and max(row[3] for row in self.rows) < 0:
+            warn("aero.map lifts the car in every row. Downforce is positive here")
+        if max(map(len, self.axes)) > MOST_MAP_STEPS:
+            yield (
+                "rows",
+                f"must be a grid, with at most {MOST_MAP_STEPS} values of each height and yaw",
+            )
+        given = Counter[tuple[float, ...]](row[:3] for row in self.rows)
+        for place in itertools.product(*self.axes):
+            if (count := given[place]) != 1:
+                where = "front {:g} m, rear {:g} m and yaw {:g}°".format(*place)
+                yield (
+                    "rows",
+                    f"{count or 'no'} rows are for {where}. Each mix of the three needs one",
+                )
 
 
 class Aero(Section, frozen=True):
@@ -52,6 +105,7 @@ class Aero(Section, frozen=True):
         tuple[Wing, ...],
         about_list("Each {area, cl, cd, position}; a positive cl presses down", 0, 64),
     ] = ()
+    map: AeroMap = AeroMap()
 
     def faults(self) -> Iterator[tuple[str, str]]:
         if not any(abs(part) > 1e-6 for part in self.axis):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from racer.config.aero import Aero
+from racer.config.motors import Battery, Motors
 from racer.config.schema import File, Section, about, about_list, rises
 from racer.config.sensors import Sensors
 from racer.physics.layout import MOST_DAMPER_KNOTS, MOST_GEARS, MOST_TORQUE_POINTS
@@ -20,6 +21,7 @@ Ratio = Annotated[float, Meta(ge=0.05, le=50)]
 Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$", description='Paint, as "#rrggbb"')]
 
 USUAL_TRAIL = 0.025  # m
+MEASURED_STEERING = "ackermann", "caster_trail", "caster_deg", "kingpin_deg"  # each may be "corner"
 
 
 class Body(Section, kw_only=True, frozen=True):
@@ -109,6 +111,25 @@ class Differential(Section, frozen=True):
     coast_ramp: Annotated[float, about("clutch_pack: more, per overrun torque", 0, 1)] = 0.15
 
 
+class Compliance(Section, frozen=True):
+    """Of one wheel, by its tire's loads: a force inward or rearward, or a moment that toes in."""
+
+    toe_by_side_force: Annotated[float, about("Toe-in for an inward force [deg/kN]", -2, 2)] = 0
+    toe_by_braking: Annotated[float, about("Toe-in for a rearward force [deg/kN]", -2, 2)] = 0
+    toe_by_moment: Annotated[
+        float, about("Steer along with the aligning moment [deg/kN m]", 0, 50)
+    ] = 0
+    camber_by_side_force: Annotated[
+        float, about("Top outward for an inward force [deg/kN]", -2, 2)
+    ] = 0
+    camber_by_braking: Annotated[
+        float, about("Top outward for a rearward force [deg/kN]", -2, 2)
+    ] = 0
+    camber_by_moment: Annotated[
+        float, about("Top outward for a moment that toes in [deg/kN m]", -50, 50)
+    ] = 0
+
+
 class Axle(Section, kw_only=True, frozen=True):
     tire: Annotated[str, about("A bundled name, or a path from this file")]
     track: Annotated[float, about("Between the contact points [m]", 0.3, 4)]
@@ -121,6 +142,19 @@ class Axle(Section, kw_only=True, frozen=True):
     anti_roll_bar: Annotated[
         float, about("Force at each wheel per difference in travel [N/m]", 0, 5e6)
     ] = 0
+    heave_spring: Annotated[
+        float, about("A third spring: force at each wheel per mean travel of the two [N/m]", 0, 5e6)
+    ] = 0
+    heave_gap: (
+        Annotated[float, about("Travel before that bears; unless given, it also pulls [m]", 0, 0.8)]
+        | None
+    ) = None
+    ride_height: (
+        Annotated[
+            float, about("At rest, for its channel and the map; or else the body's [m]", 0, 1)
+        ]
+        | None
+    ) = None
     bump_travel: Annotated[float, about("From rest to the bump stop [m]", 0, 0.8)] = 0.08
     droop_travel: Annotated[float, about("From rest to the droop stop [m]", 0, 0.8)] = 0.1
     stop_stiffness: Annotated[float, about("Of both stops, at the wheel [N/m]", 1e3, 1e8)] = 3e5
@@ -134,6 +168,7 @@ class Axle(Section, kw_only=True, frozen=True):
     ] = 0
     corner: CornerFile | None = None
     linkage: Linkage | None = None
+    compliance: Compliance = Compliance()
     differential: Differential = Differential()
 
     def faults(self) -> Iterator[tuple[str, str]]:
@@ -164,6 +199,17 @@ class Steering(Section, frozen=True):
     kingpin_offset: Annotated[
         float, about("Of the hub from the steering axis, on which a bump pushes [m]", -0.1, 0.3)
     ] = 0.06
+    caster_deg: (
+        Annotated[float, about('It leans both wheels into a turn; or "corner"', -20, 30)]
+        | Literal["corner"]
+    ) = 0
+    kingpin_deg: (
+        Annotated[float, about('It leans both tops outward; or "corner"', -20, 30)]
+        | Literal["corner"]
+    ) = 0
+    column_compliance: Annotated[
+        float, about("Its twist, at the steering wheel [deg/N m]", 0, 5)
+    ] = 0
 
 
 class Engine(Section, kw_only=True, frozen=True):
@@ -202,9 +248,9 @@ class Transmission(Section, kw_only=True, frozen=True):
     center_differential: Differential = Differential()
     gears: Annotated[
         tuple[Ratio, ...], about_list("Forward ratios, first gear first", 1, MOST_GEARS)
-    ]
+    ] = ()
     reverse: Annotated[float, about("Its ratio, positive", 0.05, 50)] = 3.5
-    final_drive: Annotated[float, about("Its ratio", 0.05, 50)]
+    final_drive: Annotated[float, about("Its ratio. Only [motors] need neither", 0.05, 50)] = 0
     efficiency: Annotated[float, about("From flywheel to wheels", 0.5, 1)] = 0.9
     shift_time: Annotated[float, about("Without drive [s]", 0, 3)] = 0.25
     clutch_torque: (
@@ -251,7 +297,9 @@ class Car(File, kw_only=True, frozen=True):
     steering: Steering = Steering()
     engine: Engine | None = None
     motor: Motor | None = None  # takes the engine's place
-    transmission: Transmission
+    motors: Motors | None = None  # take the place of both, and of the gearbox
+    battery: Battery | None = None
+    transmission: Transmission = Transmission()
     brakes: Brakes
     aids: AidTargets = AidTargets()
     aero: Aero = Aero()
@@ -259,18 +307,46 @@ class Car(File, kw_only=True, frozen=True):
 
     @property
     def limit_rpm(self) -> float:
-        return next(unit.limit_rpm for unit in (self.motor, self.engine) if unit)
+        units = self.motors and self.motors.leading, self.motor, self.engine
+        return next(unit.limit_rpm for unit in units if unit)
+
+    @property
+    def top_gear(self) -> int:
+        return 1 if self.motors else len(self.transmission.gears)
+
+    @property
+    def is_electric(self) -> bool:
+        return bool(self.motor or self.motors)
+
+    @property
+    def has_wheel_motors(self) -> bool:
+        axles = (self.motors.front, self.motors.rear) if self.motors else ()
+        return any(motor and motor.per_wheel for motor in axles)
+
+    @property
+    def bends(self) -> bool:
+        """Say whether anything but its linkages and its rack turns a wheel."""
+        steering = self.steering
+        turned = steering.caster_deg, steering.kingpin_deg, steering.column_compliance
+        return any(turned) or {self.front.compliance, self.rear.compliance} != {Compliance()}
 
     def faults(self) -> Iterator[tuple[str, str]]:
         if 2 * (self.front.wheel_mass + self.rear.wheel_mass) > 0.6 * self.body.mass:
             yield "body.mass", "is the whole car's, and the four wheels may be at most 0.6 of it"
-        for key in ("ackermann", "caster_trail"):
+        for key in MEASURED_STEERING:
             is_modelled = self.front.corner and self.front.corner.model
             if getattr(self.steering, key) == "corner" and not is_modelled:
                 yield f"steering.{key}", "must be a number, since [front.corner] names no model"
+        if self.motors:
+            return
+        if self.battery:
+            yield "battery", "goes with [motors]. A plain [motor] has none"
         engine = None if self.motor else self.engine
         if not (self.engine or self.motor):
-            yield "engine", "the car needs an [engine] or a [motor]"
+            yield "engine", "the car needs an [engine], a [motor] or [motors]"
+        for key in ("gears", "final_drive"):
+            if not getattr(self.transmission, key):
+                yield f"transmission.{key}", "this key is needed, but is missing"
         if self.motor and len(self.transmission.gears) > 1:
             yield "transmission.gears", "a motor has one ratio"
         for key in ("launch_rpm", "upshift_rpm"):

@@ -115,6 +115,9 @@ class Aids(Section, frozen=True):
     abs: Annotated[bool, about("Anti-lock brakes")] = True
     traction_control: Annotated[bool, about("Cut the throttle when a wheel spins")] = True
     stability_control: Annotated[bool, about("Brake single wheels to prevent a spin")] = False
+    torque_vectoring: Annotated[bool, about("Turn the car by its wheel motors, if it has any")] = (
+        True
+    )
     auto_shift: Annotated[bool, about("Change gear when no gear is asked for")] = True
     auto_clutch: Annotated[bool, about("Work the clutch, and match revs in a shift")] = True
 

@@ -51,6 +51,14 @@ class Patch(Section, frozen=True):
                 yield key, "must be [from, to], with the smaller first"
 
 
+class Roughness(Section, frozen=True):
+    """A straight stage with a random surface, after ISO 8608."""
+
+    grade: Annotated[Literal["A", "B", "C", "D", "E"], about("Its class; each is twice as rough")]
+    seed: Annotated[int, about("Each gives another road", 0, 2**32)] = 0
+    length: Annotated[float, about("[m]", 100, 2000)] = 1000
+
+
 class RoadSurface(Section, frozen=True):
     slope: Annotated[tuple[Grade, Grade], about("Rise per metre along x and y")] = (0, 0)
     harmonics: Annotated[
@@ -61,6 +69,7 @@ class RoadSurface(Section, frozen=True):
     patch: Patch | None = None
     crg: Annotated[str, about("An OpenCRG file of heights, as a path from this file")] = ""
     crg_friction: Annotated[str, about("Another, of grip, on the same reference line")] = ""
+    roughness: Roughness | None = None
     position: Annotated[tuple[Place, Place, Place], about("Of the OpenCRG's origin [m]")] = (
         0,
         0,
@@ -68,8 +77,15 @@ class RoadSurface(Section, frozen=True):
     )
     heading: Annotated[float, about("Of the OpenCRG's x axis [rad]", -100, 100)] = 0
 
+    @property
+    def has_grid(self) -> bool:
+        return bool(self.crg or self.roughness)
+
     def faults(self) -> Iterator[tuple[str, str]]:
         analytic = {"slope": any(self.slope), "harmonics": self.harmonics, "patch": self.patch}
+        for key, given in (analytic | {"crg": self.crg}).items() if self.roughness else ():
+            if given:
+                yield key, "does not go with `roughness`"
         measured = {
             "crg_friction": self.crg_friction,
             "position": any(self.position),
@@ -196,8 +212,9 @@ class Track(File, kw_only=True, frozen=True):
     def faults(self) -> Iterator[tuple[str, str]]:
         if sum(map(len, self.all_cones)) > MOST_CONES:
             yield "cones", f"a track may have at most {MOST_CONES} cones"
-        if self.circuit and self.road.crg:
-            yield "circuit", "does not go with `road.crg`, which has a centre line of its own"
+        if self.circuit and self.road.has_grid:
+            key = "crg" if self.road.crg else "roughness"
+            yield "circuit", f"does not go with `road.{key}`, which has a centre line of its own"
 
 
 _latest: tuple[bytes, Track] | None = None

@@ -43,7 +43,7 @@ class Pilot:
         pilot["understeer"] = np.clip(masses[0] / stiffness[0] - masses[1] / stiffness[1], 0, 0.006)
         yaw_response = 2 * stiffness[0] * build.spec["hub_x"][0, 0] / car.body.inertia[2]
         pilot["yaw_gain"] = min(0.25, _YAW_LOOP_RATE / yaw_response)
-        self._top_gear = len(car.transmission.gears)
+        self._top_gear = car.top_gear
 
     def plan(
         self,

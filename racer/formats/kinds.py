@@ -147,11 +147,13 @@ _TABLE_KINDS = (
     ("points", "fz"),
     ("track", "longitude latitude"),
     ("controls", "t"),  # an exported drive has x and y too
+    ("aero map", "ride_height_front ride_height_rear"),
     *(("track", name) for name in ("x", "y", "left_x", "longitude", "latitude")),
 )
 _TELLING = [
     *CONE_COLUMNS,
     *map(column, ("fz", "fx", "fy", "mz", "longitude", "latitude", "t", "left_x")),
+    *map(column, ("ride_height_front", "ride_height_rear")),
 ]
 _WHEEL_CENTRE = re.compile(r"(?i)\bwheel[ _-]center[\"\s]*(?:[,;\t]|$)")  # as no track or drive has
 

@@ -43,7 +43,8 @@ CAR_PARTS = {  # what each of a car's references names
     )
     for axle in AXLES
 }
-CAR = Kind("car", "cars", (*CAR_PARTS, ("body", "mesh")))
+AERO_MAP, MAP_TABLE = Kind("aero map", "cars", suffix=".csv"), ("aero", "map", "table")
+CAR = Kind("car", "cars", (*CAR_PARTS, ("body", "mesh"), MAP_TABLE))
 TRACK = Kind("track", "tracks", (("road", "crg"), ("road", "crg_friction")))
 
 IN_FOLDERS = {

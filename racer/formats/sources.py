@@ -21,11 +21,14 @@ from racer.config.tire import USUAL_RADIUS, TireDescription, describe_tire
 from racer.config.track import Track, as_recorded, describe_track
 from racer.folders import ASSETS
 from racer.formats import library
+from racer.formats.aero_maps import read_aero_map
 from racer.formats.library import (
+    AERO_MAP,
     AXLES,
     CAR,
     CAR_PARTS,
     HARDPOINTS,
+    MAP_TABLE,
     MODEL,
     SETTINGS,
     TIRE,
@@ -146,9 +149,10 @@ class Sources:
         for place in TRACK.references:
             named.append(part("track").get(*place) or "")
             expected.append(as_recorded(str(named[-1])))
-        named += [sources.settings.get("race", "rivals"), part("car").get("body", "mesh") or None]
+        unnamed = part("car").get("body", "mesh"), part("car").get(*MAP_TABLE)
+        named.append(any((sources.settings.get("race", "rivals"), *unnamed)))
         is_own = (_is_own_value(name, changes[name], described.source) for name in changes)
-        if named != [*expected, None, None] or not all(is_own):
+        if named != [*expected, False] or not all(is_own):
             raise InputError(f"{described.source}: a recording may name no other file")
         return sources.changed(changes, described.source, runs_code=False)
 
@@ -192,7 +196,7 @@ class Sources:
         settings = describe(self.settings, Settings)
         car_file = self.car_document()
         track = self._track()
-        car = describe(car_file, Car)
+        car = describe(self._with_map(car_file), Car)
         own = [self._file(TIRE, car_file, (axle, "tire")) for axle in AXLES]
         fitted = own
         if settings.race.tire == "recorded front":  # each axle's, with its own changes made
@@ -220,6 +224,7 @@ class Sources:
         for key, kind in CAR_PARTS.items():
             if not isinstance(car.get(*key), str if kind is TIRE else str | None):
                 describe(car, Car)  # for its message
+        reader._with_map(car)
         for axle in AXLES:
             reader._file(TIRE, car, (axle, "tire"))
             reader._corner_files(car, axle)
@@ -269,6 +274,14 @@ class Sources:
         return self._with_changes(
             "track", self._file(TRACK, self.settings, ("race", "track"), load)
         )
+
+    def _with_map(self, car: Document) -> Document:
+        """Put the rows of an aero map's table in the place of its name."""
+        if not (isinstance(named := car.get(*MAP_TABLE), str) and named):
+            return car
+        table = self._file(AERO_MAP, car, MAP_TABLE, lambda k, r: read_aero_map(library.find(k, r)))
+        car = car.with_value((*MAP_TABLE[:2], "rows"), table.values["rows"], table.source)
+        return car.with_value(MAP_TABLE, "", table.source)
 
     def _corner_files(self, car: Document, axle: str) -> list[Document]:
         """Return an axle's model and then its hardpoints, as far as it names them."""
@@ -382,8 +395,10 @@ def names_code(name: str) -> bool:
 
 def _is_own_value(name: str, value: Any, origin: str) -> bool:
     """Say whether a key is of a car, a tire or a track, and can name no file."""
-    is_plain_body = name == "car.body" and isinstance(value, Mapping) and "mesh" not in value
-    return is_plain_body or (_key(name, origin)[0] in _FILES and not names_a_file(name, origin))
+    inner = {"car.body": "mesh", "car.aero": "map"}.get(name)  # version 0.1 recorded these tables
+    return (inner and isinstance(value, Mapping) and inner not in value) or (
+        _key(name, origin)[0] in _FILES and not names_a_file(name, origin)
+    )
 
 
 def _without_none(value: Any) -> Any:

@@ -21,6 +21,7 @@ UNITS: dict[str, dict[str, float]] = {
         **{"millimeter": 0.001, "millimetre": 0.001, "centimeter": 0.01, "kilometer": 1000},
         **{"foot": 0.3048, "inch": 0.0254, "inches": 0.0254},
     },
+    "m^2": {**dict.fromkeys(("m^2", "m2", "m²"), 1), **dict.fromkeys(("ft^2", "ft2"), 0.3048**2)},
     "rad": {
         **dict.fromkeys(("rad", "radian", "radians"), 1),
         **dict.fromkeys(

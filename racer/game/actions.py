@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from racer.config.settings import AUTO, Aids, find_method
+from racer.config.settings import AUTO, find_method
+from racer.config.setup import Setup
 from racer.game.app.drive_screen import DriveScreen
 from racer.game.core.stepper import control_interval
 from racer.game.core.titles import titles_of
@@ -26,6 +27,7 @@ CAR_AIDS = (
     Aid("abs", "ABS", "ABS"),
     Aid("traction_control", "Traction control", "TC"),
     Aid("stability_control", "Stability control", "ESC"),
+    Aid("torque_vectoring", "Torque vectoring", "TV"),
     Aid("auto_shift", "Automatic shifting", "Shift"),
     Aid("auto_clutch", "Automatic clutch", "Clutch"),
 )
@@ -33,9 +35,10 @@ STEERING_AID = Aid("steering_aid", "Steering aid", "Steer")  # the player's own,
 AIDS = (*CAR_AIDS, STEERING_AID)
 
 
-def badges(aids: Aids) -> dict[str, bool]:
-    """Return whether each of the car's aids is on, by its short name."""
-    return {aid.badge: getattr(aids, aid.key) for aid in CAR_AIDS}
+def badges(setup: Setup) -> dict[str, bool]:
+    """Return whether each aid that the car has is on, by its short name."""
+    lacking = "auto_clutch" if setup.car.has_wheel_motors else "torque_vectoring"
+    return {a.badge: getattr(setup.settings.aids, a.key) for a in CAR_AIDS if a.key != lacking}
 
 
 def aid_is_on(game: DriveScreen, aid: Aid) -> bool:

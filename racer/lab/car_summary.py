@@ -71,6 +71,7 @@ def summary_of(tables: Build) -> CarSummary:
     sprung, tire = corner - wheel, spec["tire"]["vertical_stiffness"][::2]
     rate, track = _at_ride_height(spec, "spring_force", slope=True), 2 * spec["hub_y"][::2]
     centres = _at_ride_height(spec, "y_slope") * track / 2
+    heaving = rate + spec["heave_rate"][::2] * (spec["heave_to"][::2] == 0)
     to_wheel = _at_ride_height(spec, "motion_ratio") ** 2
 
     # An axle's moment is that of its springs, in series with its tires, and that of its links.
@@ -85,12 +86,12 @@ def summary_of(tables: Build) -> CarSummary:
     rest = spec["tire"]["radius"][0] - corner[0] * spec["gravity"] / tire[0]
     air = _air_loads(spec, rest - spec["hub_z"][0])
     with np.errstate(invalid="ignore", divide="ignore"):
-        critical = 2 * np.sqrt(rate * sprung)
+        critical = 2 * np.sqrt(heaving * sprung)
         axles = {
             "weight_share": corner / corner.sum(),
-            "wheel_rate": rate,
-            "ride_frequency": np.sqrt(rate * tire / (rate + tire) / sprung) / math.tau,
-            "hop_frequency": np.sqrt((rate + tire) / wheel) / math.tau,
+            "wheel_rate": heaving,
+            "ride_frequency": np.sqrt(heaving * tire / (heaving + tire) / sprung) / math.tau,
+            "hop_frequency": np.sqrt((heaving + tire) / wheel) / math.tau,
             "bump_damping_ratio": to_wheel * spec["bump_slope"][0, ::2] / critical,
             "rebound_damping_ratio": to_wheel * spec["rebound_slope"][0, ::2] / critical,
             "roll_center_height": centres,

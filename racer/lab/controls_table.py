@@ -54,5 +54,5 @@ class ControlsTable:
                     f"{math.degrees(most):.4g}°. For degrees, head it `{name} [deg]`",
                 )
             controls["steer"] = np.clip(angles / most, -1, 1).reshape(np.shape(self.given[name]))
-        control_table(controls, len(car.transmission.gears), self._error)
+        control_table(controls, car.top_gear, self._error)
         return controls

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from racer.common import STANDARD_GRAVITY, Numbers
 from racer.config.setup import Setup
 from racer.physics.vehicle.aero import projected_area
-from racer.sim.build.aero import shape_arguments, shape_record
+from racer.sim.build.aero import acting_aero, shape_arguments, shape_record
 
 
 def _no_force() -> Numbers:
@@ -97,13 +97,13 @@ def car_air_forces(
     setup: Setup, speeds: Sequence[float], sideslip: float = 0.0
 ) -> list[dict[str, Any]]:
     """Return a level car's drag and downforce at each road speed [m/s], heading along x."""
-    aero, body, air = setup.car.aero, setup.car.body, setup.settings.environment
-    area: dict[str, Any] = (
-        shape_arguments(setup.car) if aero.area == "shape" else {"area": aero.area}
-    )
+    body, air = setup.car.body, setup.settings.environment
     rows, weight = [], body.mass * air.gravity
     for speed in speeds:
         velocity = speed * np.array([math.cos(sideslip), math.sin(sideslip), 0])
+        ahead, aside, _ = velocity - air.wind
+        aero = acting_aero(setup.car, math.degrees(math.atan2(abs(aside), max(ahead, 0))))
+        area: Any = shape_arguments(setup.car) if aero.area == "shape" else {"area": aero.area}
         on_body = drag(
             velocity, aero.cd, air_density=air.air_density, linear=aero.linear,
             linear_body=aero.linear_body, wind=air.wind, axis_frame=aero.axis_frame, **area,

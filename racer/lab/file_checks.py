@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from racer.config.aero import AeroMap
 from racer.config.car import Car
 from racer.config.challenge import Challenge
 from racer.config.errors import DEEPEST_NESTING, InputError, warn
-from racer.config.schema import File
+from racer.config.schema import File, describe
 from racer.config.settings import Settings
 from racer.config.tire import TireFile
 from racer.config.track import Track
 from racer.formats import kinds, library
+from racer.formats.aero_maps import read_aero_map
 from racer.formats.body_mesh import read_body
 from racer.formats.challenges import CHALLENGE, read_challenge, setup_of
 from racer.formats.ini import convert_ini
@@ -90,12 +92,18 @@ def _check_hardpoints(path: Path) -> None:
     with_hardpoints(library.load(library.MODEL, "pushrod"), path)
 
 
+def _check_aero_map(path: Path) -> None:
+    """Its car says whether it `adds`, so a drag area under 0 passes here."""
+    describe(read_aero_map(path).with_value(("adds",), True, str(path)), AeroMap)
+
+
 _CHECKS: dict[object, tuple[str, Callable[[Path], object]]] = {  # by format, or kind of table
     kinds.RECORDING: ("recording", _check_recording),
     kinds.MODEL: ("model", _check_model),
     kinds.MATLAB: ("file of measurements", read_measurements),
     "measurements": ("file of measurements", read_measurements),
     "hardpoints": ("table of hardpoints for `pushrod`", _check_hardpoints),
+    "aero map": ("table for an aero map", _check_aero_map),
     "controls": ("controls file", find_maneuver),
     "points": ("table of points for `tire eval`", read_points),
 }

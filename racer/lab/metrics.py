@@ -83,6 +83,10 @@ def _sensitivity(what: str) -> Metric:
     return Metric(f"1 % more {what}", "s", 3, None, "Adds this to the optimal lap")
 
 
+def _variation(label: str, which: str) -> Metric:
+    return Metric(label, "share", 1, LOWER, f"RMS over the mean, of {which} on a rough road")
+
+
 ERRORS = {
     name: Metric(f"{label} error", unit, decimals, LOWER, "RMS, against the measured log")
     for name, label, unit, decimals in (
@@ -146,6 +150,16 @@ METRICS = {
     "trim_control": Metric("Control at trim", "N m/rad", 0, None, "Near 0, the front is spent"),
     "trim_stability": Metric("Stability at trim", "N m/rad", 0, None, "Over 0 restores"),
     "max_moment": Metric("Largest yaw moment", "N m", 0, None, "In the diagram: agility"),
+    "load_variation": _variation("Tire load variation", "all four tires"),
+    "load_variation_front": _variation("Front load variation", "the front tires"),
+    "load_variation_rear": _variation("Rear load variation", "the rear tires"),
+    "body_acceleration": Metric("Body acceleration", "m/s²", 3, LOWER, "RMS, up and down"),
+    "weighted_acceleration": Metric(
+        "Weighted acceleration", "m/s²", 3, LOWER, "The same as a person feels it (ISO 2631 Wk)"),
+    **{f"{mode}_{name}": metric for mode in ("heave", "pitch", "roll") for name, metric in (
+        ("frequency_hz", Metric(f"{mode.title()} peak at", "Hz", 2, None, "On four posts")),
+        ("peak_gain", Metric(f"{mode.title()} peak", "", 2, LOWER, "The body's over the posts'")),
+    )},
     "lap_time": _time("Lap time", "Of the flying lap, or the stage"),
     "optimal_lap_time": _time("Optimal lap", "Quasi-steady, on its own line, with no controller"),
     **{f"{n}_sensitivity": _sensitivity(n) for n in ("mass", "power", "grip", "drag", "downforce")},

@@ -24,6 +24,7 @@ from racer.lab.measured.replay import replay
 from racer.lab.measured.telling import as_log, is_measured
 from racer.lab.mishaps import CRASHES
 from racer.lab.plots.run import plot_run
+from racer.lab.ride import RIDE
 from racer.lab.validity import Judgement, judge
 from racer.physics.channels import WHEELS
 from racer.sim.build import Build
@@ -34,7 +35,7 @@ from racer.sim.stopping import LONGEST_RUN
 from racer.telemetry.log import Log
 
 What = str | os.PathLike[str] | Mapping[str, Any]  # a maneuver, a log, controls, or their columns
-WHATS = MANEUVERS | ANALYSES
+WHATS = MANEUVERS | ANALYSES | {RIDE.name: RIDE}
 
 
 @dataclass(frozen=True, kw_only=True)

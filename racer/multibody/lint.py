@@ -109,7 +109,7 @@ def _of_start(started: Multibody) -> Found:
             f"redundant, and switched off: {listed}; {started.freedoms} left free",
         )
     for name, force in model.forces.items():
-        if isinstance(force, forces.TireForce) and not model.road.crg:
+        if isinstance(force, forces.TireForce) and not model.road.has_grid:
             depth, radius = started[f"{name}.penetration"], model.tire_radius(name, force)
             if depth > 0.1 * radius:
                 yield "warning", ("forces", name), f"starts {depth:.3g} m into the road"

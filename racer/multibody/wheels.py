@@ -53,7 +53,7 @@ def _road_under(scope: Scope, centre: Vector) -> tuple[Scalar, Vector, Scalar]:
     x, y = frozen(centre.x), frozen(centre.y)
     height, slope_x, slope_y, friction = _survey(scope, x, y)
     dx, dy = centre.x - x, centre.y - y  # zero, but not their derivatives
-    if scope.model.road.crg:
+    if scope.model.road.has_grid:
         slope_x, slope_y = (
             (_survey(scope, x + a, y + b)[0] - _survey(scope, x - a, y - b)[0]) / (2 * _CREASE)
             for a, b in ((_CREASE, 0.0), (0.0, _CREASE))

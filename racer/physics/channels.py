@@ -53,7 +53,15 @@ CAR_CHANNELS = (
     Channel("stability_moment", "N m", "Yaw moment that stability control asks for, positive left"),
     Channel("steer_angle", "rad", "Angle of a wheel midway between the front two, positive left"),
     Channel("steering_torque", "N m", "Torque of the tires on the steering wheel, positive left"),
-    Channel("rpm", "rpm", "Engine speed"),
+    Channel(
+        "rpm", "rpm", "Engine speed; of [motors], the driven wheels' at the rear motor's ratio"
+    ),
+    Channel("battery_power", "W", "At the terminals of [motors], positive when drawn"),
+    Channel(
+        "battery_charge", "1", "Share of the battery's energy that is left; 0 without [motors]"
+    ),
+    Channel("ride_height_front", "m", "Of the floor above the road, at the front axle"),
+    Channel("ride_height_rear", "m", "Likewise, at the rear axle"),
     Channel("lap", "1", "Number of the lap under way; 0 before the start line"),
     Channel("lap_time", "s", "Time in this lap; 0 before the start and after a stage's finish"),
     Channel("lap_distance", "m", "Distance along the centre line from the start line"),
@@ -84,7 +92,7 @@ CAR_CHANNELS = (
     Channel("path_offset", "m", "The computer driver's distance from its path, positive left"),
     Channel("wetness", "1", "Of the road, but for puddles: 0 dry, 1 wet"),
     Channel("drag", "N", "Size of the air's drag, with that of the wings"),
-    Channel("downforce", "N", "Force of the wings, body axes, down"),
+    Channel("downforce", "N", "Force of the wings and any map, body axes, down"),
     Channel(
         "drag_gravity_ratio", "1", "Drag over weight: far below 1 it is minor; 0 without gravity"
     ),
@@ -93,7 +101,11 @@ CAR_CHANNELS = (
     Channel("energy_stored", "J", "Kinetic, gravitational (from z = 0) and elastic energy"),
     Channel("energy_lost", "J", "The sum of the lost_ channels"),
     Channel("energy_error", "J", "In, less lost, less the change in stored; ideally 0"),
-    Channel("work_engine", "J", "Work of combustion, the starter and any motors"),
+    Channel(
+        "work_engine",
+        "J",
+        "Work of combustion, the starter and any motors; with [motors], what the battery gave",
+    ),
     Channel("work_wind", "J", "The air's force on the car times the wind's velocity"),
     Channel("lost_tire_slip", "J", "Lost in tire slip, with what the treads hold elastically"),
     Channel("lost_rolling", "J", "Lost in rolling resistance, and as tires wrap round edges"),
@@ -102,6 +114,7 @@ CAR_CHANNELS = (
     Channel("lost_clutch", "J", "Lost in clutch slip"),
     Channel("lost_differentials", "J", "Lost in the differentials' locks"),
     Channel("lost_engine_friction", "J", "Lost in the friction of the engine and the gears"),
+    Channel("lost_motors", "J", "Lost between the battery and the wheels of [motors]"),
     Channel("lost_drag", "J", "Lost to the air"),
     Channel("lost_impacts", "J", "Lost where the body meets the ground, a barrier or a car"),
 )
@@ -117,6 +130,7 @@ WHEEL_CHANNELS = (
     Channel("travel", "m", "Wheel travel from ride height, positive in bump"),
     Channel("drive_torque", "N m", "Requested of a motor at the wheel, positive forward"),
     Channel("brake_torque", "N m", "Requested of the wheel's brake, on top of the pedal's"),
+    Channel("motor_torque", "N m", "Given to the wheel by [motors], positive forward"),
     Channel("fx", "N", "Force on the tire, tire axes, forward"),
     Channel("fy", "N", "Force on the tire, tire axes, left"),
     Channel("fz", "N", "Load on the tire, tire axes, up"),

@@ -22,6 +22,8 @@ LINKAGE_POINTS = 33
 MOST_DAMPER_KNOTS = 8
 MOST_TORQUE_POINTS = 64
 MOST_GEARS = 10
+MOST_MOTOR_POINTS = 16
+MOST_MAP_STEPS, MOST_MAP_ROWS = 24, 400
 BODY_SPHERES = 8
 MOST_ROWS, MOST_COLUMNS = 80, 5  # of bristles
 
@@ -130,6 +132,38 @@ LINKAGE = record(
 # A differential's lock: at most preload + ramp × input torque [N m], behind a viscous compliance.
 LOCK = record(numbers("preload", "power_ramp", "coast_ramp", "compliance"))
 
+# Motors with no clutch or gearbox, as each wheel has them: torques and speeds are at the wheel.
+MOTORS = aligned_record(
+    integers("fitted", "knots"),
+    wheels("share"),  # of its motor's torque; 0 with no motor
+    # By column: where a wheel's torque goes; the weights in its motor's speed; the rotors' inertia;
+    # and the inverse of that with the wheels'.
+    numbers("sharing", "weights", "rotors", "mobility", shape=(4, 4)),
+    wheels("first_torque", "power", "limit_speed", "regen", "efficiency", "inertia"),
+    numbers("knot", "slope", shape=(MOST_MOTOR_POINTS, 4)),  # the torque curve, as a damper's is
+    wheels("stall_loss", "drag"),  # W/(N m)²; N m s
+    wheels("pedal_share"),
+    numbers("vectoring_gain"),  # 1/s
+    numbers("energy", "first_charge", "most_power", "most_charging"),  # J; share; W; W
+)
+
+# What a map adds to the wings, less what it does at rest: ClA on each axle, and CdA [m²]. Its rows
+# go by front ride height, then by rear, and then by yaw.
+AERO_MAP = record(
+    integers("counts", shape=(3,)),
+    numbers("axes", shape=(3, MOST_MAP_STEPS)),
+    numbers("areas", shape=(MOST_MAP_ROWS, 3)),
+    numbers("lift_scale", "drag_scale", "road_z"),
+)
+
+# Turns [rad] to the left about z, and of the top to the right, for each N or N m on the tire.
+BUSHES = aligned_record(
+    integers("fitted"),
+    wheels("steer_by_fx", "steer_by_fy", "steer_by_mz", "lean_by_fx", "lean_by_fy", "lean_by_mz"),
+    wheels("tan_caster", "tan_kingpin"),  # the steering axis leans back, and to the right
+    numbers("column"),  # rad of the road wheels for each N m about their kingpins
+)
+
 SPEC = aligned_record(
     integers("decision_steps"),  # between the computer driver's decisions
     numbers("step", "step_rate", "gravity", "grip", "air_density"),
@@ -152,6 +186,11 @@ SPEC = aligned_record(
     # A damper's force is the sum of slope × max(0, speed - knot).
     numbers("bump_knot", "bump_slope", shape=(MOST_DAMPER_KNOTS, 4)),
     numbers("rebound_knot", "rebound_slope", shape=(MOST_DAMPER_KNOTS, 4)),
+    integers("heaves"),
+    wheels("heave_rate", "heave_from", "heave_to"),  # a third spring, slack between two travels
+    wheels("floor_offset"),  # m above the hull's floor, where ride heights are measured
+    wheels("post_height"),  # m: the amplitude of a four-post rig
+    numbers("post_frequency"),  # rad/s
     # Steering
     numbers("steering_lock", "steering_ratio", "caster_trail", "kingpin_offset"),
     wheels("steered", "ackermann"),  # 1 or 0; Ackermann share × y / wheelbase
@@ -169,12 +208,14 @@ SPEC = aligned_record(
     # Brakes and aids
     wheels("brake_torque", "handbrake_torque"),
     integers("abs", "traction_control", "stability_control", "auto_shift", "auto_clutch"),
+    integers("torque_vectoring"),
     wheels("abs_slip"),
     numbers("traction_slip"),
     # Air
     numbers("cd", "linear_drag", "wing_drag_area", "wing_lift_area"),  # the wings' Σ Cd A, Σ Cl A
     vectors("linear_body", "pressure_centre", "wing_drag_moment", "wing_lift_moment"),  # per Pa
     [("shape", SHAPE), ("tire", TIRE), ("rubber", RUBBER), ("cams", CAMS)],
+    [("motors", MOTORS), ("aero_map", AERO_MAP), ("bushes", BUSHES)],
 )
 
 LAP = record(
@@ -186,7 +227,7 @@ LAP = record(
 
 # Energy [J] since the reset: two terms that go in, and the rest that are lost.
 WHEEL_LOSSES = ("tire_slip", "rolling", "dampers", "brakes")
-CAR_LOSSES = ("clutch", "differentials", "engine_friction", "drag", "impacts")
+CAR_LOSSES = ("clutch", "differentials", "engine_friction", "drag", "impacts", "motors")
 LEDGER = aligned_record(
     numbers("engine", "wind", "stored_at_start", *CAR_LOSSES), wheels(*WHEEL_LOSSES)
 )
@@ -216,12 +257,16 @@ STATE = aligned_record(
     numbers("clutch_impulse", "engine_impulse"),
     numbers("front_lock_impulse", "rear_lock_impulse", "centre_lock_impulse"),
     wheels("brake_impulse"),
+    numbers("battery_used"),  # J since the reset
+    wheels("bent_steer", "bent_lean"),  # rad, by which the bushes give
     numbers("sphere_hold", shape=(BODY_SPHERES, 3)),  # static friction [N], in the world
 )
 
 WORK = aligned_record(
     numbers(*CONTROL_NAMES),
     wheels(*WHEEL_CONTROLS, "drive_torque_applied"),
+    wheels("motor_torque"),
+    numbers("battery_power"),
     integers("failed"),  # 1 once the state is not finite
     numbers("steer_rate", "throttle_applied", "engine_torque", "clutch_capacity"),
     vectors("velocity"),  # body axes, as are all the vectors below

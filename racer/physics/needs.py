@@ -31,10 +31,14 @@ from racer.physics.vehicle.holding import hold_body
 
 _FORCES: Any = step.forces
 _STAGES = [vars(step).get(name) for name in names_in(_FORCES.function.__code__)]
+WITH_MOTORS: list[Any] = [step.command_motors, step.spin_motors]
+WITH_BUSHES: list[Any] = [step.bend_wheels, step.load_bushes]
+WITH_A_MAP: list[Any] = [step.map_forces]
+_OF_SOME = [control_stability, step.shake_posts, *WITH_MOTORS, *WITH_BUSHES, *WITH_A_MAP]
 EVERY_CAR: list[Any] = [
     step.advance, step.forces, step.move_body, step.keep_ledger, hold_body, take_readings,
     read_tires, road.survey_road, decide,
-    *(each for each in _STAGES if isinstance(each, Unit) and each is not control_stability),
+    *(each for each in _STAGES if isinstance(each, Unit) and each not in _OF_SOME),
 ]  # fmt: skip
 ON_A_CIRCUIT: list[Any] = [road.on_circuit, time_lap, find_uneven_road, envelop]
 # What a drive may come to need at any moment, and should not then have to wait for.

@@ -23,6 +23,7 @@ from racer.physics.tire.condition import condition_tires
 from racer.physics.tire.shadow import lend_motion, lend_rolling
 from racer.physics.tire.transient import tire_forces
 from racer.physics.vehicle.aero import aero_forces
+from racer.physics.vehicle.aero_map import map_forces
 from racer.physics.vehicle.aids.stability_control import control_stability
 from racer.physics.vehicle.aids.traction_control import control_traction
 from racer.physics.vehicle.body import move_body
@@ -30,12 +31,15 @@ from racer.physics.vehicle.brakes import apply_brakes
 from racer.physics.vehicle.collision.barriers import barrier_contact
 from racer.physics.vehicle.collision.cones import CONE, knock_cones
 from racer.physics.vehicle.collision.hull import body_contact
-from racer.physics.vehicle.contact import find_road, tire_contact
+from racer.physics.vehicle.compliance import bend_wheels, load_bushes
+from racer.physics.vehicle.contact import find_road, shake_posts, tire_contact
 from racer.physics.vehicle.holding import HOLD, hold_body, work_treadmill
 from racer.physics.vehicle.kinematics import place_wheels
 from racer.physics.vehicle.powertrain.driveline import spin_driveline
 from racer.physics.vehicle.powertrain.engine import run_engine
 from racer.physics.vehicle.powertrain.gearbox import shift_gears
+from racer.physics.vehicle.powertrain.motor_control import command_motors
+from racer.physics.vehicle.powertrain.motor_drive import spin_motors
 from racer.physics.vehicle.suspension import gather_tire_loads, suspension_forces
 
 _RUNAWAY = 1e30  # well short of overflow, so that the channels of a car under it are finite
@@ -46,20 +50,33 @@ def forces(car: Record, rings: Array, tables: RoadTables) -> None:
     """Write all the loads on the body and the wheels. Nothing yet moves but the driveline."""
     spec, state, work, road = car.spec, car.state, car.work, tables.table[0]
     place_wheels(spec, state, work)
+    if spec.bushes.fitted:
+        bend_wheels(spec, state, work)
     find_road(spec, state, work, tables)
+    if spec.post_frequency:
+        shake_posts(spec, state, work)
     tire_contact(spec, state, work)
     tire_forces(spec.tire, state.tread, rings, work, car.patch, spec.step)
-    shift_gears(spec, state, work, car.patch)
+    if spec.bushes.fitted:
+        load_bushes(spec, state, work)
     work.stability_moment = work.stability_cut = 0.0
     if spec.stability_control:
         control_stability(spec, state, work, car.patch)
-    control_traction(spec, state, work, car.patch)
-    run_engine(spec, state, work)
-    apply_brakes(spec, state, work)
-    spin_driveline(spec, state, work)
+    if spec.motors.fitted:
+        command_motors(spec, state, work, car.patch)
+        apply_brakes(spec, state, work)
+        spin_motors(spec, state, work)
+    else:
+        shift_gears(spec, state, work, car.patch)
+        control_traction(spec, state, work, car.patch)
+        run_engine(spec, state, work)
+        apply_brakes(spec, state, work)
+        spin_driveline(spec, state, work)
     gather_tire_loads(spec, state, work)
     suspension_forces(spec, state, work)
     aero_forces(spec, state, work)
+    if spec.aero_map.counts[0]:
+        map_forces(spec, state, work)
     body_contact(spec, state, work, tables)
     if road.nodes:
         barrier_contact(spec, state, work, road, tables.nodes)

@@ -46,7 +46,17 @@ _STORED = {
         tire.progression=0 tire.oversize=0 tire.growth=0 tire.spin_stiffening=0 tire.fx_softening=0
         tire.fy_softening=0 tire.patch_linear=0 tire.parking=0 tire.twist_stiffness=0
         tire.rolling_camber=0 tire.rolling_camber_load=0 cams.length=0 cams.shift=0 cams.pairs=0
-        cams.sag=0
+        cams.sag=0 heaves=0 heave_rate=0 heave_from=0 heave_to=0 floor_offset=0 post_height=0
+        post_frequency=0 torque_vectoring=0 motors.fitted=0 motors.knots=0 motors.share=0
+        motors.sharing=0 motors.weights=0 motors.rotors=0 motors.mobility=0 motors.first_torque=0
+        motors.power=0 motors.limit_speed=0 motors.regen=0 motors.efficiency=0 motors.inertia=0
+        motors.knot=0 motors.slope=0 motors.stall_loss=0 motors.drag=0 motors.pedal_share=0
+        motors.vectoring_gain=0 motors.energy=0 motors.first_charge=0 motors.most_power=0
+        motors.most_charging=0 aero_map.counts=0 aero_map.axes=0 aero_map.areas=0
+        aero_map.lift_scale=0 aero_map.drag_scale=0 aero_map.road_z=0 bushes.fitted=0
+        bushes.steer_by_fx=0 bushes.steer_by_fy=0 bushes.steer_by_mz=0 bushes.lean_by_fx=0
+        bushes.lean_by_fy=0 bushes.lean_by_mz=0 bushes.tan_caster=0 bushes.tan_kingpin=0
+        bushes.column=0
     """,
     "state": """
         tick turns cones_hit position velocity attitude angular_velocity angular_acceleration travel
@@ -64,7 +74,8 @@ _STORED = {
         shift_demand=1 tread.more_grip=0 tread.more_stiffness=0 tread.more_rolling=0
         tread.more_vertical=0 tread.pressure=0 condition.surface=0 condition.bulk=0 condition.worn=0
         condition.carcass=0 condition.gas=0 condition.heat_in=0 condition.heat_out=0
-        tread.parking_torque=0 tread.softening=0 tread.pressed=0
+        tread.parking_torque=0 tread.softening=0 tread.pressed=0 ledger.motors=0
+        battery_used=0 bent_steer=0 bent_lean=0
     """,
     "work": """
         steer throttle brake clutch handbrake gear drive_torque=0 brake_torque=0
@@ -77,7 +88,7 @@ _STORED = {
         side_speed tread_speed kappa tan_alpha fx fy fz mx mz brake_released rolling_torque
         holding_torque omega_before corner_force corner_moment spin_momentum travel_force
         barrier_push=0 stability_moment=0 stability_cut=0 water_depth=0 enveloping=0 relief_slope=0
-        mean_push=0 car_push=0 wake=0
+        mean_push=0 car_push=0 wake=0 motor_torque=0 battery_power=0
     """,
     "patch": """
         load sin_camber grip kappa tan_alpha offsets fz touching direction peak_x peak_y stiffness_x

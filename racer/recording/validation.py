@@ -53,6 +53,8 @@ def check_spec(spec: NDArray[np.void]) -> None:
         "gears": (1, layout.MOST_GEARS),
         "torque_points": (2, layout.MOST_TORQUE_POINTS),
         "damper_knots": (0, layout.MOST_DAMPER_KNOTS),
+        "motors.knots": (0, layout.MOST_MOTOR_POINTS),
+        "aero_map.counts": (0, layout.MOST_MAP_STEPS),
         "tire.model": (0, len(MODEL_SLOTS.parts) - 1),
         "tire.method": (0, len(METHOD_SLOTS.parts) - 1),
         "tire.bristles": (0, layout.RING["ux"].shape[0] - 4),
@@ -62,6 +64,8 @@ def check_spec(spec: NDArray[np.void]) -> None:
     }
     _in_ranges(coefficients, model.ranges)
     _in_ranges(named_values(spec), ranges)
+    counts = car["aero_map"]["counts"]
+    _within("the aero map's size", counts.prod(), counts.any(), layout.MOST_MAP_ROWS)
     _within("step_rate", car["step_rate"] * car["step"], 0.999, 1.001)
     rolls = METHOD_SLOTS.parts[tire["method"]] is NATIVE and model.roll is not None
     _within("rolls", tire["rolls"], rolls, rolls)

@@ -14,6 +14,7 @@ from racer.config.errors import InputError
 from racer.config.track import Circuit, RoadSurface
 from racer.formats.crg import Crg, read_grip, read_heights
 from racer.physics.road import SECTION
+from racer.roads.rough import rough_road
 
 _POINT_SPACING = 2.0  # m between the circuit's points, unless the sections are further apart
 _LEAST_WIDTH = 2.5  # m
@@ -31,7 +32,7 @@ class Measured(NamedTuple):
 
 
 def measure(surface: RoadSurface) -> Measured:
-    crg = read_heights(Path(surface.crg))
+    crg = rough_road(surface.roughness) if surface.roughness else read_heights(Path(surface.crg))
     cos, sin = math.cos(surface.heading), math.sin(surface.heading)
     line = crg.line @ np.array([[cos, sin], [-sin, cos]]) + surface.position[:2]
     # A section's normal halves the angle between the two chords that meet there.

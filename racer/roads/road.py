@@ -48,7 +48,7 @@ class Road:
     def __init__(self, track: Track) -> None:
         self.track, surface = track, track.road
         sampled = NO_CIRCUIT
-        if surface.crg:
+        if surface.has_grid:
             files = tuple(identity_of(name) for name in (surface.crg, surface.crg_friction) if name)
             sampled = _sampled(surface, files)
         elif track.circuit:
@@ -59,7 +59,7 @@ class Road:
         road = self.table[0]
         for key in sampled.keys() - NO_CIRCUIT.keys():
             road[key] = sampled[key]
-        road["nodes"], road["measured"] = len(self.nodes), bool(surface.crg)
+        road["nodes"], road["measured"] = len(self.nodes), surface.has_grid
         _lay_surface(road, surface)
         _lay_circuit(road, track.circuit or Circuit(points=()))
         road["features"] = len(track.features)

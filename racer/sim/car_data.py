@@ -131,9 +131,20 @@ class KernelCar:
         if road.track.all_cones != self.road.track.all_cones:
             self.cones = road.cones.copy()
         is_new_set = _tires_identity(self.spec) != _tires_identity(spec[0])
+        if self.spec["motors"]["fitted"] != spec["motors"]["fitted"][0]:
+            self._forget_powertrain()
+        if not spec["bushes"]["fitted"][0]:
+            self.state["bent_steer"] = self.state["bent_lean"] = 0
         self.records["spec"], self.road = spec, road
         if is_new_set:
             self._fit_new_tires()
+
+    def _forget_powertrain(self) -> None:
+        """Engines and motors each leave the other's values alone."""
+        for name in ("clutch_impulse", "engine_impulse", "battery_used"):
+            self.state[name] = 0
+        for name in ("engine_torque", "drive_torque_applied", "motor_torque", "battery_power"):
+            self.work[name] = 0
 
     def _fit_new_tires(self) -> None:
         rubber, condition = self.spec["rubber"], self.state["condition"]

@@ -1,20 +1,17 @@
 """A user's controller that rides with whoever drives, and may change their controls."""
 
 import inspect
-import sys
-import types
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from racer.config.errors import InputError, hint, quoted
+from racer.config.errors import InputError, quoted
 from racer.config.track import Track
-from racer.formats.text import read_bytes
-from racer.formats.user_code import REFERENCE, mistake
+from racer.formats.user_code import mistake
+from racer.formats.user_function import UserFunction
 from racer.physics.layout import AUTOMATIC, CONTROL_NAMES, WHEEL_CONTROLS
 from racer.recording.journal import Driving, JournalEntry
 from racer.sim.car_data import NO_MARKS, NO_ROWS, Steps
@@ -24,67 +21,27 @@ from racer.sim.simulation import Simulation, Snapshot
 _RELEASED = Controls()
 
 
-def function_in(path: Path, name: str, source: bytes) -> Callable[..., Any]:
-    """Run a user's file as a module, and return one of its functions. Its own errors pass."""
-    module = sys.modules["racer_driver"] = types.ModuleType("racer_driver")
-    module.__file__ = str(path)
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)  # for the modules beside it
-    exec(compile(source, path, "exec"), vars(module))
-    if not callable(function := vars(module).get(name)):
-        own = [
-            n for n, v in vars(module).items() if getattr(v, "__module__", "") == module.__name__
-        ]
-        raise InputError(f"{path}: has no function {name!r}. {hint(name, own)}".rstrip())
-    return function
-
-
 def _as_row(controls: Controls) -> NDArray[np.float64]:
     row, values = np.zeros(len(COLUMNS)), controls.as_table()[0]
     row[: len(values)] = values
     return row
 
 
-class Controller:
-    """f(sim, controls) returns the controls to use. f(sim) returns wheel torques to add.
+class Controller(UserFunction):
+    """f(sim, controls) returns the controls to use. f(sim) returns wheel torques to add."""
 
-    It is a function, or FILE.py:FUNCTION. A file is read once, and run afresh for each simulation.
-    """
+    noun = "controller"
 
     def __init__(self, given: Any) -> None:
-        self._given, self._source = given, b""
-        if callable(given):
-            self.name = getattr(given, "__name__", type(given).__name__)
-        elif isinstance(given, str) and (found := REFERENCE.fullmatch(given)):
-            self._path, self.name = Path(found[1]).expanduser().absolute(), found[2]
-            self._source = read_bytes(self._path)
-        else:
-            raise InputError(f"a controller is FILE.py:FUNCTION or a function, not {quoted(given)}")
+        super().__init__(given)
         self.loaded()
 
     @classmethod
     def chosen(cls, given: Any) -> "Controller | None":
         return None if given in (None, "none") else given if isinstance(given, cls) else cls(given)
 
-    def __repr__(self) -> str:
-        return self.name
-
-    def __reduce__(self) -> Any:
-        """By value, since another process or machine need not have its file."""
-        from numba import cloudpickle
-
-        return _unpickled, (cloudpickle.dumps(vars(self)),)
-
     def loaded(self) -> Callable[[Simulation, Controls], Controls]:
-        try:
-            function = self._given
-            function = (
-                function if callable(function) else function_in(self._path, self.name, self._source)
-            )
-        except InputError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise mistake(str(self._path), error) from None
+        function = self.function()
         wanted = inspect.signature(function).parameters.values()
         count = sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in wanted)
         if count not in (1, 2):
@@ -94,11 +51,9 @@ class Controller:
             try:
                 answer = function(sim, controls) if count == 2 else function(sim)
             except (Exception, SystemExit) as error:
-                if callable(self._given):  # in Python, its own traceback says most
+                if not self.path:  # in Python, its own traceback says most
                     raise
-                raise InputError(
-                    f"{mistake(str(self._path), error)}, at {sim['t']:.2f} s"
-                ) from None
+                raise InputError(f"{mistake(str(self.path), error)}, at {sim['t']:.2f} s") from None
             if not isinstance(answer, Controls):
                 raise InputError(f"{self} must return racer.Controls, not {quoted(answer)}")
             if count == 2:
@@ -111,13 +66,6 @@ class Controller:
             return replace(controls, **dict(zip(WHEEL_CONTROLS, sums, strict=True)))
 
         return ask
-
-
-def _unpickled(values: bytes) -> Controller:
-    from numba import cloudpickle
-
-    vars(controller := object.__new__(Controller)).update(cloudpickle.loads(values))
-    return controller
 
 
 class Assisted(Simulation):

@@ -59,7 +59,7 @@ def checked_start(
     sideslip: Any = 0,
 ) -> Start:
     """Return the Start for a user's arguments. What is None is as at the track's start."""
-    pose, top_gear = build.road.start, len(build.setup.car.transmission.gears)
+    pose, top_gear = build.road.start, build.setup.car.top_gear
     if position is not None:
         try:
             x, y = position
@@ -197,7 +197,7 @@ def placed(build: Build, start: Start, seconds: float = _SETTLING_TIME) -> Kerne
     if height:
         car.refresh()
     _restart_laps(car)
-    state["ledger"] = 0
+    state["ledger"] = state["battery_used"] = 0
     state["ledger"]["stored_at_start"] = car.read()[_STORED]
     return car
 
@@ -262,7 +262,8 @@ def recovered(old: KernelCar, build: Build, start: Start | None = None) -> Kerne
         old.cones.copy(),
     )
     if np.isfinite(now).all():
-        car.state["condition"] = old.state["condition"]
+        for name in ("condition", "battery_used"):
+            car.state[name] = old.state[name]
         node = car.state["lap"]["node"]
         car.state["distance"], car.state["lap"] = old.state["distance"], old.state["lap"]
         car.state["lap"]["node"] = node

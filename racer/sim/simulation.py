@@ -266,7 +266,7 @@ class Simulation:
         if isinstance(source, Log):
             source = controls_in(source)
         if isinstance(source, Mapping):
-            source = control_table(source, len(self.setup.car.transmission.gears))
+            source = control_table(source, self.setup.car.top_gear)
             duration = source[-1, 0] if duration is None else duration
         if duration is None:
             raise InputError("give a duration [s]")
@@ -391,7 +391,7 @@ class Simulation:
     def _check(self, controls: object) -> Controls:
         if not isinstance(controls, Controls):
             raise InputError(f"expected racer.Controls, not {quoted(controls)}")
-        if controls.gear and controls.gear > (top := len(self.setup.car.transmission.gears)):
+        if controls.gear and controls.gear > (top := self.setup.car.top_gear):
             raise InputError(f"gear must be from -1 to {top}, not {controls.gear}")
         return controls
 

@@ -19,6 +19,7 @@ from racer.sim.build import Build
 from racer.sim.car_data import KEEP_CONTROLS, KernelCar
 
 _SPIN = 1.02  # of a driven wheel, over that of rolling freely
+_ENDLESS = 1e6  # times its battery, so that a long hold does not run it down
 
 
 @functools.cache
@@ -52,7 +53,13 @@ def pull_in_gears(spec: Any, speed: Any) -> NDArray[np.float64]:
     turning[0] = np.maximum(turning[0], car["launch_speed"])
     curve = (car[name][: car["torque_points"]] for name in ("torque_speed", "torque_value"))
     mass = (
-        car["mass"] + (car["wheel_inertia"].sum() + car["engine_inertia"] * ratios**2) / radius**2
+        car["mass"]
+        + (
+            car["wheel_inertia"].sum()
+            + car["motors"]["rotors"].sum()
+            + car["engine_inertia"] * ratios**2
+        )
+        / radius**2
     )
     pull = np.interp(turning, *curve).T * ratios / (radius * (1 + car["driveline_loss"]) * mass)
     return np.where(revs < 0.985, pull.T, -np.inf)
@@ -74,6 +81,7 @@ class Treadmill:
         spec = tables.spec.copy()
         spec["wind"] = spec["stability_control"] = 0
         spec["auto_clutch"] = 1
+        spec["motors"]["energy"] *= _ENDLESS
         spec["grip"] *= grip
         spec["gravity"] *= load
         self.build = replace(tables, spec=spec, road=_level_road())

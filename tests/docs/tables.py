@@ -50,7 +50,7 @@ def _keys(schema, skip=()):
     rows = [
         (f"`{dotted(key)}`", _default(field), _range(field.type), meaning_of(field.type))
         for key, field in all_keys(type_of(schema))
-        if key[0] not in ("name", "description", "parameters", *skip)
+        if not {key[0], dotted(key[:2])} & {"name", "description", "parameters", *skip}
     ]
     return _table(("Key", "Default", "Range", "Meaning"), rows)
 
@@ -72,7 +72,7 @@ def _columns():
 TABLES = {
     "columns": _columns,
     "settings": lambda: _keys(Settings),
-    "car": lambda: _keys(Car, skip=["rear", "sensors"]),
+    "car": lambda: _keys(Car, skip=["rear", "sensors", "motors.front", "motors.rear"]),
     "sensor": lambda: _keys(Sensor),
     "tire": lambda: _keys(TireDescription),
     "track": lambda: _keys(Track),

@@ -184,7 +184,7 @@ def test_slow_motion_and_single_steps_count_whole_steps(start_game):
 
 def test_the_sound_follows_the_picture_and_is_silent_in_a_pause(moving, monkeypatch):
     heard = []
-    monkeypatch.setattr(moving.player, "hear", lambda now, car: heard.append(now and now["t"]))
+    monkeypatch.setattr(moving.player, "hear", lambda now, *_: heard.append(now and now["t"]))
     moving.update(0)
     hold(pygame.K_z)
     moving.update(0.25)

@@ -164,7 +164,15 @@ def test_the_real_library_says_that_a_virtual_wheel_has_no_motor(start_game):
         )
 
 
-TOP_SPEEDS = {"roadster": 59, "hatch": 63, "formula": 36, "gt": 79, "rally": 52, "berlinetta": 63}
+TOP_SPEEDS = {
+    "roadster": 59,
+    "hatch": 63,
+    "formula": 36,
+    "gt": 79,
+    "formula_awd": 39,
+    "rally": 52,
+    "berlinetta": 63,
+}
 
 
 @pytest.mark.parametrize("frame_rate", [30, 60, 144])

@@ -128,3 +128,19 @@ def test_an_episode_can_be_recorded(tmp_path):
 def test_bad_input(call, message):
     with pytest.raises(racer.InputError, match=message):
         call(gymnasium.make(NAME).unwrapped)
+
+
+def test_actions_can_ask_the_wheel_motors_for_torque():
+    setup = {
+        "car": "formula_awd",
+        "wheel_torque": 400,
+        "settings": {"aids.torque_vectoring": False},
+    }
+    env, envs = gymnasium.make(NAME, **setup), gymnasium.make_vec(NAME, 2, **setup)
+    action, start = [0, 0, 1, 0.25, -0.25, 0], {"speed": 10, "distance": 5}
+    env.reset(options=start), envs.reset(options=start)
+    env.step(action), envs.step([action, action])
+    for wheel, wanted in {"fl": 21 * 13.5, "fr": 100, "rl": -100, "rr": 0}.items():
+        assert env.unwrapped.sim[f"motor_torque_{wheel}"] == pytest.approx(wanted)
+        assert envs.unwrapped.fleet[f"motor_torque_{wheel}"] == pytest.approx([wanted] * 2)
+    assert env.action_space.shape == (6,)

@@ -5,6 +5,7 @@ python -m tests.sim.soak [HOURS [FIRST_SEED]] drives ten simulated hours unless 
 
 import collections
 import functools
+import itertools
 import math
 import sys
 import warnings
@@ -13,10 +14,11 @@ import numpy as np
 from msgspec import inspect
 
 import racer
-from racer.config.car import Car
+from racer.config.car import Car, Compliance
 from racer.config.schema import all_keys, alternatives, type_of
 from racer.config.settings import Environment
 from racer.config.tire import TireDescription
+from racer.formats.library import AXLES
 from racer.physics.layout import WHEEL_CONTROL_NAMES
 from tests.support import ROOT, every_model_and_method
 
@@ -58,6 +60,33 @@ def random_track(rng):
     return {"track": track} | {f"track.road.{key}": value for key, value in road.items()}
 
 
+def random_parts(rng):
+    """Return, now and then, motors, bushes, heave springs and an aero map."""
+    parts = {}
+    if rng.random() < 0.25:
+        places = [["car"], ["front"], ["rear"], AXLES][rng.integers(4)]
+        parts["car"], parts["car.motors"] = str(rng.choice(["roadster", "formula"])), {
+            place: {
+                "torque": anywhere(rng, 10, 400), "limit_rpm": 15000, "ratio": rng.uniform(1, 14),
+                "inertia": anywhere(rng, 0, 0.05), "stall_loss": anywhere(rng, 0, 5000),
+                "per_wheel": place != "car" and bool(rng.random() < 0.5),
+            } for place in places
+        }  # fmt: skip
+        size, power = anywhere(rng, 0.05, 50), anywhere(rng, 1e4, 1e6)
+        parts["car.battery"] = {"energy_kwh": size, "power": power}
+    if rng.random() < 0.25:
+        for axle, (key, span) in itertools.product(AXLES, ranges("", Compliance).items()):
+            parts[f"car.{axle}.compliance{key}"] = 0.25 * rng.uniform(*span)
+        parts |= {f"car.steering.{key}_deg": rng.uniform(0, 15) for key in ("caster", "kingpin")}
+        parts["car.steering.column_compliance"] = rng.uniform(0, 1)
+    if rng.random() < 0.25:
+        parts |= {f"car.{axle}.heave_spring": anywhere(rng, 0, 1e5) for axle in AXLES}
+        places = itertools.product((0.02, 0.2), (0.02, 0.2), (0, 20))
+        rows = [[*place, *rng.uniform((-0.5, 0.5, 0.2), (3, 1.5, 0.8))] for place in places]
+        parts["car.aero.map"] = {"rows": np.array(rows).tolist(), "adds": bool(rng.random() < 0.5)}
+    return parts
+
+
 def random_setup(rng):
     """Return a bundled car with another driveline, and a few numbers from anywhere in range."""
     pairs = every_model_and_method()
@@ -84,7 +113,11 @@ def random_setup(rng):
         )
         for axle in ("front", "rear"):
             settings[f"car.{axle}.wheel_mass"] = max(1, size * rng.uniform(10, 100))
-    keys = [key for key in numbers if not any(part in key for part in (".motor.", ".corner."))]
+    settings |= random_parts(rng)
+    optional = ".motor.", ".corner.", ".motors.", ".battery."
+    lacking = [part for part in optional if f"car{part[:-1]}" not in settings]
+    lacking += [f".motors.{p}" for p in ("car", *AXLES) if p not in settings.get("car.motors", ())]
+    keys = [key for key in numbers if not any(part in key for part in lacking)]
     return settings | {str(key): anywhere(rng, *numbers[key]) for key in rng.choice(keys, 5)}
 
 
@@ -114,8 +147,10 @@ def drive(seed):
             assert "does not settle" not in str(refusal), "a refusal must name a key"
             return None
     sim.reset(rng.uniform(-10, 50), height=rng.choice([0, 0, 0, 1.5]))
-    log = sim.run(random_controls(rng, len(sim.setup.car.transmission.gears)), SECONDS, rate=20)
+    log = sim.run(random_controls(rng, sim.setup.car.top_gear), SECONDS, rate=20)
     assert np.isfinite(log.rows).all()
+    if battery := sim.setup.car.battery:
+        assert log["battery_power"].max() < 1.01 * battery.power, "the battery's limit"
     # Friction can keep an unstable car finite, but its books then fail to balance.
     turnover = abs(log["energy_in"]).max() + log["energy_lost"].max() + np.ptp(log["energy_stored"])
     assert (error := abs(log["energy_error"]).max() / (turnover + 1000)) < ENERGY_TOLERANCE, error

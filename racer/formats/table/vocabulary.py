@@ -79,6 +79,14 @@ QUANTITIES: dict[str, tuple[str, str]] = {
     },
     "colour": ("1", "color tag cone_type type cone_class cone_color cone_colour"),
     "name": ("1", "point hardpoint point_name"),
+    # Aero maps
+    "ride_height_front": ("m", "front_ride_height front_height frh rh_front front_rh"),
+    "ride_height_rear": ("m", "rear_ride_height rear_height rrh rh_rear rear_rh"),
+    "downforce_area": ("m^2", "cla scz"),
+    "front_downforce_area": ("m^2", "cla_front front_cla claf sczf"),
+    "rear_downforce_area": ("m^2", "cla_rear rear_cla clar sczr"),
+    "drag_area": ("m^2", "cda scx"),
+    "aero_balance": ("1", "balance front_share front_balance"),
     # Tires
     "fz": ("N", "load normal_load vertical_load normal_force vertical_force"),
     "kappa": ("1", "slip_ratio longitudinal_slip"),

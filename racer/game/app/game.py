@@ -186,7 +186,8 @@ class Game(DriveScreen):
             self.stepper.history,
             sim.setup.car,
             titles_of(sim.build),
-            aids={aid.badge: actions.aid_is_on(self, aid) for aid in actions.AIDS},
+            aids=actions.badges(self.sim.setup)
+            | {actions.STEERING_AID.badge: self.settings.controls.steering_aid},
             timed=sim.road.length > 0,
             cones=len(sim.road.cones),
             driver="Rewinding" if rewinding else self._status(),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from racer.config.errors import InputError, quoted, reason
-from racer.sim.controller import function_in
+from racer.formats.user_function import function_in
 from racer.sim.controls import Controls
 from racer.sim.simulation import Simulation
 
@@ -50,7 +50,7 @@ class Script:
         except (Exception, SystemExit) as error:
             problem = _reported(error)
         else:
-            top = len(sim.setup.car.transmission.gears)
+            top = sim.setup.car.top_gear
             if not isinstance(controls, Controls):
                 problem = f"it must return racer.Controls, not {quoted(controls)}"
             elif (controls.gear or 0) > top:

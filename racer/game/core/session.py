@@ -203,7 +203,7 @@ class Session:
             self.sides = Sides(self.sim, Pair(a, {}, changes_of(lesson.b)) if lesson.b else None)
             if lesson.twin:
                 self.sides.toggle_twin()
-            self.lesson = Attempt(lesson, watching, len(self.sim.setup.car.transmission.gears))
+            self.lesson = Attempt(lesson, watching, self.sim.setup.car.top_gear)
 
         self._begin_set_piece(setups_of(lesson)[0], begin)
 

@@ -71,6 +71,7 @@ PRESSED = {
     "steering_aid": Control("Steering aid on or off", ("5",)),
     "stability_control": Control("Stability control on or off", ("6",)),
     "line": Control("Racing line on or off", ("7",)),
+    "torque_vectoring": Control("Torque vectoring on or off", ("8",)),
     "tune": Control("Tuning sliders on or off", ("Tab",), "Left stick press"),
     "slider_up": Control("Tuning: the slider above", ("PageUp",)),
     "slider_down": Control("Tuning: the slider below", ("PageDown",)),

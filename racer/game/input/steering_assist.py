@@ -149,9 +149,9 @@ class SteeringAssist:
     def _lever_gear(self, sim: Simulation, lever: int, clutch: float) -> int:
         """Return the lever's gear if it will go in, and otherwise neutral."""
         setup, box = sim.setup, sim.setup.car.transmission
-        if lever > len(box.gears) or (lever < 0 and sim["vx"] > 2 * _STOPPED):
+        if lever > setup.car.top_gear or (lever < 0 and sim["vx"] > 2 * _STOPPED):
             return 0
-        free = setup.settings.aids.auto_clutch or setup.car.motor or clutch > _DECLUTCHED
+        free = setup.settings.aids.auto_clutch or setup.car.is_electric or clutch > _DECLUTCHED
         if free or lever in (0, round(sim["gear_engaged"])):
             return lever
         ratio = box.final_drive * (box.gears[lever - 1] if lever > 0 else -box.reverse)
@@ -163,7 +163,7 @@ class SteeringAssist:
         if not self._shifts:
             return None  # the gearbox keeps its gear
         lowest = -1 if sim["vx"] < 2 * _STOPPED else 0
-        top = len(sim.setup.car.transmission.gears)
+        top = sim.setup.car.top_gear
         return min(max(round(sim["gear_engaged"]) + self._shifts, lowest), top)
 
 

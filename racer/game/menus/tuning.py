@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from racer.config.motors import Motors
 from racer.formats.library import AXLES
 from racer.game.app.drive_screen import DriveScreen
 from racer.game.setup.files import car_file
@@ -75,9 +76,12 @@ class _Sliders:
         yield number("steering.ratio", "Steering ratio", "", "Lower is quicker, on a wheel")
         yield from self._drive()
         yield Heading("Air")
-        yield number("aero.cd", "Drag coefficient", "", "Of the body")
-        for place, wing in enumerate(car.aero.wings):
-            yield self._wing(place, wing.position[0])
+        if car.aero.map.adds or not car.aero.map.rows:  # or else the map replaces these
+            yield number("aero.cd", "Drag coefficient", "", "Of the body")
+            for place, wing in enumerate(car.aero.wings):
+                yield self._wing(place, wing.position[0])
+        if car.aero.map.rows:
+            yield number("body.ride_height", "Ride height", "m", "Of the floor, for the aero map")
 
     def _axle(self, axle: str) -> Iterator[Row]:
         usual, number = getattr(self._usual, axle), self._number
@@ -85,6 +89,8 @@ class _Sliders:
         yield number(f"{axle}.spring", "Spring", "N/m", _LESS_GRIP)
         stiffest = max(2 * usual.anti_roll_bar, usual.spring)
         yield number(f"{axle}.anti_roll_bar", "Anti-roll bar", "N/m", _LESS_GRIP, (0, stiffest))
+        if usual.heave_spring:
+            yield number(f"{axle}.heave_spring", "Heave spring", "N/m", "It does nothing in roll")
         yield from self._curve(f"{axle}.bump_damping", "Bump damping", "As the wheel rises")
         yield from self._curve(f"{axle}.rebound_damping", "Rebound damping", "As the wheel falls")
         yield number(f"{axle}.camber_deg", "Camber", "°", "Negative leans the tops in", (-6, 2))
@@ -126,6 +132,10 @@ class _Sliders:
     def _drive(self) -> Iterator[Row]:
         box, number = self._usual.transmission, self._number
         yield Heading("Drive")
+        if self._usual.motors:
+            yield from self._motors(self._usual.motors)
+            yield from self._differentials()
+            return
         if self._usual.motor:
             yield number("motor.torque", "Motor torque", "N m", "Up to its power")
             yield number("motor.power", "Motor power", "W", "The most that it gives")
@@ -134,9 +144,29 @@ class _Sliders:
         yield number("transmission.final_drive", "Final drive", "", "Higher is shorter")
         for place in range(len(box.gears)):
             yield self._gear(place)
-        if box.drive == "all":
+        yield from self._differentials()
+
+    def _motors(self, motors: Motors) -> Iterator[Row]:
+        number = self._number
+        for place in ("car", *AXLES):
+            if getattr(motors, place):
+                key, name = f"motors.{place}", "Motor" if place == "car" else place.title()
+                yield from self._curve(f"{key}.torque", f"{name} torque", "Up to its power")
+                yield number(f"{key}.ratio", f"{name} ratio", "", "Higher is shorter")
+                yield number(f"{key}.regen", f"{name} regen", "%", "Of its torque", (0, 1))
+        if self._usual.has_wheel_motors:
+            yield number("motors.vectoring_gain", "Vectoring", "", "More turns in harder", (0, 30))
+        if self._usual.battery:
+            yield number("battery.power", "Power limit", "W", "The most that the battery gives")
+
+    def _differentials(self) -> Iterator[Row]:
+        box, motors, number = self._usual.transmission, self._usual.motors, self._number
+        axles = [axle for axle in AXLES if box.drive in ("all", axle)]
+        if motors and not motors.car:
+            axles = [a for a in AXLES if (motor := getattr(motors, a)) and not motor.per_wheel]
+        elif box.drive == "all":
             yield number("transmission.front_share", "Drive to the front", "%", "", (0.05, 0.95))
-        for axle in ("front", "rear") if box.drive == "all" else (box.drive,):
+        for axle in axles:
             key = f"{axle}.differential"
             if (kind := _at(self._usual, key).type) in ("clutch_pack", "viscous"):
                 yield Heading(f"{axle} differential")

@@ -249,7 +249,7 @@ class Viewer(Screen):
             reel.history(self.time),
             build.setup.car,
             titles_of(build),
-            aids=badges(build.setup.settings.aids),
+            aids=badges(build.setup),
             timed=road.length > 0,
             cones=len(road.cones),
             driver=race.cars[0].name if race else self._drives[self.followed].label,

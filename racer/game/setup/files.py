@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from racer.config.document import Document, Key
-from racer.formats.library import CAR, CAR_PARTS, TIRE, TRACK, Kind
+from racer.formats.library import AERO_MAP, CAR, CAR_PARTS, MAP_TABLE, TIRE, TRACK, Kind
 from racer.formats.sources import Sources
 from racer.formats.user_code import reference_of
 from racer.physics.tire.interface import TireModel
@@ -28,7 +28,7 @@ def car_file(sources: Sources) -> Document:
 def files_in_use(sources: Sources) -> dict[tuple[Kind, str], Document]:
     named = {(kind, sources.settings.get("race", kind.noun)) for kind in (CAR, TRACK, TIRE)}
     if car := sources.files.get((CAR, sources.settings.get("race", "car"))):
-        for key, kind in CAR_PARTS.items():
+        for key, kind in (CAR_PARTS | {MAP_TABLE: AERO_MAP}).items():
             changed, _ = sources.changes.get(("car", *key), (None, ""))
             named.add((kind, changed or car.get(*key)))
     return {at: document for at, document in sources.files.items() if at in named}

@@ -58,7 +58,7 @@ def _drive(channels: Channels, car: Car, volume: float) -> Iterator[Voice]:
     rpm = _FASTEST * _rise(abs(channels["rpm"]), 0, _FASTEST)
     load, slowest = _rise(channels["throttle_applied"], 0, 1), waves.ENGINE_BANDS[0]
     revs = _rise(rpm, 0, car.limit_rpm)
-    if car.motor:
+    if car.is_electric:
         gain = volume * 0.06 * math.sqrt(revs) * (0.35 + 0.65 * load)
         yield Voice("motor", "rotor", rpm / 60 / waves.MOTOR_TURNS, gain, gain)
         return

@@ -98,7 +98,7 @@ def _hit(body: Samples, fading: float) -> Samples:
 
 def waves_of(car: Car) -> Waves:
     """Return the same object for cars that sound alike. Making one takes about 0.1 s."""
-    return _make_waves(car.engine.cylinders if car.engine and not car.motor else 0)
+    return _make_waves(car.engine.cylinders if car.engine and not car.is_electric else 0)
 
 
 @functools.lru_cache(maxsize=8)

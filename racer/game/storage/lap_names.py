@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import fields, replace
 
+from racer.config.aero import AeroMap
 from racer.config.condition import Condition
 from racer.config.tire import USUAL_ROLLING_RESISTANCE, TireDescription
 from racer.config.track import Track
@@ -115,8 +116,12 @@ def lap_names(build: Build) -> list[str]:
     body = replace(setup.car.body, mesh="", mesh_turn_deg=0)
     # Version 0.1 gave every imported car the roadster's shape.
     bodies = dict.fromkeys((body, replace(body, style="roadster")))
+    aeros = [setup.car.aero]
+    if setup.car.name in ("GT", "Formula"):  # and these two no aero map
+        aeros.append(replace(setup.car.aero, map=AeroMap()))
     track = _hashed("track", _as_raced(setup.track))
-    cars = (_hashed("car", replace(setup.car, body=each, sensors=None)) for each in bodies)
+    forms = itertools.product(bodies, aeros)
+    cars = (_hashed("car", replace(setup.car, body=b, aero=a, sensors=None)) for b, a in forms)
     starts = [hashlib.sha256(msgspec.json.encode((car, track))[:-1] + b",") for car in cars]
     names = []
     own, physics = (setup.front_tire, setup.rear_tire), setup.settings.physics

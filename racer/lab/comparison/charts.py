@@ -155,6 +155,7 @@ def _own_charts(sides: Sequence[Side]) -> list[dict[str, Any]]:
             with np.errstate(all="ignore"):  # the log of a crash may hold anything
                 curves = [chart.curves(side.log) for side in sides]
             axes = {"x": chart.x_label, "y": chart.y_label, "toScale": chart.style == "to scale"}
+            axes["logX"] = chart.style == "by frequency"
             for name in curves[0]:
                 title = chart.title + f": {name}" * (len(curves[0]) > 1)
                 lines = [[*map(_thinned, each[name])] for each in curves]

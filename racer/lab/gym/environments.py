@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from racer.common import Numbers
 from racer.config.errors import InputError, number, quoted
 from racer.config.setup import Setup
-from racer.lab.gym.task import OBSERVATION_LIMIT, OBSERVATION_SIZE, Task, controls_for
+from racer.lab.gym.task import OBSERVATION_LIMIT, OBSERVATION_SIZE, Actions, Task
 from racer.sim.controls import Controls
 from racer.sim.fleet import Fleet
 from racer.sim.simulation import Simulation
@@ -29,9 +29,10 @@ Picture = NDArray[np.uint8]
 _METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 20}
 
 
-def _spaces() -> tuple[Box, Box]:
+def _spaces(actions: Actions) -> tuple[Box, Box]:
     """Return new spaces of observations and actions, since each holds its own seed."""
-    return Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (OBSERVATION_SIZE,)), Box(-1, 1, (2,))
+    seen = Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (OBSERVATION_SIZE,))
+    return seen, Box(-1, 1, (actions.size,))
 
 
 def _steps_an_action(control_rate: float, setup: Setup) -> int:
@@ -71,14 +72,16 @@ class RacerEnv(gymnasium.Env[Any, Any]):
         control_rate: float = 20,
         render_mode: str | None = None,
         render_size: tuple[int, int] = (640, 360),
+        wheel_torque: float | None = None,
         **setup: Any,
     ) -> None:
         self.render_mode, self._camera = render_mode, _Camera(render_mode, render_size)
+        self._actions = Actions(wheel_torque)
         self.sim = Simulation(**setup)
         self._task = Task(self.sim.road, 1)
         self._steps = _steps_an_action(control_rate, self.sim.setup)
         self.metadata = _METADATA | {"render_fps": control_rate}
-        self.observation_space, self.action_space = _spaces()
+        self.observation_space, self.action_space = _spaces(self._actions)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -89,7 +92,7 @@ class RacerEnv(gymnasium.Env[Any, Any]):
         return self._task.observe(self._read)[0], self._info()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        controls, failed = Controls(**controls_for(action, (2,))), False
+        controls, failed = Controls(**self._actions.controls(action)), False
         try:
             self.sim.step(controls, self._steps)
         except NotFiniteError:
@@ -126,9 +129,11 @@ class RacerVectorEnv(VectorEnv[Any, Any, Any]):
         control_rate: float = 20,
         render_mode: str | None = None,
         render_size: tuple[int, int] = (640, 360),
+        wheel_torque: float | None = None,
         **setup: Any,
     ) -> None:
         self.render_mode, self._camera = render_mode, _Camera(render_mode, render_size)
+        self._actions = Actions(wheel_torque)
         if cars is not None and len(cars) != num_envs:
             raise InputError(f"cars has {len(cars)} entries, but num_envs is {num_envs}")
         common = Simulation(**setup)
@@ -139,7 +144,7 @@ class RacerVectorEnv(VectorEnv[Any, Any, Any]):
         self._steps = _steps_an_action(control_rate, common.setup)
         self.num_envs, self._longest = num_envs, max_episode_steps or np.inf
         self.metadata = self.metadata | {"render_fps": control_rate}
-        self.single_observation_space, self.single_action_space = _spaces()
+        self.single_observation_space, self.single_action_space = _spaces(self._actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._randoms = [np_random()[0] for _ in range(num_envs)]
@@ -161,7 +166,7 @@ class RacerVectorEnv(VectorEnv[Any, Any, Any]):
         return self._task.observe(self.fleet.__getitem__), self._infos()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        self.fleet.step(controls_for(actions, (self.num_envs, 2)), self._steps)
+        self.fleet.step(self._actions.controls(actions, self.num_envs), self._steps)
         rewards, terminated = self._task.judge(self.fleet.__getitem__, self.fleet.failed)
         self._lengths += 1
         if (ended := self._ended.copy()).any():

@@ -11,6 +11,7 @@ from racer.common import Numbers
 from racer.config.errors import InputError, hint, number, quoted
 from racer.physics.channels import WHEELS
 from racer.roads.road import Road
+from racer.sim.controls import MOST_TORQUE
 
 Read = Callable[[str], Numbers]  # a channel of every car
 
@@ -99,13 +100,27 @@ class Task:
         return {name: read(name) for name in _REPORTED}
 
 
-def controls_for(actions: Any, shape: tuple[int, ...]) -> dict[str, Any]:
-    """Turn (steer, pedal) along the last axis into controls. The pedal brakes below 0."""
-    try:
-        given = np.asarray(actions, float)
-    except (TypeError, ValueError):
-        given = np.array(np.nan)
-    if given.shape != shape or np.isnan(given).any():
-        raise InputError(f"an action is numbers in the shape {shape}, not {quoted(actions)}")
-    steer, pedal = given.clip(-1, 1).T
-    return {"steer": steer, "throttle": np.maximum(pedal, 0), "brake": np.maximum(-pedal, 0)}
+class Actions:
+    """Steering, a pedal that brakes below 0, and with a `wheel_torque` [N m] four shares of it."""
+
+    def __init__(self, wheel_torque: float | None) -> None:
+        self._torque = wheel_torque is not None and number(
+            "wheel_torque", wheel_torque, 1, MOST_TORQUE
+        )
+        self.size = 6 if self._torque else 2
+
+    def controls(self, actions: Any, *cars: int) -> dict[str, Any]:
+        shape = *cars, self.size
+        try:
+            given = np.asarray(actions, float).clip(-1, 1)
+        except (TypeError, ValueError):
+            given = np.array(np.nan)
+        if given.shape != shape or np.isnan(given).any():
+            raise InputError(f"an action is numbers in the shape {shape}, not {quoted(actions)}")
+        steer, pedal = given.T[:2]
+        controls = {
+            "steer": steer,
+            "throttle": np.maximum(pedal, 0),
+            "brake": np.maximum(-pedal, 0),
+        }
+        return controls | ({"drive_torque": self._torque * given[..., 2:]} if self._torque else {})

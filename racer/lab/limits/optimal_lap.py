@@ -16,16 +16,20 @@ from racer.lab.maneuvers.parts import MAP, Attempt, Chart, Curves, Fault, Maneuv
 from racer.physics.channels import Channel
 from racer.physics.vehicle.trimming import LIMITS
 from racer.sim.build import Build, build
+from racer.sim.car_data import named_values
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
 _STEP = 0.01  # share by which each is changed
 _MOST_SPEEDS = 8  # at which the envelope is measured again
 _SCALED = {  # the kernel's values that stand for each
-    "power": ("torque_value",),
+    "power": (
+        "torque_value",
+        *(f"motors.{n}" for n in ("first_torque", "slope", "power", "most_power")),
+    ),
     "grip": ("grip",),
-    "drag": ("cd", "linear_drag", "wing_drag_area", "wing_drag_moment"),
-    "downforce": ("wing_lift_area", "wing_lift_moment"),
+    "drag": ("cd", "linear_drag", "wing_drag_area", "wing_drag_moment", "aero_map.drag_scale"),
+    "downforce": ("wing_lift_area", "wing_lift_moment", "aero_map.lift_scale"),
 }
 _ON_THE_LIMIT = 0.97  # of the envelope
 _QUASI_STEADY = "it is quasi-steady, with no yaw inertia, gear changes or bumps"
@@ -38,7 +42,7 @@ def _sensitivities(sim: Simulation, car: PointCar, best: Optimum) -> Metrics:
     for name, fields in _SCALED.items():
         others[name] = replace(sim.build, spec=(spec := sim.build.spec.copy()))
         for field in fields:
-            spec[field] *= 1 + _STEP
+            named_values(spec)[field] *= 1 + _STEP
 
     known, course = car.limits.envelope.speeds, course_for(sim.build)
     first, last = known.searchsorted([best.speeds.min(), best.speeds.max()])

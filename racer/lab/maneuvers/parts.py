@@ -39,6 +39,8 @@ OPTIONS = {
     "ay": Option("lateral acceleration [m/s²] of a steering test or brake_in_turn", 0.1, 100),
     "laps": Option("of a stint or a race", 1, MOST_LAPS, whole=True),
     "opponents": Option("in a race", 1, MOST_CARS - 1, whole=True),
+    "roughness": Option("of the road in ride: its class in ISO 8608", words=tuple("ABCDE")),
+    "road_seed": Option("each gives ride another road", 0, 2**32, whole=True),
     "start": Option("in a measured log, by its own clock [s]", -1e5),
     "by": Option("what follows a measured log", words=("pedals", "speed", "path")),
 }
@@ -50,7 +52,7 @@ class Chart(NamedTuple):
     y_label: str
     curves: Callable[[Log], Curves]
     # A map has the track's edges and cones. It and dots are to scale too. A net has fine lines.
-    style: Literal["lines", "to scale", "map", "dots", "net"] = "lines"
+    style: Literal["lines", "to scale", "map", "dots", "net", "by frequency"] = "lines"
     in_reports: bool = False  # it shows what an A/B report's own traces do not
 
 

@@ -140,7 +140,7 @@ class LoggedDrive:
             columns[name][:] = self.even(name).clip(*(-5e4, 5e4) if name in torques else (0, 1))
         if self.has("gear"):
             gear = np.floor(self.even("gear") + 1e-6)
-            fits = (gear >= -1) & (gear <= len(car.transmission.gears))
+            fits = (gear >= -1) & (gear <= car.top_gear)
             columns["gear"][:] = np.where(fits, gear, AUTOMATIC)
         return table
 
@@ -185,8 +185,10 @@ class LoggedDrive:
         """Return the changes that give a car a motor with one gear, strong enough for any speed.
 
         It drives through the car's own differentials. It has the drag and the inertia of the engine
-        in the gear for the log's usual speed.
+        in the gear for the log's usual speed. A car with [motors] keeps them.
         """
+        if tables.setup.car.motors:
+            return {}
         spec, radius = tables.spec[0], rolling_radius(tables.spec)
         speed = abs(self.even("speed"))
         top, weight = 1.3 * max(speed.max(), 20.0), spec["mass"] * STANDARD_GRAVITY

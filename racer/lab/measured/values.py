@@ -166,15 +166,22 @@ def usual_values(tables: Build, drives: Sequence[LoggedDrive]) -> list[Value]:
         else:  # a road wheel's angle is nearly always worked out from the steering wheel's
             values.append(_factor(tables, ["car.sensors.steering.scale"], "Steering's scale", 0.05))
     if any(drive.by == "pedals" for drive in drives):
-        pull = ["car.motor.torque", "car.motor.power"] if car.motor else ["car.engine.torque"]
-        values.append(_factor(tables, pull, "Peak torque", 0.25))
-        drag = ["car.engine.friction", "car.engine.friction_per_1000_rpm"]
-        drag = ["car.motor.friction"] if car.motor else drag
-        values.append(_factor(tables, drag, "Engine braking", 0.6))
+        units = ["motor" if car.motor else "engine"]
+        if car.motors:
+            units = [f"motors.{place}" for place in ("car", *_AXLES)]
+        for names, meaning, spread in (
+            (("torque", "power"), "Peak torque", 0.25),
+            (("friction", "friction_per_1000_rpm", "drag"), "Engine braking", 0.6),
+        ):
+            keys = [f"car.{unit}.{name}" for unit in units for name in names]
+            if keys := [key for key in keys if present(tables, key)]:
+                values.append(_factor(tables, keys, meaning, spread))
         values += [_factor(tables, ["car.brakes.torque"], "Brake torque", 0.4)] * bool(
             car.brakes.torque
         )
-        values += [_factor(tables, ["car.aero.cd"], "Drag", 0.25)] * bool(car.aero.cd)
+        values += [_factor(tables, ["car.aero.cd"], "Drag", 0.25)] * bool(
+            car.aero.cd and (car.aero.map.adds or not car.aero.map.rows)
+        )
     return values
 
 

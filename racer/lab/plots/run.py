@@ -14,6 +14,7 @@ from racer.roads.road import Road
 from racer.telemetry.log import Log
 
 _CONE_SHADES = ("#d55e00", "#1f4fd8", "#e0b400")  # in the order of CONE_COLOURS
+_HERTZ = 0.5, 1, 2, 5, 10, 20
 _LOOKS: Any = {"dots": {"ls": "", "marker": "o", "ms": 3}, "net": {"lw": 0.6}}
 
 
@@ -54,6 +55,9 @@ def _draw_chart(axes: Any, chart: Chart, log: Log, road: Road) -> None:
     if chart.style in ("to scale", "dots"):
         axes.set_aspect("equal", "datalim")
         axes.margins(y=0.18)
+    if chart.style == "by frequency":
+        axes.set(xscale="log", ylim=(0, None))
+        axes.set_xticks(_HERTZ, map(str, _HERTZ))
     if len(curves) > 1:
         if axes.get_aspect() == "auto":
             bottom, top = axes.get_ylim()

@@ -26,6 +26,7 @@ from racer.lab.maneuvers.parts import OPTIONS
 from racer.lab.runs import What, find_maneuver, perform, with_options
 from racer.lab.sweeps.design import Design, Span
 from racer.lab.sweeps.outcomes import Outcome
+from racer.lab.sweeps.own_metric import OwnMetric
 from racer.physics.registry import METHOD_SLOTS, MODEL_SLOTS
 from racer.physics.tire.interface import Part
 from racer.sim.controller import Controller
@@ -53,6 +54,7 @@ class Job:
     code: str
     parts: Mapping[str, Part]  # the user's own models and methods, by what the sweep calls each
     controllers: Mapping[str | None, Controller | None]  # likewise; that of all runs is at None
+    metrics: Sequence[OwnMetric]
     carried: Mapping[str, list[bytes]] = field(default_factory=dict)  # each with those it includes
 
     @classmethod
@@ -63,11 +65,14 @@ class Job:
         sources: Sources,
         options: Mapping[str, float | None],
         controller: Any = None,
+        metrics: Sequence[OwnMetric] = (),
     ) -> "Job":
         """Read every file, and refuse a sweep that is plainly mistaken."""
         maneuver = with_options(find_maneuver(what), options)
         for name in OPTIONS.keys() & design.axes.keys() - maneuver.options.keys():
             raise InputError(f"{maneuver.name} takes no {name}")
+        for name in design.axes.keys() & {metric.column for metric in metrics}:
+            raise InputError(f"{name} is varied, so your metric needs another name")
         controllers = {None: Controller.chosen(controller)} | {
             str(given): Controller.chosen(given) for given in design.axes.get("controller", ())
         }
@@ -100,6 +105,7 @@ class Job:
             code_digest(),
             parts,
             controllers,
+            metrics,
         )
         job._try_some(design)
         return job
@@ -112,7 +118,7 @@ class Job:
         """Return a digest of everything that the rows depend on."""
         digest = hashlib.sha256(repr((self.code, self.options, self.roads)).encode())
         digest.update(repr([part.key for part in self.parts.values()]).encode())
-        digest.update(pickle.dumps(self.controllers))
+        digest.update(pickle.dumps((self.controllers, self.metrics)))
         digest.update(repr((design.axes, design.runs, design.seed)).encode())
         for base in self.sources.values():
             changes = [(key, value) for key, (value, _) in base.changes.items()]
@@ -150,7 +156,13 @@ class Job:
             return Outcome(run, {}, f"{type(error).__name__}: {error}")
         doubts = [as_unicode(doubt.message) for doubt in caught if doubt.category is InputWarning]
         doubts += [f"run {run}: {note}" for note in result.notes]
-        return Outcome(run, result.metrics, result.invalid, doubts)
+        own, problem = dict.fromkeys(metric.column for metric in self.metrics), result.invalid
+        for metric in () if result.invalid else self.metrics:
+            try:
+                own[metric.column] = metric.of(result.log)
+            except InputError as error:
+                problem = as_unicode(error)
+        return Outcome(run, own | result.metrics, problem, doubts)
 
     def _sources_of(self, values: Mapping[str, Any]) -> Sources:
         base = self.sources[repr(tuple(values[key] for key in self.file_keys))]

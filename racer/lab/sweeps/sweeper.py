@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from racer.lab.runs import What, changed_values, find_maneuver, take_options, us
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.job import Job
 from racer.lab.sweeps.outcomes import Journal, Outcome, Outcomes
+from racer.lab.sweeps.own_metric import OwnMetric, own_metrics
 from racer.lab.sweeps.pools import open_pool
 from racer.lab.sweeps.result import TABLE_SUFFIXES, Sweep, table_of
 from racer.lab.sweeps.scheduler import deal
@@ -37,6 +38,7 @@ def sweep(
     speed: float | None = None,
     duration: float | None = None,
     controller: Any = None,
+    metrics: Any = (),
     **setup: Any,
 ) -> Sweep:
     """Make a run for each mix of values, or for a random sample. Other arguments are `run`'s.
@@ -49,12 +51,13 @@ def sweep(
         out: A .csv or .parquet file for the table.
         jobs: Local processes; one for each core unless given.
         scheduler: The address of a Dask scheduler, in place of local processes.
+        metrics: Your own, each a function of a run's log: one, a list, or a dict by name.
     """
     maneuver = find_maneuver(what)
     settings = {**usual_settings(maneuver), **(setup.pop("settings", None) or {})}
     options = {"speed": speed, "duration": duration} | take_options(setup)
     design, sources = Design(vary, samples, seed), Sources.chosen(settings=settings, **setup)
-    sweeper = Sweeper(what, design, sources, options, controller)
+    sweeper = Sweeper(what, design, sources, options, controller, own_metrics(metrics))
     return sweeper.run(None if out is None else Path(out), jobs, scheduler, progress)
 
 
@@ -66,9 +69,10 @@ class Sweeper:
         sources: Sources,
         options: Mapping[str, float | None],
         controller: Any = None,
+        metrics: Sequence[OwnMetric] = (),
     ) -> None:
         self._name, self._design = find_maneuver(what).name, design
-        self._job = Job.prepare(what, design, sources, options, controller)
+        self._job = Job.prepare(what, design, sources, options, controller, metrics)
         riding = self._job.controllers[None]
         self._setup = _shared_setup(
             sources, design, {**options, "controller": riding and str(riding)}

@@ -28,10 +28,12 @@ from racer.physics.layout import CAR_PARTS, PATCH
 from racer.physics.tire.carcass import spring_energy
 from racer.physics.tire.condition import KELVIN, heat_held, pressure_of, wetness_of
 from racer.physics.tire.utilisation import shown_psi, sliding_force_share, sliding_load_share
+from racer.physics.vehicle.aero_map import ride_heights
 from racer.physics.vehicle.body import body_momentum, hub
 from racer.physics.vehicle.contact import vertical_rate
 from racer.physics.vehicle.kinematics import linkage_place, linkage_points
-from racer.physics.vehicle.suspension import stop_depth, twist
+from racer.physics.vehicle.powertrain.motor_control import times
+from racer.physics.vehicle.suspension import heave_depth, stop_depth, twist
 
 RPM = 30.0 / math.pi  # per rad/s
 _SIDESLIP_SPEED = 0.1  # m/s; slower than this, the direction of travel is noise
@@ -71,7 +73,11 @@ def _read_driving(spec: Record, state: Record, work: Record, out: Record) -> Non
     out.throttle_applied, out.traction_cut = work.throttle_applied, state.traction_cut
     out.abs_cut = total(work.brake_released) / maximum(work.brake * total(spec.brake_torque), 1.0)
     out.stability_moment, out.barrier_force = work.stability_moment, work.barrier_push
-    out.steer_angle = state.steer_angle
+    out.steer_angle, out.battery_power, motors = state.steer_angle, work.battery_power, spec.motors
+    out.battery_charge = (
+        motors.first_charge - state.battery_used / motors.energy if motors.fitted else 0.0
+    )
+    out.ride_height_front, out.ride_height_rear = ride_heights(spec, work)
     kingpins = (work.mz[0] + work.mz[1]) - spec.caster_trail * (work.fy[0] + work.fy[1])
     held_back = work.fz * work.relief_slope / hypot(1.0, work.relief_slope)
     kingpins += spec.kingpin_offset * (held_back[0] - held_back[1])
@@ -97,6 +103,7 @@ def _read_wheels(spec: Record, state: Record, work: Record, out: Record) -> None
     out.wheel_angle = atan(-work.axle[0] / maximum(work.axle[1], TINY))
     out.omega, out.spin_angle, out.fz = state.omega, state.spin_angle, work.fz
     out.drive_torque, out.brake_torque = work.drive_torque, work.brake_torque
+    out.motor_torque = work.motor_torque
     out.travel, out.grip, out.surface = state.travel, work.grip, work.surface
 
 
@@ -166,6 +173,10 @@ def _read_energy(spec: Record, state: Record, work: Record, out: Record) -> None
     spin = state.omega + dot(angular_velocity, work.axle)
     corners = spec.wheel_mass * dot(moving, moving) + spec.wheel_inertia * spin * spin
     corners += 0.5 * spec.roll_bar * twisted * twisted + spec.stop_stiffness * stop * stop
+    heave = heave_depth(spec, state)
+    corners += spec.heave_rate * heave * heave + state.omega * times(
+        spec.motors.rotors, state.omega
+    )
     corners += 2.0 * spring_energy(spec.tire, vertical_rate(spec, state), work.deflection)
     twice += total(corners + 2.0 * _spring_energy(spec, state))
     out.energy_stored = 0.5 * twice + spec.mass * spec.gravity * out.z + work.hull_energy
@@ -190,6 +201,8 @@ def _read_energy(spec: Record, state: Record, work: Record, out: Record) -> None
     out.energy_lost = (
         lost + ledger.differentials + ledger.engine_friction + ledger.drag + ledger.impacts
     )
+    out.lost_motors = ledger.motors
+    out.energy_lost += ledger.motors
     out.energy_error = (
         out.energy_in - out.energy_lost - (out.energy_stored - ledger.stored_at_start)
     )

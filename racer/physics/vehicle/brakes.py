@@ -28,7 +28,7 @@ def slip_share(grip: Lanes) -> Lanes:
 
 
 @leaf
-def _across(x: Lanes) -> Lanes:
+def across(x: Lanes) -> Lanes:
     """Return, for each wheel, the value of the other one on its axle."""
     return lanes(x[1], x[0], x[3], x[2])
 
@@ -43,6 +43,7 @@ def _torque_at_best_slip(spec: Record, state: Record, work: Record) -> Lanes:
     surplus = travel * state.omega - (1.0 - slip) * speed / radius
     slowing = -travel * total(work.fx) / (spec.mass * radius)
     driving = state.clutch_impulse * spec.step_rate * spec.ratio[state.gear + 1] * spec.drive_share
+    driving += work.motor_torque
     inertial = spec.wheel_inertia * (surplus * (1.0 / _RESPONSE) + slowing)
     return inertial + travel * (driving - radius * work.fx)
 
@@ -57,7 +58,7 @@ def _modulate(spec: Record, state: Record, work: Record, pedal: Lanes) -> Lanes:
         per_load = radius * maximum(work.fz, 1.0)
         margin = lanes(_FRONT_MARGIN, _FRONT_MARGIN, _REAR_MARGIN, _REAR_MARGIN)
         margin *= 1.0 + _HARMLESS_SPEED * _HARMLESS_SPEED / maximum(speed * speed, 1.0)
-        beside = (_across(maximum(most, 0.0) / per_load) + margin) * per_load
+        beside = (across(maximum(most, 0.0) / per_load) + margin) * per_load
         allowed = clamp(minimum(most, beside), 0.0, pedal)
     work.brake_released = pedal - allowed
     # Stability control brakes the front wheel of one side, and eases the pedal off the other side.

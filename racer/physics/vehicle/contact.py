@@ -4,6 +4,7 @@ import math
 
 from racer.physics.jit.kernels import Record, leaf
 from racer.physics.jit.lanes import Lanes, any_lane, lanes, maximum, minimum, where
+from racer.physics.jit.maths import sin, smoothstep
 from racer.physics.jit.units import unit
 from racer.physics.jit.vectors import (
     Vector,
@@ -53,6 +54,14 @@ def find_road(spec: Record, state: Record, work: Record, tables: RoadTables) -> 
         )
         work.grip = maximum(road.friction * spec.grip, LEAST_GRIP)
         work.road_drag, work.surface = LEVEL_GROUND[4:]
+
+
+@unit(*CAR_PARTS)
+def shake_posts(spec: Record, state: Record, work: Record) -> None:
+    """Raise the road under each wheel by a sine, which grows over its first second."""
+    time = state.tick * spec.step
+    work.road_height += spec.post_height * (smoothstep(time)[0] * sin(spec.post_frequency * time))
+    work.enveloping = 1.0  # as on the cams, the tire's damper then feels the road's own speed
 
 
 @leaf

@@ -46,6 +46,13 @@ def twist(state: Record) -> Lanes:
     return travel - lanes(travel[1], travel[0], travel[3], travel[2])
 
 
+@leaf
+def heave_depth(spec: Record, state: Record) -> Lanes:
+    """Return how far each axle's mean travel has pressed its heave spring."""
+    mean = state.travel - 0.5 * twist(state)
+    return mean - clamp(mean, spec.heave_from, spec.heave_to)
+
+
 @unit(*CAR_PARTS)
 def suspension_forces(spec: Record, state: Record, work: Record) -> None:
     """Write the force with which each corner pushes its wheel down and the body up.
@@ -54,6 +61,8 @@ def suspension_forces(spec: Record, state: Record, work: Record) -> None:
     """
     h = spec.step
     spring = work.spring_force + spec.roll_bar * twist(state)
+    if spec.heaves:
+        spring += spec.heave_rate * heave_depth(spec, state)
     spring = work.spring_force = spring + spec.stop_stiffness * stop_depth(spec, state.travel)
     # The body goes on as it did, but for the change in this force.
     mount = state.mount_acceleration + spec.mount_mobility * (spring - state.strut_force)

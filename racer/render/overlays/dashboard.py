@@ -18,6 +18,12 @@ _PEDALS = (  # channel, letter, x, colour
     ("throttle", "T", 278, style.GOOD),
     ("handbrake", "H", 301, style.SLIDING),
 )
+_CHARGE = "battery_charge", "Bat", 232, style.GRIPPING
+
+
+def _bars(readout: Readout) -> tuple[tuple[str, str, int, tuple[int, ...]], ...]:
+    """A car with a battery has no clutch, so its charge takes that place."""
+    return (_CHARGE, *_PEDALS[1:]) if readout.car.battery else _PEDALS
 
 
 def beside(width: float, height: float, on_right: bool) -> Box | None:
@@ -35,7 +41,7 @@ class Dashboard(Panel):
         return Box((width - WIDTH) / 2, height - HEIGHT - MARGIN, WIDTH, HEIGHT)
 
     def backdrop_key(self, readout: Readout) -> Hashable:
-        return readout.car.limit_rpm, readout.units
+        return readout.car.limit_rpm, readout.units, bool(readout.car.battery)
 
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
@@ -50,7 +56,7 @@ class Dashboard(Panel):
         pen.text("rpm", 214, 72, style.SMALL, style.MUTED, "right")
         pen.fill(style.WELL, 130, 44, 38, 38, corner=6)
         pen.fill(style.WELL, *_STEERING)
-        for _, letter, x, _ in _PEDALS:
+        for _, letter, x, _ in _bars(readout):
             pen.fill(style.WELL, x, _PEDAL_TOP, _PEDAL_WIDTH, _PEDAL_HEIGHT)
             pen.text(letter, x + _PEDAL_WIDTH / 2, 92, 12, style.MUTED, "centre")
 
@@ -71,7 +77,7 @@ class Dashboard(Panel):
         wheel = _STEERING.x + _STEERING.width * (1 - now["steer"]) / 2
         pen.fill(style.TEXT, wheel - 3, _STEERING.y - 3, 6, _STEERING.height + 6)
         taken_by_aid = {"brake": now["abs_cut"], "throttle": now["traction_cut"]}
-        for channel, _, x, colour in _PEDALS:
+        for channel, _, x, colour in _bars(readout):
             if not (height := _PEDAL_HEIGHT * now[channel]):
                 continue
             top = _PEDAL_TOP + _PEDAL_HEIGHT - height

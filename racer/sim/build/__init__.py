@@ -65,7 +65,7 @@ def units_for(setup: Setup) -> list[Compilable]:
     """Return what must be compiled for a setup to run."""
     track, model = setup.track, setup.tire_model
     shapes = bool(track.road.harmonics or track.road.patch or track.features)
-    road = needs.road_units(bool(track.circuit or track.road.crg), bool(track.road.crg), shapes)
+    road = needs.road_units(bool(track.circuit or track.road.has_grid), track.road.has_grid, shapes)
     asked = setup.settings.physics.friction_circle_method
     method = usual_method(model) if asked == AUTO else find_method(asked)
     sources = [t.own_model for t in (setup.front_tire, setup.rear_tire) if not t.has_set(model)]
@@ -73,7 +73,10 @@ def units_for(setup: Setup) -> list[Compilable]:
         rig_units(*sources, model) if sources or model.tables or method.needs_optimal_slips else []
     )
     ageing: list[Any] = [condition_tires] * tires_vary(setup)
-    return [*needs.EVERY_CAR, *ageing, *road, *tire_units(model, method), *on_rig]
+    car = setup.car
+    parts = needs.WITH_MOTORS * bool(car.motors) + needs.WITH_BUSHES * car.bends
+    parts += needs.WITH_A_MAP * bool(car.aero.map.rows)
+    return [*needs.EVERY_CAR, *parts, *ageing, *road, *tire_units(model, method), *on_rig]
 
 
 def compile_for(setup: Setup) -> None:

@@ -12,10 +12,12 @@ from racer.config.setup import Setup
 from racer.physics.jit.fields import as_attributes
 from racer.physics.layout import LINKAGE_POINTS
 from racer.physics.tire.carcass import deflection_under
+from racer.sim.build.aero import resting_heights
 from racer.sim.build.corners import linkage_of, steering_of
 
 SIDES = np.array([1.0, -1.0, 1.0, -1.0])  # +1 on the left
 _PAST_STOPS = 0.04  # m of linkage table beyond each stop
+_NEVER = 1e3  # m of travel
 _SPHERE_SINK = 0.01  # m that four of the body's spheres sink under the whole car
 _SPHERE_DAMPING = 0.6  # s/m, over their stiffness
 _SPHERE_FRICTION = 0.6
@@ -69,12 +71,34 @@ def build_chassis(spec: Any, setup: Setup) -> Numbers:
         preload = loads[wheel] - wheel_mass[wheel] * spec["gravity"]
         _lay_linkage(spec, wheel, axle, measured[wheel // 2], preload)
 
-    steering, (ackermann, trail) = car.steering, steering_of(setup)
+    steering = steering_of(setup)
     spec["steering_lock"], spec["steering_ratio"] = math.radians(steering.lock_deg), steering.ratio
-    spec["caster_trail"], spec["steered"] = trail, by_wheel(1, 0)
+    spec["caster_trail"], spec["steered"] = steering.caster_trail, by_wheel(1, 0)
     spec["kingpin_offset"] = steering.kingpin_offset
-    spec["ackermann"] = spec["steered"] * ackermann * y / body.wheelbase
+    spec["ackermann"] = spec["steered"] * steering.ackermann * y / body.wheelbase
+    spec["floor_offset"] = by_wheel(*resting_heights(car)) - body.ride_height
+    if car.bends:
+        _lay_bushes(spec["bushes"], car, steering)
     return sprung_centre
+
+
+def _lay_bushes(table: Any, car: Car, steering: Any) -> None:
+    """An inward force and a moment that toes in both have the sign of -SIDES, as toe-in has."""
+
+    def rate(key: str) -> Numbers:
+        given = by_wheel(getattr(car.front.compliance, key), getattr(car.rear.compliance, key))
+        return np.radians(given) / 1000
+
+    for ours, theirs in (("steer", "toe"), ("lean", "camber")):
+        table[f"{ours}_by_fx"] = SIDES * rate(f"{theirs}_by_braking")
+        table[f"{ours}_by_fy"] = rate(f"{theirs}_by_side_force")
+        table[f"{ours}_by_mz"] = rate(f"{theirs}_by_moment")
+    table["tan_caster"] = by_wheel(math.tan(math.radians(steering.caster_deg)), 0)
+    table["tan_kingpin"] = SIDES * by_wheel(math.tan(math.radians(steering.kingpin_deg)), 0)
+    table["fitted"], table["column"] = (
+        1,
+        math.radians(steering.column_compliance) / steering.ratio**2,
+    )
 
 
 def _share_inertia(spec: Any, car: Car, places: Numbers, masses: Numbers) -> None:
@@ -117,6 +141,10 @@ def _hang_corner(spec: Any, wheel: int, axle: Axle) -> None:
     for key in ("wheel_inertia", "bump_travel", "droop_travel", "stop_stiffness"):
         spec[key][wheel] = getattr(axle, key)
     spec["roll_bar"][wheel] = axle.anti_roll_bar
+    if axle.heave_spring:
+        spec["heaves"], spec["heave_rate"][wheel] = 1, axle.heave_spring
+        if axle.heave_gap is not None:
+            spec["heave_from"][wheel], spec["heave_to"][wheel] = -_NEVER, axle.heave_gap
     for stroke, damper in (("bump", axle.bump_damping), ("rebound", axle.rebound_damping)):
         speeds, forces = np.array([(0, 0), *damper_points(damper)], float).T
         slopes, knots = np.diff(forces) / np.diff(speeds), len(speeds) - 1

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 
-from racer.config.car import Linkage, Steering
+from racer.config.car import MEASURED_STEERING, Linkage, Steering
 from racer.config.document import Document
 from racer.config.errors import InputError, warn
 from racer.config.schema import describe
@@ -42,7 +42,10 @@ def measure(corner: "Corner") -> Arrays:
     if rig.steers:
         stroke = geometry.rack_for(rig, 1.3 * geometry.USUAL_STEER)
         steering = geometry.sweep_rack(rig, stroke, 26, wheelbase=1.0).curves
-        found["caster_trail"] = np.interp(0, travel.curves["travel"], travel.curves["trail"])
+        for key, curve in zip(
+            MEASURED_STEERING[1:], ("trail", "caster_deg", "kingpin_deg"), strict=True
+        ):
+            found[key] = np.interp(0, travel.curves["travel"], travel.curves[curve])
         if "ackermann" in steering:
             found["ackermann"] = geometry.usual_ackermann(steering)  # for each metre of wheelbase
     rounded = {name: np.round(values, 8) + 0.0 for name, values in found.items()}
@@ -85,12 +88,13 @@ def linkage_of(setup: Setup, name: str) -> Linkage | None:
     return _checked(curves, Linkage, f"{source} curves for {corner.model.label}")
 
 
-def steering_of(setup: Setup) -> tuple[float, float]:
-    """Return the Ackermann share and the caster trail [m]."""
-    values = {key: getattr(setup.car.steering, key) for key in ("ackermann", "caster_trail")}
+def steering_of(setup: Setup) -> Any:
+    """Return the car's Steering, with a number for each "corner"."""
+    values = {key: getattr(setup.car.steering, key) for key in MEASURED_STEERING}
     if (corner := setup.corners[0]) and "corner" in values.values():
         found, source = measured(corner), corner.model.label
-        for key, scale in (("ackermann", setup.car.body.wheelbase), ("caster_trail", 1)):
+        for key in values:
+            scale = setup.car.body.wheelbase if key == "ackermann" else 1
             if values[key] == "corner":
                 if not math.isfinite(found.get(key, math.nan)):
                     problem = f"must be a number, since no rack steers {source}"
@@ -99,7 +103,7 @@ def steering_of(setup: Setup) -> tuple[float, float]:
         if setup.car.steering.caster_trail == "corner" and values["caster_trail"] < 0:
             warn(f"{source}: the caster trail is negative. Does x point forward?")
         _checked(values, Steering, f"{setup.car.name}: the rig's steering for {source}")
-    return values["ackermann"], values["caster_trail"]
+    return msgspec.structs.replace(setup.car.steering, **values)
 
 
 def _checked(values: dict[str, Any], schema: Any, source: str) -> Any:

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from racer.config.car import Car, Differential, Engine, Motor, Transmission
+from racer.formats.library import AXLES
 from racer.physics.outputs.channels import RPM
 from racer.sim.build.chassis import by_wheel
+from racer.sim.build.motors import build_motors
 
 _NEVER_SLIPS = 1e9  # N m
 
@@ -39,8 +41,8 @@ def _fit_motor(spec: Any, motor: Motor) -> None:
     spec["electric"], spec["auto_clutch"], spec["clutch_torque"] = 1, 1, 10 * motor.torque
 
 
-def build_powertrain(spec: Any, car: Car) -> None:
-    transmission, brakes = car.transmission, car.brakes
+def _fit_gearbox(spec: Any, car: Car) -> None:
+    transmission = car.transmission
     if car.motor:
         _fit_motor(spec, car.motor)
     elif car.engine:
@@ -49,11 +51,17 @@ def build_powertrain(spec: Any, car: Car) -> None:
     spec["driveline_loss"] = 1 / transmission.efficiency - 1
     ratios = np.array([-transmission.reverse, 0, *transmission.gears])
     spec["ratio"][: len(ratios)] = ratios * transmission.final_drive
+
+
+def build_powertrain(spec: Any, car: Car) -> None:
+    transmission, brakes, motors = car.transmission, car.brakes, car.motors
     to_front = {"front": 1, "rear": 0, "all": transmission.front_share}[transmission.drive]
     spec["drive_share"] = by_wheel(to_front, 1 - to_front) / 2
-    spec["front_lock"] = _lock(car.front.differential)
-    spec["rear_lock"] = _lock(car.rear.differential)
-    if transmission.drive == "all":
+    (build_motors if motors else _fit_gearbox)(spec, car)
+    for axle in AXLES:
+        if not (motors and (motor := getattr(motors, axle)) and motor.per_wheel):
+            spec[f"{axle}_lock"] = _lock(getattr(car, axle).differential)
+    if transmission.drive == "all" and (not motors or motors.car):
         spec["centre_lock"] = _lock(transmission.center_differential)
 
     spec["brake_torque"] = brakes.torque * by_wheel(brakes.front_share, 1 - brakes.front_share) / 2

@@ -33,7 +33,7 @@ def check_step(spec: Any, car_name: str) -> None:
 def _too_fast(spec: Any) -> Iterator[str]:
     h, tire = spec["step"], spec["tire"]
     springs = np.gradient(spec["linkage"]["spring_force"], axis=1).max(1) * spec["linkage_density"]
-    struts = springs + 2 * spec["roll_bar"]
+    struts = springs + np.maximum(2 * spec["roll_bar"], spec["heave_rate"])
     least_mass = h * (0.5 * h * (tire["vertical_stiffness"] + struts) + tire["vertical_damping"])
     for axle, wheel in zip(_AXLES, (0, 2), strict=True):
         if spec["wheel_mass"][wheel] < least_mass[wheel]:
@@ -50,6 +50,10 @@ def _too_fast(spec: Any) -> Iterator[str]:
     dent_stiffness = 1.5 * spec["sphere_stiffness"] * math.sqrt(_DEEPEST_DENT)
     if (excess := 0.5 * h * h * dent_stiffness * hull_mobility(spec)) > 1:
         yield f"so heavy and large a body needs {excess:.3g} times its body.inertia. Raise it"
+
+    motors = spec["motors"]
+    if (h * motors["drag"] > motors["inertia"]).any():
+        yield "the drag of [motors] would stop a wheel within a step. Lower it"
 
     shape = spec["shape"]
     area = spec["cd"] * (shape["fixed"] + shape["faces"].sum() + shape["end"] + shape["side"])

@@ -115,3 +115,17 @@ def test_the_bmws_stop(tmp_path):
     result = racer.compare(log, config=found.sources)
     measured = result.a.metrics["stopping_distance"]
     assert result.b.metrics["stopping_distance"] == pytest.approx(measured, rel=0.03)
+
+
+def test_it_finds_a_compliance():
+    key = "car.rear.compliance.toe_by_side_force"
+    log = as_logged(laps(60, {key: 0.15}))
+    (found,) = (v for v in racer.fit(log, vary={key: "-0.5:0.5"}).values if v.key == key)
+    assert found.value == pytest.approx(0.15, abs=0.02)
+
+
+def test_a_car_with_wheel_motors_is_fitted_on_its_own_motors():
+    slower = {"car.motors.front.torque": 0.6 * 21, "car.motors.rear.torque": 0.6 * 27}
+    log = as_logged(laps(30, slower, car="formula_awd"), more=("throttle", "brake"))
+    fitted = {v.key: v.value for v in racer.fit(log, car="formula_awd").values}
+    assert fitted["car.motors.front.torque"] == pytest.approx(0.6 * 21, rel=0.05)

@@ -159,3 +159,30 @@ def test_an_opencrg_road_travels_with_the_job(tmp_path):
     assert expected.error is None
     assert pickle.loads(sent).perform([(0, design.values(0))]) == [expected]
     assert str(ROOT / "cars").encode() not in pickle.dumps(list(at_home.files))
+
+
+def test_a_metric_of_your_own_is_a_column_from_any_process():
+    table = sweep(metrics={"slowed": lambda log: 20 - log["speed"][-1]}, jobs=2)
+    assert table.metrics[0] == "slowed"
+    assert table["slowed"] == pytest.approx(20 - table["final_speed"])
+
+
+def test_an_invalid_run_earns_no_metric_of_your_own():
+    table = sweep({"duration": [0.5, 10]}, "braking", metrics={"one": lambda log: 1})
+    assert table.table["one"].to_pylist() == [None, 1.0]
+
+
+@pytest.mark.parametrize(
+    ("function", "said"),
+    [(lambda log: log["sped"], "failed.*speed"), (lambda log: log["t"], "must return a number")],
+)
+def test_a_metric_that_fails_keeps_the_runs_other_metrics(function, said):
+    table = sweep(metrics={"mine": function}).table.to_pandas()
+    assert table["error"].str.contains(f"the metric mine {said}").all()
+    assert table["final_speed"].notna().all() and table["mine"].isna().all()
+
+
+@pytest.mark.parametrize("metrics", [lambda log: 1, {"top_speed": len}, [len, len], "mine.py"])
+def test_a_metric_needs_a_name_of_its_own(metrics):
+    with pytest.raises(racer.InputError):
+        sweep(metrics=metrics)

@@ -22,15 +22,22 @@ def _beyond(x: float, low: float, high: float) -> float:
     return x - clamp(x, low, high)
 
 
+@leaf
+def steered_yaw_rate(spec: Record, state: Record, work: Record, patch: Record) -> float:
+    """Return that of a car whose tires do not slip, within what their grip could hold."""
+    speed = max(work.velocity[0], _LEAST_SPEED)
+    most = total(patch.peak_y * patch.touching) / (spec.mass * speed)
+    curvature = sin(state.steer_angle) / (cos(state.steer_angle) * (spec.hub_x[0] - spec.hub_x[2]))
+    return clamp(speed * curvature, -most, most)
+
+
 @unit(*CAR_PARTS, PATCH)
 def control_stability(spec: Record, state: Record, work: Record, patch: Record) -> None:
     """Write the yaw moment to brake for [N m, positive left], and the throttle's cut."""
     speed, yaw_rate = work.velocity[0], state.angular_velocity[2]
     if speed < _LEAST_SPEED or work.handbrake > 0.0:
         return
-    most = total(patch.peak_y * patch.touching) / (spec.mass * speed)
-    curvature = sin(state.steer_angle) / (cos(state.steer_angle) * (spec.hub_x[0] - spec.hub_x[2]))
-    steered, slack = clamp(speed * curvature, -most, most), _YAW_RATE_SLACK
+    steered, slack = steered_yaw_rate(spec, state, work, patch), _YAW_RATE_SLACK
     too_fast = _beyond(yaw_rate, min(steered, 0.0) - slack, max(steered, 0.0) + slack)
 
     rear = (work.velocity[1] + spec.hub_x[2] * yaw_rate) / speed

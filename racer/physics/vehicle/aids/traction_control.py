@@ -30,22 +30,45 @@ def _least(x: Lanes, counted: Lanes) -> float:
     return min(x[0], x[1], x[2], x[3])
 
 
-@stage
-def _allowed_throttle(spec: Record, state: Record, work: Record, patch: Record) -> float:
-    way, ratio, radius = sign(state.gear), spec.ratio[state.gear + 1], work.rolling_radius
-    driven = where(spec.drive_share > 0.0, 1.0, 0.0)
+@leaf
+def _slack(spec: Record, work: Record, patch: Record, way: float) -> tuple[Lanes, Lanes]:
+    """Return how much faster each wheel may turn [rad/s], and the force that it has to spare."""
     slip = _HELD_SLIP * spec.traction_slip * slip_share(work.grip)
     # The tread lags the wheel, and its unused grip counts, or each stab of throttle would be cut.
     unused = clamp(1.0 - way * work.kappa / slip, 0.0, 1.0)
     wanted = slip * (1.0 + _TREAD_LEAD * unused) * maximum(abs(work.forward_speed), _LEAST_SPEED)
-    error = _least((wanted - way * (work.tread_speed - work.forward_speed)) / radius, driven)
     spare = maximum(patch.peak_x - hypot(work.fx, work.fy), 0.0) * patch.touching
-    spare = _least(spare * unused, driven)
-    resisted = (way * work.fx + spare) * radius + work.holding_torque
-    road = total(driven * (resisted - way * work.drive_torque_applied))
+    return (
+        wanted - way * (work.tread_speed - work.forward_speed)
+    ) / work.rolling_radius, spare * unused
+
+
+@leaf
+def slip_room(spec: Record, work: Record, patch: Record, way: float) -> tuple[Lanes, Lanes]:
+    """Return e for each wheel by itself, and the torque that the road and its brake can resist."""
+    error, spare = _slack(spec, work, patch, way)
+    return error, (way * work.fx + spare) * work.rolling_radius + work.holding_torque
+
+
+@leaf
+def gaining_spin(spec: Record, state: Record, work: Record, way: float) -> float:
+    """Return a / R."""
     climb = rotation_of(state.attitude)[0][2]
     gaining = way * ((total(work.fx) - way * work.drag) / spec.mass - spec.gravity * climb)
-    gaining /= radius[0]
+    return gaining / work.rolling_radius[0]
+
+
+@stage
+def _allowed_throttle(spec: Record, state: Record, work: Record, patch: Record) -> float:
+    way, ratio, radius = sign(state.gear), spec.ratio[state.gear + 1], work.rolling_radius
+    driven, (errors, spares) = (
+        where(spec.drive_share > 0.0, 1.0, 0.0),
+        _slack(spec, work, patch, way),
+    )
+    error, spare = _least(errors, driven), _least(spares, driven)
+    resisted = (way * work.fx + spare) * radius + work.holding_torque
+    road = total(driven * (resisted - way * work.drive_torque_applied))
+    gaining = gaining_spin(spec, state, work, way)
     wheels, engine = total(driven * spec.wheel_inertia), spec.engine_inertia * ratio * ratio
 
     geared = shaft_speed(spec, state) * ratio

@@ -54,7 +54,7 @@ def solve_friction(
 
 
 @leaf
-def _lock_limit(lock: Record, drive_impulse: float, h: float) -> float:
+def lock_limit(lock: Record, drive_impulse: float, h: float) -> float:
     ramp = lock.power_ramp if drive_impulse > 0.0 else lock.coast_ramp
     return 0.5 * (h * lock.preload + ramp * abs(drive_impulse))
 
@@ -96,8 +96,8 @@ def spin_driveline(spec: Record, state: Record, work: Record) -> None:
     most_friction = h * engine_friction(spec, state.engine_speed) + spec.driveline_loss * abs(
         clutch
     )
-    most_front = _lock_limit(spec.front_lock, clutch * abs(gearing[0] + gearing[1]), h)
-    most_rear = _lock_limit(spec.rear_lock, clutch * abs(gearing[2] + gearing[3]), h)
+    most_front = lock_limit(spec.front_lock, clutch * abs(gearing[0] + gearing[1]), h)
+    most_rear = lock_limit(spec.rear_lock, clutch * abs(gearing[2] + gearing[3]), h)
     soft_front = spec.front_lock.compliance * spec.step_rate
     soft_rear = spec.rear_lock.compliance * spec.step_rate
     engine = state.engine_speed + (h * work.engine_torque + friction - clutch) * engine_mobility
@@ -108,7 +108,7 @@ def spin_driveline(spec: Record, state: Record, work: Record) -> None:
     # The centre lock passes half its impulse to each wheel: from the front axle to the rear.
     centre, most_centre = (
         state.centre_lock_impulse,
-        _lock_limit(spec.centre_lock, clutch * abs(ratio), h),
+        lock_limit(spec.centre_lock, clutch * abs(ratio), h),
     )
     between_axles = _times((-0.5, -0.5, 0.5, 0.5), mobility)
     soft_centre = spec.centre_lock.compliance * spec.step_rate

@@ -27,6 +27,7 @@ SINKS = {
     "lost_dampers": "Dampers",
     "lost_impacts": "Impacts",
 }
+_WITH_MOTORS = {"work_engine": ("work_engine", "Battery"), "lost_clutch": ("lost_motors", "Motors")}
 _LEDGER = {
     "energy_in": "Put in",
     **SOURCES,
@@ -37,6 +38,12 @@ _LEDGER = {
 }
 LEDGER_ROWS = {channel: 42 + _ROW * row for row, channel in enumerate(_LEDGER)}  # y of each
 LEDGER_BAR = Box(124, -4, 68, 8)
+
+
+def _row_for(readout: Readout, channel: str) -> tuple[str, str]:
+    """Return the channel that a row shows for this car, and its label."""
+    usual = channel, _LEDGER[channel]
+    return _WITH_MOTORS.get(channel, usual) if readout.car.motors else usual
 
 
 class AirPanel(Panel):
@@ -86,12 +93,15 @@ class LedgerPanel(Panel):
     def place(self, width: float, height: float, readout: Readout) -> Box:
         return Box(width - WIDTH - MARGIN, TOP, WIDTH, LEDGER_ROWS["energy_error"] + 16)
 
+    def backdrop_key(self, readout: Readout) -> Hashable:
+        return bool(readout.car.motors)
+
     def draw_backdrop(self, pen: Pen, readout: Readout) -> None:
         pen.backing()
         pen.text("Energy: in = stored + lost", 12, 16)
         for channel, y in LEDGER_ROWS.items():
             if channel in SOURCES or channel in SINKS:
-                pen.text(_LEDGER[channel], 22, y, style.SMALL, style.MUTED)
+                pen.text(_row_for(readout, channel)[1], 22, y, style.SMALL, style.MUTED)
                 pen.fill(style.WELL, *LEDGER_BAR._replace(y=y + LEDGER_BAR.y))
             else:
                 pen.fill(style.WELL, 12, y - _ROW / 2, WIDTH - 24, 1)
@@ -103,9 +113,9 @@ class LedgerPanel(Panel):
     def draw(self, pen: Pen, readout: Readout) -> None:
         now = readout.channels
         stored = now["energy_in"] - now["energy_lost"] - now["energy_error"]
-        longest = max(1.0, *(abs(now[channel]) for channel in (*SOURCES, *SINKS)))
+        longest = max(1.0, *(abs(now[channel]) for channel in (*SOURCES, *SINKS, "lost_motors")))
         for channel, y in LEDGER_ROWS.items():
-            joules, size = now.get(channel, stored), 14
+            joules, size = now.get(_row_for(readout, channel)[0], stored), 14
             if channel in SOURCES or channel in SINKS:
                 colour, size = style.GOOD if channel in SOURCES else style.SLIDING, style.SMALL
                 length = LEDGER_BAR.width * max(joules, 0) / longest
