@@ -152,7 +152,7 @@ def test_a_name_stays_text_in_the_terminal(racer):
 def test_every_maneuver_gives_metrics_a_log_and_a_plot(racer, name):
     quicker = ["--speed", 15] if name == "lane_change" else []
     result = racer("run", name, *quicker, "--out", "log.csv", "--plot", "plot.svg", "--json").json
-    assert result["setup"]["track"] == ("Club" if name in ("lap", "stint") else "Flat")
+    assert result["setup"]["track"] == ("Club" if MANEUVERS[name].on_circuit else "Flat")
     assert pd.read_csv("log.csv").t[0] == 0
     assert all(METRICS[m].label in Path("plot.svg").read_text("utf-8") for m in result["metrics"])
 

@@ -153,7 +153,7 @@ def test_b_is_chosen_from_the_menu_and_a_stays(start_game):
     choose(game, "A against B", "Twin")
     for _ in range(9):
         tap(game, pygame.K_DOWN)
-    choose(game, "Tire model", "dugoff")
+    choose(game, "Tire model", "Dugoff")
     assert game.sides.twin.build.summary["tire_model"] == "dugoff" and game.sim.setup is before
 
 

@@ -57,8 +57,8 @@ def test_the_menu_stops_the_car_and_every_page_can_be_drawn(start_game):
 def test_every_kind_of_choice_takes_effect_and_is_there_at_the_next_start(start_game):
     game = start_game()
     for path in (
-        ("Car", "Hatch"), ("Tire", Sources.read().tire("sport_205").name), ("Tire model", "mf52"),
-        ("Method", "3 slip_vector"), ("Aids", "ABS"), ("Aids", "Steering aid"),
+        ("Car", "Hatch"), ("Tire", Sources.read().tire("sport_205").name), ("Tire model", "Magic Formula 5.2"),
+        ("Method", "Slip vector (3)"), ("Aids", "ABS"), ("Aids", "Steering aid"),
         ("Graphics", "Camera"),
     ):  # fmt: skip
         pick(game, *path)
@@ -79,7 +79,9 @@ def test_a_pad_alone_or_a_wheels_hat_or_the_mouse_works_the_menu(start_game):
     game, pad, wheel = start_game(), VirtualDevice(gamepad=True), VirtualDevice()
     game.update(0)
     click(game, pad, pygame.CONTROLLER_BUTTON_START)
-    click(game, pad, pygame.CONTROLLER_BUTTON_DPAD_DOWN)
+    car = [row.label for row in game.menu.rows].index("Car")
+    while game.menu.focused.label != game.menu.rows[car - 1].label:
+        click(game, pad, pygame.CONTROLLER_BUTTON_DPAD_DOWN)
     sweep(game, pad, pygame.CONTROLLER_AXIS_LEFTY, 0.7, 1, 0)
     click(game, pad, pygame.CONTROLLER_BUTTON_A)
     assert game.menu.page.title == "Car"
@@ -94,7 +96,7 @@ def test_a_pad_alone_or_a_wheels_hat_or_the_mouse_works_the_menu(start_game):
 
     tap(game, pygame.K_ESCAPE)
     game.draw()
-    scale, top = scale_for((640, 360)), dict(drawing.placed(game.menu.rows, 0, 500))[3]
+    scale, top = scale_for((640, 360)), dict(drawing.placed(game.menu.rows, 0, 500))[car]
     pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(50, scale * (top + 9)), button=1))
     game.update(0)
     assert game.menu.page.title == "Car"

@@ -65,7 +65,10 @@ def test_an_aid_changes_on_both_sides(start_game):
 
 
 def test_the_shadow_is_the_idle_sides_tire_and_is_drawn_until_it_is_put_off(start_game):
-    game = start_game({"graphics.width": 1280, "graphics.height": 720}, b={"tire.LMUY": 0.5})
+    game = start_game(
+        {"graphics.width": 1280, "graphics.height": 720, "graphics.overlays": "all"},
+        b={"tire.LMUY": 0.5},
+    )
 
     def grip_ratio():
         play_for(game, 0.1)

@@ -64,7 +64,7 @@ def test_a_pads_cross_works_the_sliders_and_not_its_usual_jobs(start_game):
     for button in ("LEFTSTICK", "DPAD_DOWN", "DPAD_DOWN", "DPAD_RIGHT"):
         click(game, pad, getattr(pygame, f"CONTROLLER_BUTTON_{button}"))
     assert game.sim.setup.car.body.mass == 1020 + 75
-    assert (game.page, game.sim.setup.settings.physics.tire_model) == ("all", "auto")
+    assert (game.page, game.sim.setup.settings.physics.tire_model) == ("compact", "auto")
 
 
 @pytest.mark.parametrize("car", list(CAR.bundled()))

@@ -28,7 +28,8 @@ def test_halving_the_step_hardly_moves_a_metric(name):
         racer.run(name, settings=aids | {"physics.step": h}).metrics for h in (0.001, 0.0005)
     )
     assert None not in usual.values()
-    for metric, value in usual.items():
+    for metric in usual.keys() - {"position", "places_gained"}:  # a hundredth decides those
+        value = usual[metric]
         floor = DEVIATION_FLOORS.get(metric)
         assert value == pytest.approx(fine[metric], rel=0.05 if floor else 0.01, abs=floor), metric
 

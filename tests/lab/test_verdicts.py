@@ -139,7 +139,7 @@ def test_the_verdict_and_the_table_agree_with_the_plots(what, mode):
 @pytest.mark.parametrize("what", MANEUVERS)
 def test_a_against_a_is_no_difference_in_the_mode_that_suits_the_question(what):
     result = racer.compare(what)
-    has_driver = what in ("lap", "stint", "skidpad", "lane_change")
+    has_driver = what in ("lap", "stint", "race", "skidpad", "lane_change")
     assert result.mode == ("line" if has_driver else "inputs")
     assert result.verdict.better is None and result.verdict.text.startswith("No difference")
 

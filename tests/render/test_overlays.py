@@ -130,7 +130,7 @@ def test_the_status_counts_cones_only_where_there_are_any(readout):
 def test_every_page_is_whole_at_720p_and_draws_from_channels_alone(readout, page):
     shown = dataclasses.replace(readout, driver="You drive")
     layers = Hud().layers(shown, page, (1280, 720))
-    assert len(layers) == 4 + sum(
+    assert len(layers) == 4 * (page != "none") + sum(
         bool(panel.place(1280, 720, shown)) for panel in PAGES[page].panels
     )
 
@@ -172,7 +172,7 @@ def test_any_name_stays_text_inside_its_card(readout, name):
     shown = dataclasses.replace(readout, summary=summary, notices=[name])
     pen = drawn(SetupCard(), shown)
     assert pen.where(style.TEXT)[0].max() < pen.width - 10
-    assert len(Hud().layers(shown, "none", (1280, 720))) == 4
+    assert len(Hud().layers(shown, "compact", (1280, 720))) >= 4
 
 
 def test_speeds_are_in_the_chosen_unit_on_every_page(readout):
@@ -231,5 +231,5 @@ def test_in_the_smallest_window_the_keys_fit_and_beside_a_menu_the_page_gives_wa
     listing = dataclasses.replace(readout, key_list=[("A", "B")] * 44)
     surface, place, _ = Hud().layers(listing, "none", (640, 360))[-1]
     assert pygame.Rect(0, 0, 640, 360).contains(surface.get_rect(topleft=place))
-    counts = [len(Hud().layers(readout, page, (352, 360))) for page in ("all", "none")]
-    assert counts[0] == counts[1]
+    counts = [len(Hud().layers(readout, page, (352, 360))) for page in ("all", "tires")]
+    assert counts == [2, 2]

@@ -24,7 +24,7 @@ NO_LIMIT = 1000.0
 _ROOM = 0.55  # m left beside another car
 _GAP, _HEADWAY = 1.2, 0.14  # m and s kept behind one
 _BEFORE_OBSTACLE = 6.0  # m kept behind a car that stands, to have room to drive round it
-_PASSING = 15.0, 8.0  # m/s faster than such a car, if it is beside its lane and if it is in it
+_PASSING = 15.0, 9.0  # m/s faster than such a car, if it is beside the road and if it is on it
 _WARY = 0.4  # of its braking, with which it slows to that
 _PATIENCE, _COMMITMENT = 0.6, 3.0  # s of being held up before a move; s for which a move stands
 _OVER_EDGE, _ON_GRASS = 0.3, 3.0  # m past the edge that it may go; more, to get round an obstacle
@@ -139,10 +139,11 @@ def look_round(cars: Array, racers: Array, race: RaceTables, tables: RoadTables,
                 least, most = (max(least, bound), most) if side > 0.0 else (least, min(most, bound))
                 if gap < obstacle and side * (bound - astray) > -_ROOM:
                     obstacle, round_it = gap, bound
-            if abs(across) < widths + 3.0:
-                passing = max(other.speed, 0.0) + (
-                    _PASSING[1] if abs(offset) < widths else _PASSING[0]
-                )
+            # As under a yellow flag, all slow alike, so that none passes a car that is swerving.
+            edges = tables.nodes[other_node].edge
+            is_on_the_road = -edges[1] < other.left < edges[0]
+            if is_on_the_road or abs(across) < widths + 3.0:
+                passing = max(other.speed, 0.0) + (_PASSING[1] if is_on_the_road else _PASSING[0])
                 slowing = _WARY * entry.braking * (gap > 0.0)
                 _limit(me, math.sqrt(passing * passing + 2.0 * slowing * gap), -slowing)
         elif gap < 2.0 + 0.2 * speed + max(closing, 0.0) and (
