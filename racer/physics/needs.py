@@ -9,7 +9,7 @@ from racer.physics import road, step
 from racer.physics.driver.path_following import decide
 from racer.physics.jit.digests import names_in
 from racer.physics.jit.units import Compilable, Unit
-from racer.physics.outputs.channels import read_tires, take_readings
+from racer.physics.outputs.channels import read_motors, read_tires, take_readings
 from racer.physics.race.racing_driver import drive_race
 from racer.physics.race.slipstream import find_wakes
 from racer.physics.race.standings import keep_standings
@@ -31,7 +31,7 @@ from racer.physics.vehicle.holding import hold_body
 
 _FORCES: Any = step.forces
 _STAGES = [vars(step).get(name) for name in names_in(_FORCES.function.__code__)]
-WITH_MOTORS: list[Any] = [step.command_motors, step.spin_motors]
+WITH_MOTORS: list[Any] = [step.command_motors, step.spin_motors, read_motors]
 WITH_BUSHES: list[Any] = [step.bend_wheels, step.load_bushes]
 WITH_A_MAP: list[Any] = [step.map_forces]
 _OF_SOME = [control_stability, step.shake_posts, *WITH_MOTORS, *WITH_BUSHES, *WITH_A_MAP]

@@ -57,7 +57,8 @@ def test_the_menu_stops_the_car_and_every_page_can_be_drawn(start_game):
 def test_every_kind_of_choice_takes_effect_and_is_there_at_the_next_start(start_game):
     game = start_game()
     for path in (
-        ("Car", "Hatch"), ("Tire", Sources.read().tire("sport_205").name), ("Tire model", "Magic Formula 5.2"),
+        ("Car", "Hatch"), ("Tire", Sources.read().tire("sport_205").name),
+        ("Tire model", "Magic Formula 5.2"),
         ("Method", "Slip vector (3)"), ("Aids", "ABS"), ("Aids", "Steering aid"),
         ("Graphics", "Camera"),
     ):  # fmt: skip

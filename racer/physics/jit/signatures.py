@@ -3,6 +3,7 @@
 A record type stands for one opened record; `float`, `int` and `bool` for themselves.
 """
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,11 +28,21 @@ class ReferenceTo(NamedTuple):
 _NUMBERS = {float: types.float64, int: types.int64, bool: types.boolean, None: types.none}
 
 
+@functools.cache  # numba walks through all of a record's fields each time
+def _opened(dtype: np.dtype[Any]) -> types.Type:
+    return Opened(from_dtype(dtype))
+
+
+@functools.cache
+def _array(dtype: np.dtype[Any], dimensions: int) -> types.Type:
+    return types.Array(from_dtype(dtype), dimensions, "C")
+
+
 def numba_type(kind: Any) -> types.Type:
     if isinstance(kind, np.dtype):
-        return Opened(from_dtype(kind))
+        return _opened(kind)
     if isinstance(kind, ArrayOf):
-        return types.Array(from_dtype(np.dtype(kind.dtype)), kind.dimensions, "C")
+        return _array(np.dtype(kind.dtype), kind.dimensions)
     if isinstance(kind, ReferenceTo):
         return Reference(numba_type(kind.members))
     if isinstance(kind, tuple):

@@ -73,10 +73,7 @@ def _read_driving(spec: Record, state: Record, work: Record, out: Record) -> Non
     out.throttle_applied, out.traction_cut = work.throttle_applied, state.traction_cut
     out.abs_cut = total(work.brake_released) / maximum(work.brake * total(spec.brake_torque), 1.0)
     out.stability_moment, out.barrier_force = work.stability_moment, work.barrier_push
-    out.steer_angle, out.battery_power, motors = state.steer_angle, work.battery_power, spec.motors
-    out.battery_charge = (
-        motors.first_charge - state.battery_used / motors.energy if motors.fitted else 0.0
-    )
+    out.steer_angle = state.steer_angle
     out.ride_height_front, out.ride_height_rear = ride_heights(spec, work)
     kingpins = (work.mz[0] + work.mz[1]) - spec.caster_trail * (work.fy[0] + work.fy[1])
     held_back = work.fz * work.relief_slope / hypot(1.0, work.relief_slope)
@@ -160,6 +157,13 @@ def _spring_energy(spec: Record, state: Record) -> Lanes:
     return a.spring_energy + mean_force * u / spec.linkage_density
 
 
+@unit(*CAR_PARTS, READINGS)
+def read_motors(spec: Record, state: Record, work: Record, out: Record) -> None:
+    motors, out.battery_power = spec.motors, work.battery_power
+    out.battery_charge = motors.first_charge - state.battery_used / motors.energy
+    out.energy_stored += 0.5 * total(state.omega * times(motors.rotors, state.omega))
+
+
 @stage
 def _read_energy(spec: Record, state: Record, work: Record, out: Record) -> None:
     velocity = to_body(rotation_of(state.attitude), state.velocity)
@@ -174,12 +178,13 @@ def _read_energy(spec: Record, state: Record, work: Record, out: Record) -> None
     corners = spec.wheel_mass * dot(moving, moving) + spec.wheel_inertia * spin * spin
     corners += 0.5 * spec.roll_bar * twisted * twisted + spec.stop_stiffness * stop * stop
     heave = heave_depth(spec, state)
-    corners += spec.heave_rate * heave * heave + state.omega * times(
-        spec.motors.rotors, state.omega
-    )
+    corners += spec.heave_rate * heave * heave
     corners += 2.0 * spring_energy(spec.tire, vertical_rate(spec, state), work.deflection)
     twice += total(corners + 2.0 * _spring_energy(spec, state))
     out.energy_stored = 0.5 * twice + spec.mass * spec.gravity * out.z + work.hull_energy
+    out.battery_power = out.battery_charge = 0.0
+    if spec.motors.fitted:
+        read_motors(spec, state, work, out)
 
     ledger = state.ledger
     out.work_engine, out.work_wind, out.energy_in = (
