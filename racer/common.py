@@ -4,7 +4,9 @@ import contextlib
 import functools
 import gc
 import hashlib
+import pickle
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,3 +37,15 @@ def source_digest(*packages: str) -> str:
         for path in sorted((PACKAGE / package).rglob("*.py"), key=lambda path: path.as_posix()):
             digest.update(path.name.encode() + b"\0" + path.read_bytes().replace(b"\r", b""))
     return digest.hexdigest()
+
+
+def by_value(instance: object) -> tuple[Any, ...]:
+    """Serve as the `__reduce__` of an object that holds lambdas or a user's functions."""
+    from numba import cloudpickle
+
+    return _from_value, (type(instance), cloudpickle.dumps(vars(instance)))
+
+
+def _from_value(kind: Any, values: bytes) -> Any:
+    vars(instance := object.__new__(kind)).update(pickle.loads(values))
+    return instance

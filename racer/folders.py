@@ -27,3 +27,8 @@ def data_folder() -> Path:
     """Return the folder of the user's recordings and best laps."""
     home = os.environ.get("RACER_HOME")
     return Path(home, "data") if home else platformdirs.user_data_path("racer", False)
+
+
+def is_writable(folder: Path) -> bool:
+    """Say whether files can be made in a folder, which may itself have yet to be made."""
+    return os.access(next(each for each in (folder, *folder.parents) if each.exists()), os.W_OK)

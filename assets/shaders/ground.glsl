@@ -79,7 +79,7 @@ vec3 road(vec4 fine, vec4 broad) {
     float wander = left + 3.0 * (broad.a - 0.5);
 #ifdef ON_GRAVEL
     // Wheels have swept two tracks clear, and left loose stones between and beside them.
-    float swept = smoothstep(0.6, 0.1, abs(abs(0.75 * left + 0.25 * wander) - 0.8));
+    float swept = 1.0 - smoothstep(0.1, 0.6, abs(abs(0.75 * left + 0.25 * wander) - 0.8));
     float streaks = texture(noise, vec2(along / 90.0, left / 5.0)).g;
     vec3 stones = vec3(0.30, 0.235, 0.155) * (0.2 + 1.25 * fine.r + 0.35 * fine.g);
     vec3 packed_earth = vec3(0.235, 0.175, 0.115) * (0.65 + 0.4 * fine.r + 0.3 * fine.b);
@@ -118,9 +118,9 @@ vec3 circuit(vec3 verge, vec4 fine, vec4 broad) {
 #endif
 #ifdef IN_GRASS
 #ifndef ON_GRAVEL
-    verge *= 1.0 + 0.07 * stripes(along / (6.0 * kerb_stripes)) * smoothstep(9.0, 5.0, beyond);
+    verge *= 1.0 + 0.07 * stripes(along / (6.0 * kerb_stripes)) * (1.0 - smoothstep(5.0, 9.0, beyond));
 #endif
-    float bare = smoothstep(0.75, 0.1, beyond - kerb + 1.2 * (fine.b - 0.5));
+    float bare = 1.0 - smoothstep(0.1, 0.75, beyond - kerb + 1.2 * (fine.b - 0.5));
     verge = mix(verge, vec3(0.19, 0.155, 0.09) * (0.5 + fine.r), 0.8 * bare);
 #endif
     vec3 stripe = mix(vec3(0.55, 0.035, 0.03), PAINT, 0.5 + 0.5 * stripes(along / kerb_stripes));

@@ -28,6 +28,6 @@ out vec4 pixel;
 
 void main() {
     float grooves = 0.86 + 0.14 * cos(11.0 * across) * max(1.0 - 4.0 * fwidth(across), 0.0);
-    pixel = vec4(tint.rgb, tint.a * grooves * smoothstep(1.0, 0.75, abs(across)));
+    pixel = vec4(tint.rgb, tint.a * grooves * (1.0 - smoothstep(0.75, 1.0, abs(across))));
 }
 #endif

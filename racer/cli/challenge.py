@@ -2,8 +2,8 @@
 
 import argparse
 
-from racer.cli.printing import plain
 from racer.cli.window_options import add_window_options, start_set_piece
+from racer.display import plain
 from racer.formats.challenges import BUNDLED_CHALLENGES, read_challenge, setup_of
 from racer.lab.challenges.scoring import check_place
 from racer.sim.build import build

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from racer.cli.options import add_json_option, add_table_options
-from racer.cli.printing import plain, print_json, print_table
+from racer.cli.printing import print_json, print_table
 from racer.config.errors import InputError
+from racer.display import plain
 from racer.formats.user_code import REFERENCE
 from racer.lab.car_summary import BY_AXLE, CarSummary, summary_of
 from racer.lab.code_checks import check_code

@@ -13,14 +13,14 @@ from racer.cli.options import (
     read_sources,
     varied,
 )
-from racer.cli.printing import announce_compiling, plain, print_json, print_table
+from racer.cli.printing import announce_compiling, print_json
 from racer.config.errors import InputError
+from racer.display import show
 from racer.formats.output import check_output
 from racer.lab.comparison import MODES, Comparison, Ranking, compare
 from racer.lab.comparison.report import REPORT_SUFFIXES
-from racer.lab.comparison.result import Result, notes_on, remarks_on
+from racer.lab.comparison.result import notes_on, remarks_on
 from racer.lab.comparison.subjects import is_recording
-from racer.lab.comparison.tables import tables_of
 from racer.lab.limits import ANALYSES
 from racer.lab.runs import WHATS, take_options, usual_settings
 
@@ -91,21 +91,6 @@ def _ranking_as_json(result: Ranking) -> dict[str, Any]:
     }
 
 
-def _print(result: Result) -> None:
-    first = result.pairs[0]
-    print(plain(result.verdict.text), end="\n\n")
-    for table in tables_of(result).values():
-        if (count := table.in_terminal) != 0:
-            title = first.heading if table.id == "metrics" else table.title
-            rows = (row[:count] for row in table.rows)
-            print_table(title, table.headings[:count], rows, table.numbers)
-    lines = [*remarks_on(result), *notes_on(result)]
-    if isinstance(result, Comparison) and result.first_divergence:
-        lines.append(f"First divergence, B against A: {result.first_divergence}.")
-    for line in lines:
-        print(plain(line))
-
-
 def execute(arguments: argparse.Namespace) -> int:
     a, b, common = assignments(arguments.a), assignments(arguments.b), _common_setup(arguments)
     common["vary"] = varied(arguments.vary) or None
@@ -123,7 +108,7 @@ def execute(arguments: argparse.Namespace) -> int:
 
         return show_overlay(result, arguments)
     if not arguments.json:
-        _print(result)
+        show(result.shown())
     elif isinstance(result, Comparison):
         print_json(_pair_as_json(result))
     else:

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from racer.cli.options import add_force_option, add_json_option, add_table_options
-from racer.cli.printing import plain, print_json
+from racer.cli.printing import print_json
+from racer.display import plain
 from racer.formats.output import check_output
 from racer.formats.overwriting import refuse_input_table
 from racer.telemetry.exports import EXPORTS, export

@@ -11,17 +11,11 @@ from racer.cli.options import (
     varied,
 )
 from racer.cli.overlay import errors_as_json
-from racer.cli.printing import announce_compiling, plain, print_json, print_table
+from racer.cli.printing import announce_compiling, print_json
+from racer.display import plain, show
 from racer.lab.maneuvers.parts import OPTIONS
-from racer.lab.measured.fit import Fit, Score, drives_of, fit_drives
-from racer.lab.measured.overlay import name_of
+from racer.lab.measured.fit import drives_of, fit_drives
 from racer.lab.measured.saving import check_fit_path
-from racer.lab.metrics import ERRORS
-
-_STATUSES = (
-    "A determined value is known within 3 %, a rough one less well, and an undetermined one hardly "
-    "better than before. Each interval takes all that was not fitted as right."
-)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,34 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_setup_options(parser, with_logs=True)
 
 
-def _print_score(score: Score) -> None:
-    rows = []
-    for name, error in score.after.items():
-        metric, before = ERRORS[name], score.before.get(name)
-        sizes = metric.digits(before.rms if before else None), metric.digits(error.rms)
-        rows.append(
-            (name_of(name).capitalize(), metric.shown_unit, *sizes, f"{100 * error.share:.1f}")
-        )
-    title = f"RMS errors from {score.start:.1f} to {score.end:.1f} s, which the fit had not seen"
-    print_table(title, ("Channel", "Unit", "As given", "Fitted", "% of peak"), rows, (2, 3, 4))
-    if score.restarts:
-        print(f"Times that the fitted car was lost there, and put back: {score.restarts}.")
-
-
-def _print(fit: Fit) -> None:
-    rows = (
-        (v.key, v.meaning, f"{v.start:.4g}", f"{v.value:.4g}", v.interval, v.status)
-        for v in fit.values
-    )
-    print_table(
-        "Fitted values", ("Key", "Is", "Start", "Fitted", "95 % interval", ""), rows, (2, 3)
-    )
-    if fit.held_out:
-        _print_score(fit.held_out)
-    for line in (_STATUSES, *(f"Note: {said}." for said in fit.notes)):
-        print(plain(line))
-
-
 def execute(arguments: argparse.Namespace) -> int:
     sources, vary = read_sources(arguments, under_flags={"track": "flat"}), varied(arguments.vary)
     if arguments.out:
@@ -86,7 +52,7 @@ def execute(arguments: argparse.Namespace) -> int:
     fit = fit_drives(drives, sources, vary, progress=not arguments.json)
     files = fit.save(arguments.out, arguments.force) if arguments.out else []
     if not arguments.json:
-        _print(fit)
+        show(fit.shown())
         print(
             plain(f"Wrote {', '.join(map(str, files))}")
             if files

@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from racer.cli.options import add_force_option, add_json_option, add_table_options
-from racer.cli.printing import as_typed, plain, print_json
+from racer.cli.printing import as_typed, print_json
 from racer.config.errors import InputError, warn
 from racer.config.schema import describe
 from racer.config.tire import describe_tire
+from racer.display import plain
 from racer.formats import kinds, library
 from racer.formats.circuits import CONVERTERS
 from racer.formats.conversion import Conversion, write_conversion

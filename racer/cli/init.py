@@ -7,8 +7,9 @@ from typing import Any
 import tomlkit
 
 from racer.cli.options import add_force_option
-from racer.cli.printing import as_typed, plain
+from racer.cli.printing import as_typed
 from racer.config.errors import InputError, hint, quoted
+from racer.display import plain
 from racer.formats.library import CAR, CAR_PARTS, HARDPOINTS, SETTINGS, TIRE, TRACK
 from racer.formats.output import replacing
 

@@ -2,9 +2,9 @@
 
 import argparse
 
-from racer.cli.printing import plain
 from racer.cli.window_options import add_window_options, start_set_piece
 from racer.config.errors import InputError
+from racer.display import plain
 from racer.formats.lessons import BUNDLED_LESSONS, read_lesson, setups_of
 from racer.sim.controls import control_table
 

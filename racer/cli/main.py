@@ -3,6 +3,7 @@
 import argparse
 import errno
 import gc
+import glob
 import io
 import os
 import sys
@@ -29,6 +30,7 @@ COMMANDS = {
     "export": "Write a recording's or a log's channels as CSV, Parquet or MDF 4",
     "tire": "Evaluate, plot or fit a tire",
     "model": "Run, check, view or rig a multibody model",
+    "doctor": "Show what a bug report needs: versions, graphics, devices and folders",
     "list": "Show the cars, tracks, tires, models, methods and maneuvers",
     "check": "Validate any file that Racer reads",
     "import": "Turn Racer's files, a centre line or a cone list into our TOML",
@@ -52,6 +54,16 @@ def _overview() -> str:
 def _import_command(name: str) -> Any:
     with import_module("racer.common").gc_paused():
         return import_module(f"racer.cli.{name}")
+
+
+def expanded(words: Sequence[str]) -> list[str]:
+    """Expand ~ and wildcards, which Windows's shells leave to the program."""
+    found = []
+    for word in map(os.path.expanduser, words):
+        pattern = glob.escape(word).replace("[*]", "*").replace("[?]", "?")
+        matches = glob.glob(pattern) if {*"*?"} & {*word} else []  # noqa: PTH207
+        found += sorted(matches) or [word]
+    return found
 
 
 def _dispatch(words: list[str]) -> int:
@@ -102,7 +114,9 @@ def _outlive_a_closed_pipe() -> None:
         stream = getattr(sys, name)
         if stream and not stream.isatty():
             raw = io.BufferedWriter(_Outliving(stream.fileno()))
-            piped = io.TextIOWrapper(raw, stream.encoding, stream.errors, line_buffering=True)
+            # Windows would use a code page that lacks most letters.
+            encoding = stream.encoding if "PYTHONIOENCODING" in os.environ else "utf-8"
+            piped = io.TextIOWrapper(raw, encoding, stream.errors, line_buffering=True)
             setattr(sys, name, piped)
 
 
@@ -116,8 +130,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             said.add(str(message))
             _say("note" if isinstance(message, InputNote) else "warning", message)
 
+    words = list(sys.argv[1:] if arguments is None else arguments)
     if arguments is None:
         _outlive_a_closed_pipe()
+        words = expanded(words) if sys.platform == "win32" else words
     if isinstance(sys.stdout, io.TextIOWrapper):  # ψ must not stop an ASCII terminal
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -125,7 +141,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.simplefilter("always", InputWarning)
             warnings.simplefilter("always", InputNote)
             warnings.showwarning = show_once
-            status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+            status = _dispatch(words)
         sys.stdout.flush()
         return status
     except InputError as error:

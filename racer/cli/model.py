@@ -20,9 +20,10 @@ from racer.cli.model_options import (
     start_model,
 )
 from racer.cli.options import add_force_option, add_json_option
-from racer.cli.printing import plain, print_json, print_table
+from racer.cli.printing import print_json, print_table
 from racer.cli.window_options import add_window_options
 from racer.config.errors import InputError, warn
+from racer.display import plain
 from racer.formats.multibody import describe_model
 from racer.formats.output import for_unfinished, replacing
 from racer.formats.overwriting import refuse_input_table, refuse_other_table

@@ -9,8 +9,6 @@ from racer.config.schema import describe
 from racer.config.settings import Settings
 from racer.formats.sources import Sources
 
-NO_OPENGL = "OpenGL 3.3 is not available, so the model is drawn more plainly"
-
 
 def execute(arguments: argparse.Namespace) -> int:
     from racer.game.app import play, window
@@ -24,7 +22,7 @@ def execute(arguments: argparse.Namespace) -> int:
     opened = window.Window(settings.graphics, GlProbe() if settings.graphics.view == "3d" else None)
     try:
         for lack in opened.missing:
-            say(NO_OPENGL if lack == window.NO_OPENGL else lack)
+            say(lack.replace("this is the plan view", "the model is drawn more plainly"))
         viewer = ModelViewer(bench, opened, settings)
         play.play(viewer, arguments.frames)
         if arguments.screenshot:

@@ -3,10 +3,10 @@
 import argparse
 from typing import Any
 
-from racer.cli.printing import plain, print_json, print_table
+from racer.cli.printing import print_json
+from racer.display import show
 from racer.lab.measured.overlay import Overlay, Party
 from racer.lab.measured.replay import Error
-from racer.lab.measured.report import tables_of
 
 
 def errors_as_json(errors: Any) -> dict[str, Any]:
@@ -50,11 +50,7 @@ def show_overlay(result: Overlay, arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(_as_json(result))
     else:
-        print(plain(result.verdict.text), end="\n\n")
-        for table in tables_of(result):
-            print_table(table.title, table.headings, table.rows, table.numbers)
-        for line in (*result.remarks, *result.notes):
-            print(plain(line))
+        show(result.shown())
     if arguments.watch:
         from racer.cli.window_options import read_with_choices
         from racer.game.replay.open import watch

@@ -7,6 +7,9 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from racer.display import Table, show
+from racer.folders import is_writable
+
 
 def print_json(result: Mapping[str, Any]) -> None:
     """Print it in ASCII, which no console's code page can spoil. What is not finite is null."""
@@ -22,42 +25,20 @@ def as_typed(word: object) -> str:
     return shlex.quote(text) if re.search(r'[$`"!]', text) else f'"{text}"'
 
 
-def plain(value: object) -> str:
-    """Return a cell's text, with no control characters."""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.5g}"
-    return "-" if value is None else "".join(c if c.isprintable() else " " for c in str(value))
-
-
 def print_table(
     title: str,
     headings: Sequence[str],
     rows: Iterable[Sequence[object]],
     numbers: Iterable[int] = (),
 ) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.show_header = any(headings)
-    for column in table.columns:
-        column.overflow = "fold"  # a narrow terminal must not cut a name or a number short
-    for place in numbers:
-        table.columns[place].justify = "right"
-    for row in rows:
-        table.add_row(*map(plain, row))
-    # Without markup, emoji and highlighting, a name such as [bold] stays text.
-    console = Console(markup=False, emoji=False, highlight=False)
-    console.print(plain(title), style="bold")
-    console.print(table)
-    console.print()
+    show([Table("", title, headings, [*rows], [*numbers])])
 
 
 def announce_compiling() -> None:
     from racer.physics.jit.units import KERNEL_CACHE
 
     if not any(KERNEL_CACHE.glob("*.o")):
-        print("racer: compiling the physics, once. It takes some seconds.", file=sys.stderr)
+        when = (
+            "once" if is_writable(KERNEL_CACHE) else f"as always while {KERNEL_CACHE} is read-only"
+        )
+        print(f"racer: compiling the physics, {when}. It takes some seconds.", file=sys.stderr)

@@ -12,18 +12,17 @@ from racer.cli.options import (
     read_sources,
     varied,
 )
-from racer.cli.printing import announce_compiling, plain, print_json, print_table
+from racer.cli.printing import announce_compiling, print_json
 from racer.config.errors import InputError
+from racer.display import plain, show
 from racer.formats.overwriting import refuse_input_table
-from racer.lab.metrics import heading_of
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.runs import find_maneuver, take_options, usual_settings
 from racer.lab.sweeps.design import Design
 from racer.lab.sweeps.own_metric import own_metrics
-from racer.lab.sweeps.result import Sweep
+from racer.lab.sweeps.result import MOST_METRICS, MOST_ROWS, Sweep
 from racer.lab.sweeps.sweeper import Sweeper
 
-_MOST_ROWS, _MOST_METRICS, _MOST_ERRORS = 40, 3, 5  # in the terminal
 _MOST_JSON_ROWS = 10_000  # if there is a file with all of them
 
 
@@ -93,18 +92,10 @@ def _print_json(result: Sweep, out: Path | None) -> None:
 
 
 def _print_tables(result: Sweep, wanted: list[str], out: Path | None) -> None:
-    metrics = [name for name in wanted if name in result.metrics] or result.metrics[:_MOST_METRICS]
-    names, runs = ["run", *result.keys, *metrics], len(result.table)
-    rows = result.table.slice(0, _MOST_ROWS).to_pylist()
-    print_table("Setup", ("", ""), result.setup.items())
-    title = result.what + f", the first {_MOST_ROWS} runs" * (runs > _MOST_ROWS)
-    headings = [name.replace(".", ".\n") for name in ("run", *result.keys)]
-    headings += [heading_of(name) for name in metrics]
-    print_table(title, headings, ([r[n] for n in names] for r in rows))
-    if result.failed:
-        failures = result.table.select(["run", "error"]).drop_null().slice(0, _MOST_ERRORS)
-        print_table("Failed", ("run", "error"), (row.values() for row in failures.to_pylist()))
+    metrics = [*dict.fromkeys(name for name in wanted if name in result.metrics)]
+    show(result.shown(metrics))
+    runs = len(result.table)
     resumed = f", {result.resumed:,} from before" if result.resumed else ""
-    cut = runs > _MOST_ROWS or len(metrics) < len(result.metrics)
+    cut = runs > MOST_ROWS or (len(metrics) or MOST_METRICS) < len(result.metrics)
     rest = f" All of it is in {out}." if out else " --out saves every row and metric." * cut
     print(plain(f"{runs:,} runs{resumed}, {result.failed:,} failed.{rest}"))

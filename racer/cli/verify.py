@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from racer.cli.options import add_json_option, add_set_option, assignments
-from racer.cli.printing import announce_compiling, plain, print_json
+from racer.cli.printing import announce_compiling, print_json
 from racer.config.errors import InputError
+from racer.display import plain
 from racer.lab.divergence import tolerances_for
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.verification import check, update

@@ -1,6 +1,8 @@
 """Formulas such as "=0.8 * k_front". They are parsed into postfix steps, never executed.
 
-expr  = sum [ ("<" | "<=" | ">" | ">=" | "==" | "!=") sum ]
+expr  = all { "or" all }
+all   = test { "and" test }
+test  = { "not" } sum [ ("<" | "<=" | ">" | ">=" | "==" | "!=") sum ]
 sum   = term { ("+" | "-") term }
 term  = unary { ("*" | "/") unary }
 unary = ("+" | "-") unary | atom [ ("^" | "**") unary ]
@@ -125,10 +127,29 @@ class _Parser:
         return InputError(f"expected {wanted} but found {found} in {quoted(self._text)}")
 
     def _expression(self) -> None:
+        """`and` and `or` are choices, so a right side with no answer may be passed by."""
+        self._all()
+        while self._take("or"):
+            self._steps.append(1.0)
+            self._all()
+            self._steps += [0.0, Call("!=", 2), Call("if_else", 3)]
+
+    def _all(self) -> None:
+        self._test()
+        while self._take("and"):
+            self._test()
+            self._steps += [0.0, Call("!=", 2), 0.0, Call("if_else", 3)]
+
+    def _test(self) -> None:
+        negations = 0
+        # Before anything but an operand, `not` is a parameter of that name.
+        while self._tokens[-1] == "not" and re.match(r"[\w.(]", self._tokens[-2]):
+            negations += bool(self._tokens.pop())
         self._sum()
         if comparison := self._take(*_COMPARISONS):
             self._sum()
             self._steps.append(Call(comparison, 2))
+        self._steps += [0.0, Call("==", 2)] * negations
 
     def _sum(self) -> None:
         self._term()

@@ -12,7 +12,7 @@ from racer.physics.registry import METHOD_SLOTS, METHODS, MODEL_SLOTS, MODELS_BY
 from racer.physics.tire.interface import SlipMethod, TireModel
 
 AUTO = "auto"
-_RESERVED_METHODS = ("4", "5", "6", "7")  # Racer has them, but what they do is not published
+_RESERVED_METHODS = ("4", "5", "6", "7")  # Racer has them, but what they do is not known to us
 
 
 def find_method(choice: int | str) -> SlipMethod:

@@ -38,7 +38,12 @@ def files_of(reference: str) -> list[Path]:
     if reference.startswith(RECORDED):
         name = reference.removeprefix(RECORDED)
         raise InputError(f"the recorded road cannot be changed without {name}. Give it to --track")
-    import pycrg
+    try:
+        import pycrg
+    except ImportError:
+        raise InputError(
+            f'{reference}: OpenCRG needs the crg extra, and a C compiler: pip install ".[crg]"'
+        ) from None
 
     files = [Path(reference)]
     while len(files) <= DEEPEST_NESTING:
@@ -90,9 +95,10 @@ def _closes(grid: Any, options: Mapping[str, float]) -> bool:
 
 
 def _opened(path: Path, modified: bool) -> tuple[Any, bool]:
+    files = files_of(str(path))
     import pycrg
 
-    headers = [pycrg.read_header(file) for file in files_of(str(path))]
+    headers = [pycrg.read_header(file) for file in files]
     remarks: list[tuple[int, str]] = []
     pycrg.set_message_callback(lambda *remark: remarks.append(remark))
     try:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from racer.common import by_value
 from racer.config.errors import InputError, hint, quoted
 from racer.formats.text import read_bytes
 from racer.formats.user_code import REFERENCE, mistake
@@ -49,9 +50,7 @@ class UserFunction:
 
     def __reduce__(self) -> Any:
         """By value, since another process or machine need not have its file."""
-        from numba import cloudpickle
-
-        return _unpickled, (type(self), cloudpickle.dumps(vars(self)))
+        return by_value(self)
 
     def function(self) -> Callable[..., Any]:
         try:
@@ -60,10 +59,3 @@ class UserFunction:
             raise
         except (Exception, SystemExit) as error:
             raise mistake(str(self.path), error) from None
-
-
-def _unpickled(kind: type[UserFunction], values: bytes) -> UserFunction:
-    from numba import cloudpickle
-
-    vars(function := object.__new__(kind)).update(cloudpickle.loads(values))
-    return function

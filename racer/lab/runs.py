@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,11 +12,14 @@ from racer.config.document import dotted
 from racer.config.errors import InputError, hint, number, quoted
 from racer.config.schema import all_keys, type_of
 from racer.config.settings import Settings
+from racer.display import Shown, Table
 from racer.formats.controls import read_controls
 from racer.formats.library import SETTINGS
+from racer.formats.output import check_output, for_unfinished
 from racer.formats.sources import CODE_KEYS, Sources, plain_value
 from racer.lab.controls_table import ControlsTable
 from racer.lab.limits import ANALYSES
+from racer.lab.long_runs import LongRun
 from racer.lab.maneuvers import MANEUVERS, parts
 from racer.lab.maneuvers.parts import OPTIONS, Attempt, Fault, Maneuver, Metrics
 from racer.lab.measured.logged_drive import LoggedDrive
@@ -25,21 +28,25 @@ from racer.lab.measured.telling import as_log, is_measured
 from racer.lab.mishaps import CRASHES
 from racer.lab.plots.run import plot_run
 from racer.lab.ride import RIDE
+from racer.lab.run_tables import laps_table, metrics_table, race_tables
 from racer.lab.validity import Judgement, judge
 from racer.physics.channels import WHEELS
 from racer.sim.build import Build
 from racer.sim.controller import Assisted, Controller
 from racer.sim.results import Result
 from racer.sim.simulation import Simulation
-from racer.sim.stopping import LONGEST_RUN
-from racer.telemetry.log import Log
+from racer.sim.stopping import LONGEST_RUN, Interrupted, NotFiniteError
+from racer.telemetry.log import LOG_SUFFIXES, Log
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 What = str | os.PathLike[str] | Mapping[str, Any]  # a maneuver, a log, controls, or their columns
 WHATS = MANEUVERS | ANALYSES | {RIDE.name: RIDE}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Run(Judgement):
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Run(Shown, Judgement):
     maneuver: Maneuver
     build: Build
     log: Log
@@ -55,9 +62,15 @@ class Run(Judgement):
         """Return a stint's figures, by lap."""
         return self.maneuver.by_lap(self.log) if self.maneuver.by_lap else []
 
-    def plot(self, path: str | os.PathLike[str]) -> None:
-        """Draw the maneuver's charts into a .png, .svg or .pdf file."""
-        plot_run(Path(path), self.maneuver, self.setup, self.log, self.build.road, self)
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """Return the maneuver's charts, and save them if given a .png, .svg or .pdf file."""
+        return plot_run(path, self.maneuver, self.setup, self.log, self.build.road, self)
+
+    def shown(self) -> list[str | Table]:
+        setup = Table("setup", "Setup", ("", ""), [*self.setup.items()])
+        tables = [setup, metrics_table(self.maneuver.name, self.metrics)]
+        tables += [laps_table(self.laps)] if self.maneuver.by_lap else []
+        return [*tables, *(race_tables(self.results) if self.results else ()), *self.remarks]
 
 
 def changed_values(sources: Sources) -> dict[str, Any]:
@@ -126,13 +139,15 @@ def find_maneuver(what: What) -> Maneuver:
 
 
 def _playing(name: str, table: ControlsTable) -> Maneuver:
-    def play(sim: Simulation, speed: float, duration: float | None) -> Attempt:
+    def play(
+        sim: Simulation, speed: float, duration: float | None, long: LongRun | None = None
+    ) -> Attempt:
         controls = table.for_car(sim.setup.car)
         sim.reset(speed)
-        return Attempt(sim.run(controls, duration))
+        return long.play(sim, controls, duration) if long else Attempt(sim.run(controls, duration))
 
     options = {"speed": table.first_speed, "duration": None}
-    return replace(free_drive(name, play), options=options, table=table.given)
+    return replace(free_drive(name, play), options=options, table=table.given, streams=True)
 
 
 def _replaying(log: Log) -> Maneuver:
@@ -186,7 +201,9 @@ def with_controller(sim: Simulation, maneuver: Maneuver, controller: Any) -> Sim
     return Assisted.riding(sim, chosen)
 
 
-def perform(maneuver: Maneuver, sim: Simulation, controller: Any = None) -> Run:
+def perform(
+    maneuver: Maneuver, sim: Simulation, controller: Any = None, long: LongRun | None = None
+) -> Run:
     """The simulation's journal is left as that of the log."""
     changes = changed_values(sim.sources)  # before the maneuver lays out its cones
     usual = WHATS.get(maneuver.name, maneuver).options
@@ -194,7 +211,7 @@ def perform(maneuver: Maneuver, sim: Simulation, controller: Any = None) -> Run:
     sim = with_controller(sim, maneuver, controller)
     if isinstance(sim, Assisted):
         changes["controller"] = sim.controller
-    attempt = maneuver.drive(sim, **maneuver.options)
+    attempt = maneuver.drive(sim, **maneuver.options, **{"long": long} if maneuver.streams else {})
     judgement = vars(judge(maneuver, attempt, sim.build))
     return Run(
         **judgement,
@@ -206,19 +223,43 @@ def perform(maneuver: Maneuver, sim: Simulation, controller: Any = None) -> Run:
     )
 
 
+def perform_into(out: Path | None, maneuver: Maneuver, sim: Simulation, controller: Any) -> Run:
+    """Save the log, if there is a file for it. A run that is cut short says where it was `kept`."""
+    if out:
+        check_output(out, endings=LOG_SUFFIXES if maneuver.is_driven else (".csv", ".parquet"))
+    long = LongRun(out)
+    try:
+        result = perform(maneuver, sim, controller, long)
+    except (NotFiniteError, Interrupted) as error:
+        if out and error.log and not long.streamed:
+            error.log.save(kept := for_unfinished(out))
+            error.kept = kept
+        raise
+    if out and not long.streamed:
+        result.log.save(out)
+    return result
+
+
 def run(
     what: What,
     speed: float | None = None,
     duration: float | None = None,
     controller: Any = None,
+    out: str | os.PathLike[str] | None = None,
     **setup: Any,
 ) -> Run:
     """Run a maneuver, an analysis, or controls from a CSV file or columns.
 
     `speed` [m/s], `duration` [s] and any other of its options replace its own. A `controller`, a
-    function or "FILE.py:FUNCTION", rides with the driver. Other arguments are Simulation's.
+    function or "FILE.py:FUNCTION", rides with the driver. The log is saved to `out`, to which
+    a long table of controls streams. Other arguments are Simulation's.
     """
     options = {"speed": speed, "duration": duration} | take_options(setup)
     maneuver = with_options(find_maneuver(what), options)
     settings = {**usual_settings(maneuver), **(setup.pop("settings", None) or {})}
-    return perform(maneuver, Simulation(settings=settings, **setup), controller)
+    sim = Simulation(settings=settings, **setup)
+    return (
+        perform_into(Path(out), maneuver, sim, controller)
+        if out
+        else perform(maneuver, sim, controller)
+    )

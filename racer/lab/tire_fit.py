@@ -1,5 +1,6 @@
 """Fitting a tire to measurements or to another model, and showing what is left over."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +11,15 @@ import numpy as np
 from racer.common import Numbers
 from racer.config.document import Document
 from racer.config.errors import InputError, warn
+from racer.config.settings import find_model
 from racer.config.tire import USUAL_RADIUS, TireDescription
+from racer.display import Shown, Table
+from racer.formats import kinds, library
 from racer.formats.measurements import read_measurements
 from racer.formats.sources import Sources
 from racer.formats.tir import TIRE_KEYS
+from racer.formats.tire_files import check_tire_path, write_tire
+from racer.lab.plots.figures import Where
 from racer.lab.plots.tire_fit import plot_fit
 from racer.physics.tire.interface import TireModel
 from racer.tires.derive import fit_to_own_set, source_samples
@@ -27,11 +33,18 @@ _NOT_IN_FORCES = (
     "radius", "width", "vertical_stiffness", "vertical_damping", "rolling_radius",
     "rolling_resistance", "relaxation_length",
 )  # fmt: skip
+_TRAIT_UNITS = {
+    "load": "N",
+    "radius": "m",
+    "stiffness_x": "N",
+    "stiffness_y": "N/rad",
+    "trail": "m",
+}
 _PRESSURE_SPREAD = 0.15  # of the median; a rig's own drift stays under this
 
 
-@dataclass(frozen=True)
-class FitReport:
+@dataclass(frozen=True, repr=False)
+class FitReport(Shown):
     fit: Fit
     samples: Samples
     assumed: tuple[str, ...] = ()  # the tire's keys that are neither measured nor given
@@ -63,10 +76,52 @@ class FitReport:
             name: float(value) for name, value in traits_of(self.fit.tire_set)._asdict().items()
         }
 
-    def plot(self, path: Path) -> None:
+    def plot(self, path: Where = None) -> Any:
+        """Return the figure, and save it if given a .png, .svg or .pdf file."""
+        return plot_fit(path, self.fit.tire_set, self.samples, self.residuals())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the tire as .toml or .tir, marking what is assumed or undetermined."""
         fitted = self.fit.tire_set
-        title = f"{fitted.tire.name}, fitted as {fitted.model.name}"
-        plot_fit(path, title, self.samples, self.residuals())
+        check_tire_path(Path(path), fitted.model)
+        remarks = dict.fromkeys(self.fit.undetermined, "not determined by the data")
+        remarks |= dict.fromkeys(self.assumed, "assumed, not measured")
+        write_tire(Path(path), fitted.tire, fitted.model, fitted.coefficients, remarks)
+
+    def shown(self) -> list[str | Table]:
+        fitted, undetermined = self.fit.tire_set, " ".join(self.fit.undetermined)
+        headings = "Force", "Slip", "Rows", "RMS [N, N m]", "% of peak", "Worst"
+        residuals = [[*row.values()] for row in self.statistics()]
+        traits = [(name, v, _TRAIT_UNITS.get(name, "")) for name, v in self.traits().items()]
+        assumed = [(key, getattr(fitted.tire, key)) for key in self.assumed]
+        advice = "Assumed, not measured. Give yours with --set tire.KEY="
+        guided = "The data cannot determine these, so typical values guide them:"
+        return [
+            Table("residuals", f"Residuals of {fitted.model.name}", headings, residuals),
+            Table("traits", "At the nominal load", ("", "", ""), traits),
+            *[Table("assumed", advice, ("", ""), assumed)] * bool(assumed),
+            *[guided, f"  {undetermined}"] * bool(undetermined),
+        ]
+
+
+def fit_files(
+    given: Sequence[str | os.PathLike[str]],
+    sources: Sources,
+    name: str | None = None,
+    axes: str | None = None,
+    filters: Sequence[str] = (),
+) -> FitReport:
+    """Fit the sources' tire model to files of measurements, or to one tire."""
+    model, paths = find_model(sources.settings.get("physics", "tire_model")), [*map(Path, given)]
+    if not paths:
+        raise InputError("give files of measurements, or one tire")
+    if all(path.is_file() and "tire" not in kinds.identify(path).nouns for path in paths):
+        return fit_measurements(paths, model, name or paths[0].stem, sources, axes, filters)
+    for reference in given:
+        library.find(library.TIRE, os.fspath(reference))
+    if len(paths) > 1:
+        raise InputError("give either one tire, or files of measurements")
+    return fit_tire(sources.tire(given[0]), model)
 
 
 def fit_tire(tire: TireDescription, model: TireModel) -> FitReport:

@@ -51,6 +51,9 @@ class Results(Mapping[str, Numbers]):
     def __len__(self) -> int:
         return len(self._columns)
 
+    def __repr__(self) -> str:
+        return f"<Results: {len(self.rows)} rows of {len(self)} channels>"
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the rows as CSV."""
         with csv_writer(Path(path), list(self)) as write:

@@ -95,3 +95,7 @@ class Slots(Generic[AnyPart]):
 
 MODEL_SLOTS: Slots[TireModel] = Slots(MODELS)
 METHOD_SLOTS: Slots[SlipMethod] = Slots(METHODS)
+
+
+def bundled_part(kind: type[Part], key: str) -> Part | None:
+    return MODEL_SLOTS.get(key) if kind is TireModel else METHOD_SLOTS.get(key)

@@ -18,6 +18,7 @@ from racer.recording.stored_fields import Views, stored_views
 from racer.roads.road import Road
 from racer.sim.controls import USUAL_WIDTH, ControlTable, Plan
 from racer.sim.field import FIELD_STATE, Field
+from racer.sim.pickling import Portable
 
 Steps = NDArray[np.int64]
 
@@ -72,6 +73,14 @@ class KernelCar:
         self.rings = np.zeros(0, RING)  # four, while the tires have bristles
         self.road, self.cones = road, road.cones.copy()
         self.refit(spec, road)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"records": Portable(self.records)}
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        vars(self).update(values)
+        if self.field:
+            self.records = self.field.cars[:1]
 
     @property
     def spec(self) -> Any:

@@ -1,7 +1,7 @@
 """A race's cars: who they are, which never changes, and all of them that moves."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from racer.physics.layout import CAR, RING
 from racer.physics.race.tables import LOOPS, RACER, RaceTables
 from racer.recording.stored_fields import Views, kernel_names, stored_views
 from racer.roads.road import Pose
+from racer.sim.pickling import Portable
 
 if TYPE_CHECKING:
     from racer.sim.build import Build
@@ -56,6 +57,9 @@ class Field:
         bristles = self.cars["spec"]["tire"]["bristles"][1:].max(axis=1)
         self._rings: NDArray[np.void] | None = None
         self._tread = [np.zeros((4 * np.count_nonzero(bristles), bristles.max())) for _ in _TREAD]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"cars": Portable(self.cars), "_rings": None}
 
     @property
     def rings(self) -> NDArray[np.void]:

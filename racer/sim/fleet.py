@@ -23,6 +23,7 @@ from racer.sim import initial_state
 from racer.sim.build import Build, build
 from racer.sim.car_data import STEPS_A_CALL, KernelCar, advance_many, as_numbers, new_rows
 from racer.sim.controls import Controls, ControlTable, control_rows
+from racer.sim.pickling import Portable
 from racer.sim.simulation import Simulation
 from racer.sim.stopping import checked_steps
 from racer.telemetry.log import place_of
@@ -65,6 +66,15 @@ class Fleet:
         self._top_gears = np.array([spec["gears"] for spec in specs])
         self._step_rate = min(spec["step_rate"] for spec in specs)
         self.reset()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_cars": Portable(self._cars), "_pool": None}
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        vars(self).update(values, _pool=ThreadPoolExecutor(values["_threads"], "fleet"))
+
+    def __repr__(self) -> str:
+        return f"<Fleet of {len(self)} cars on {self.road.track.name}>"
 
     def __len__(self) -> int:
         return len(self._cars)

@@ -55,6 +55,9 @@ class Snapshot:
     journal: list[JournalEntry]  # shared, and only ever appended to
     journal_length: int
 
+    def __repr__(self) -> str:
+        return f"<Snapshot of {self.build} at step {self.car.ticks}>"
+
     def contact_patch(self, wheel: str) -> ContactPatch:
         return read_patch(self.car, WHEELS.index(wheel), self.car.read())
 
@@ -98,6 +101,12 @@ class Simulation:
         else:
             sim.reset()
         return sim
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_recorder": None}  # a copy does not write to the same file
+
+    def __repr__(self) -> str:
+        return f"<Simulation of {self.build}: {self['speed']:.1f} m/s at {self['t']:g} s>"
 
     @property
     def setup(self) -> Setup:

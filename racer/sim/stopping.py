@@ -1,5 +1,7 @@
 """How long a run may be, and the ways in which it is cut short."""
 
+from pathlib import Path
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,12 +16,14 @@ class NotFiniteError(InputError):
     """The car's state ran away. From `run`, `log` has the rows before that, and can be saved."""
 
     log: Log | None = None
+    kept: Path | None = None  # where the rows were saved, if they were
 
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C in `run`. `log` has the rows before that, and can be saved."""
 
     log: Log | None = None
+    kept: Path | None = None  # where the rows were saved, if they were
 
 
 def checked_steps(steps: object, step_rate: float) -> int:

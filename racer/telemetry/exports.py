@@ -1,12 +1,14 @@
 """Channels for other programs: CSV, Parquet and MDF 4, each with units."""
 
+import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from urllib.parse import quote
 
 import msgspec
+import numpy as np
 
 from racer.common import Numbers
 from racer.config.errors import InputError
@@ -14,6 +16,8 @@ from racer.formats.output import check_output, replacing
 from racer.physics.channels import CHANNELS, UNKNOWN, Channel
 
 Channels = Sequence[Channel]
+Write = Callable[[Numbers], object]  # adds rows
+_BATCH = 20_000  # rows
 
 
 def to_arrow(rows: Numbers, channels: Channels) -> Any:
@@ -40,16 +44,19 @@ def _heading(channel: Channel) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _write_csv(path: Path, rows: Numbers, channels: Channels) -> None:
+@contextlib.contextmanager
+def _csv(file: BinaryIO, channels: Channels) -> Iterator[Write]:
     from pyarrow import csv
 
-    with path.open("wb") as file:
-        file.write(",".join(map(_heading, channels)).encode(errors="replace") + b"\n")
-        csv.write_csv(to_arrow(rows, channels), file, csv.WriteOptions(include_header=False))
+    file.write(",".join(map(_heading, channels)).encode(errors="replace") + b"\n")
+    options = csv.WriteOptions(include_header=False)
+    yield lambda rows: csv.write_csv(to_arrow(rows, channels), file, options)
 
 
-def _describe_csv(path: Path, channels: Channels) -> None:
+def describe(path: Path, channels: Channels = CHANNELS) -> None:
     """Put units and meanings beside a CSV, as "CSV on the Web" does, leaving its header plain."""
+    if path.suffix.lower() != ".csv":
+        return
     columns = [
         {
             "name": c.name,
@@ -68,37 +75,53 @@ def _describe_csv(path: Path, channels: Channels) -> None:
         draft.write_bytes(msgspec.json.format(msgspec.json.encode(about)))
 
 
-def _write_parquet(path: Path, rows: Numbers, channels: Channels) -> None:
+@contextlib.contextmanager
+def _parquet(file: BinaryIO, channels: Channels) -> Iterator[Write]:
     from pyarrow import parquet
 
-    with path.open("wb") as file:
-        parquet.write_table(to_arrow(rows, channels), file)
+    schema = to_arrow(np.zeros((0, len(channels))), channels).schema
+    with parquet.ParquetWriter(file, schema) as writer:
+        yield lambda rows: writer.write_table(to_arrow(rows, channels))
 
 
-def _write_mdf(path: Path, rows: Numbers, channels: Channels) -> None:
+@contextlib.contextmanager
+def _mdf(file: BinaryIO, channels: Channels) -> Iterator[Write]:
     if channels[0].name != "t":
         raise InputError("MDF holds signals in time, and this log has none. Use .csv or .parquet")
     try:
         from asammdf import MDF, Signal
     except ImportError:
         raise InputError('MDF export needs the mdf extra: pip install ".[mdf]"') from None
-    signals = [
-        Signal(values + 0.0, rows[:, 0] + 0.0, channel.unit, channel.name, comment=channel.meaning)
-        for channel, values in zip(channels[1:], rows.T[1:], strict=True)
-    ]
-    with MDF(version="4.10") as measurement, path.open("w+b") as file:
+
+    def write(rows: Numbers) -> None:
+        t, *columns = (values + 0.0 for values in rows.T)
+        if measurement.groups:
+            measurement.extend(0, [(values, None) for values in (t, *columns)])
+            return
+        pairs = zip(channels[1:], columns, strict=True)
+        signals = [Signal(values, t, c.unit, c.name, comment=c.meaning) for c, values in pairs]
         measurement.append(signals, comment="Racer", common_timebase=True)
-        measurement.save(file)
+
+    with MDF(version="4.10") as measurement:
+        try:
+            yield write
+        finally:
+            measurement.save(file)
 
 
-EXPORTS = {".csv": _write_csv, ".parquet": _write_parquet, ".mf4": _write_mdf}
+EXPORTS = {".csv": _csv, ".parquet": _parquet, ".mf4": _mdf}
+
+
+@contextlib.contextmanager
+def writing(path: Path, channels: Channels = CHANNELS) -> Iterator[Write]:
+    """Open the kind of file that the name's ending asks for."""
+    with path.open("w+b") as file, EXPORTS[path.suffix.lower()](file, channels) as write:
+        yield write
 
 
 def export(path: Path, rows: Numbers, channels: Channels = CHANNELS) -> None:
-    """Write the kind of file that the name's ending asks for."""
     check_output(path, endings=EXPORTS)
-    suffix = path.suffix.lower()
-    with replacing(path) as draft:
-        EXPORTS[suffix](draft, rows, channels)
-    if suffix == ".csv":
-        _describe_csv(path, channels)
+    with replacing(path) as draft, writing(draft, channels) as write:
+        for first in range(0, max(len(rows), 1), _BATCH):
+            write(rows[first : first + _BATCH])
+    describe(path, channels)

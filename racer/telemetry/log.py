@@ -3,6 +3,7 @@
 import copy
 import math
 import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 
 from racer.common import Numbers
 from racer.config.errors import InputError, hint, quoted
+from racer.display import Table, as_html
 from racer.formats import kinds
 from racer.formats.output import check_output
 from racer.physics.channels import CHANNEL_NAMES, CHANNELS, Channel
@@ -119,6 +121,18 @@ class Log(Mapping[str, Numbers]):
         span = f", {self['t'][0]:g} to {self['t'][-1]:g} s" if "t" in self else ""
         return f"<Log of {len(self.rows)} rows{span}>"
 
+    def _repr_html_(self) -> str:
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # an empty channel
+            sizes = [
+                size(self.rows, axis=0).tolist() for size in (np.nanmin, np.nanmean, np.nanmax)
+            ]
+        rows = [
+            (c.name, c.unit, *own, c.meaning) for c, *own in zip(self.channels, *sizes, strict=True)
+        ]
+        headings = "Channel", "Unit", "Least", "Mean", "Most", "Meaning"
+        table = as_html(Table("channels", repr(self)[1:-1], headings, rows, range(2, 5)))
+        return f'<div style="max-height: 25em; overflow: auto">{table}</div>'
+
     @property
     def units(self) -> dict[str, str]:
         return {channel.name: channel.unit for channel in self.channels}
@@ -126,6 +140,16 @@ class Log(Mapping[str, Numbers]):
     def to_arrow(self) -> Any:
         """Return a pyarrow Table, with each field's unit and meaning in its metadata."""
         return to_arrow(self.rows, self.channels)
+
+    def to_pandas(self) -> Any:
+        """Return a DataFrame with a column for each channel, and the units in its `attrs`."""
+        try:
+            import pandas
+        except ImportError:
+            raise InputError("to_pandas needs pandas: pip install pandas") from None
+        frame = pandas.DataFrame(self.rows, columns=[*self], copy=True)
+        frame.attrs["units"] = self.units
+        return frame
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .racer recording, with the journal since the reset; or .csv, .parquet or .mf4."""

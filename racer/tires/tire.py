@@ -1,9 +1,9 @@
 """A tire in one model, and its steady forces."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,11 @@ from racer.tires.carcass import Rolling, rolling
 from racer.tires.derive import Derivation, derive
 from racer.tires.pressures import check_inflation, check_pressure
 from racer.tires.rig import Rig, TireSet
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from racer.lab.tire_fit import FitReport
 
 RIGHT_ANGLE = 1.5708  # rad, as files round it
 
@@ -54,6 +59,8 @@ def choose_method(choice: int | str, *sets: TireSet, raw: bool = False) -> SlipM
 class Tire:
     """A tire in one model."""
 
+    report: "FitReport | None" = None  # of the fit that made it
+
     def __init__(
         self,
         description: TireDescription,
@@ -85,6 +92,42 @@ class Tire:
         loaded = cls(sources.tire(tire), sources.settings.get("physics", "tire_model"))
         sources.warn_of_idle_changes(loaded.description, loaded.set.model)
         return loaded
+
+    @classmethod
+    def fit(
+        cls,
+        *sources: str | os.PathLike[str],
+        model: str | TireModel = "mf52",
+        where: str | Sequence[str] = (),
+        axes: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "Tire":
+        """Fit a model to rig data or to another tire, as `racer tire fit` does."""
+        from racer.lab.tire_fit import fit_files
+
+        chosen = Sources.read().changed(settings or {}).changed({"tire_model": model})
+        report = fit_files(
+            sources, chosen, None, axes, [where] if isinstance(where, str) else where
+        )
+        fitted = report.fit.tire_set
+        tire = cls(fitted.tire, fitted.model.key, fitted.coefficients)
+        tire.report = report
+        return tire
+
+    def plot(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        others: Sequence["Tire"] = (),
+        method: int | str | SlipMethod = NATIVE.name,
+        loads: Sequence[float] = (),
+        gamma: float = 0.0,
+        panels: Sequence[str] = (),
+    ) -> "Figure":
+        """Return the figure of `racer tire plot`, with any other tires. A path saves it."""
+        from racer.lab.plots.tire import PANELS, Variant, plot_tires
+
+        variants = [Variant(tire, named_part(method), gamma) for tire in (self, *others)]
+        return plot_tires(path, variants, loads, panels or PANELS)
 
     @property
     def name(self) -> str:

@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import math
 
 import pytest
@@ -79,3 +80,18 @@ def test_precedence_is_pythons(text):
 def test_any_text_gives_a_finite_number_or_an_input_error(text):
     with contextlib.suppress(InputError):
         assert math.isfinite(parse(text).evaluate({"k": 4.0}))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a and b", "a or b and not c", "not not a", "not a > b or c", "not (a or b) and c != a"],
+)
+def test_and_or_and_not_are_pythons(text):
+    for values in itertools.product((0, 2, -1), repeat=3):
+        names = dict(zip("abc", values, strict=True))
+        assert parse(text).evaluate(names) == bool(eval(text, names))
+
+
+def test_a_right_side_with_no_answer_is_passed_by_and_not_may_still_be_a_name():
+    assert parse("x > 0 and log(x) > 1").evaluate({"x": -1}) == 0
+    assert parse("2 * not + (not - 1)").evaluate({"not": 3}) == 8

@@ -5,6 +5,8 @@ import time
 
 import pygame
 
+from racer.game.input import sdl
+
 FRAME = 1 / 20  # s
 _WHEEL, _GAMEPAD = 2, 1  # SDL_JoystickType
 
@@ -118,7 +120,7 @@ class VirtualDevice:
     _callbacks = []  # noqa: RUF012  # SDL may call one after its test has ended
 
     def __init__(self, axes=4, gamepad=False, name="Wheel"):
-        self._sdl, self.name = ctypes.CDLL(pygame.base.__file__), "Pad" if gamepad else name
+        self._sdl, self.name = sdl.library(), "Pad" if gamepad else name
         self._sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
         self.rumbles = rumbles = []
         self._callbacks.append(_Rumble(lambda _, *levels: rumbles.append(levels) or 0))

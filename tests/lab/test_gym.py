@@ -1,4 +1,5 @@
 import math
+import pickle
 import warnings
 
 import numpy as np
@@ -144,3 +145,12 @@ def test_actions_can_ask_the_wheel_motors_for_torque():
         assert env.unwrapped.sim[f"motor_torque_{wheel}"] == pytest.approx(wanted)
         assert envs.unwrapped.fleet[f"motor_torque_{wheel}"] == pytest.approx([wanted] * 2)
     assert env.action_space.shape == (6,)
+
+
+def test_a_masked_reset_seeds_only_its_cars_and_an_environment_pickles():
+    ours, theirs = (gymnasium.make_vec(NAME, 3, mode) for mode in ("vector_entry_point", "sync"))
+    for envs in (ours, theirs):
+        envs.reset(seed=np.array([4, 5, 6]) if envs is ours else [4, 5, 6])
+        envs.reset(seed=9, options={"reset_mask": np.array([False, True, False])})
+    ours = pickle.loads(pickle.dumps(ours))
+    assert (ours.reset()[0] == theirs.reset()[0]).all()

@@ -4,25 +4,16 @@ import argparse
 from pathlib import Path
 
 from racer.cli.options import add_force_option, add_table_options, assignments
-from racer.cli.printing import plain, print_json, print_table
-from racer.config.errors import InputError
+from racer.cli.printing import print_json
 from racer.config.settings import find_model
-from racer.formats import kinds, library
+from racer.display import show
 from racer.formats.measurements import AXES
 from racer.formats.overwriting import refuse_unless_signed
 from racer.formats.sources import Sources
-from racer.formats.tire_files import check_tire_path, write_tire
+from racer.formats.tire_files import check_tire_path
 from racer.formats.user_code import named_part
 from racer.lab.plots.figures import check_figure_path
-from racer.lab.tire_fit import fit_measurements, fit_tire
-
-_TRAIT_UNITS = {
-    "load": "N",
-    "radius": "m",
-    "stiffness_x": "N",
-    "stiffness_y": "N/rad",
-    "trail": "m",
-}
+from racer.lab.tire_fit import fit_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,36 +47,19 @@ def execute(arguments: argparse.Namespace) -> None:
         check_figure_path(arguments.plot)
     sources = Sources.read().changed(assignments(arguments.set), "--set")
     sources = sources.changed({"tire_model": model.key}, "--tire-model")
-    if any(not path.is_file() or "tire" in kinds.identify(path).nouns for path in paths):
-        for reference in arguments.sources:
-            library.find(library.TIRE, reference)
-        if len(paths) > 1:
-            raise InputError("give either one tire, or files of measurements")
-        report = fit_tire(sources.tire(arguments.sources[0]), model)
-    else:
-        name = (arguments.out or paths[0]).stem
-        report = fit_measurements(paths, model, name, sources, arguments.axes, arguments.where)
-
-    fitted, undetermined = report.fit.tire_set, report.fit.undetermined
+    name = arguments.out and arguments.out.stem
+    report = fit_files(arguments.sources, sources, name, arguments.axes, arguments.where)
     if arguments.out:
-        remarks = dict.fromkeys(undetermined, "not determined by the data")
-        remarks |= dict.fromkeys(report.assumed, "assumed, not measured")
-        write_tire(arguments.out, fitted.tire, model, fitted.coefficients, remarks)
+        report.save(arguments.out)
     if arguments.plot:
         report.plot(arguments.plot)
-    statistics, traits = report.statistics(), report.traits()
-    if arguments.json:
-        found = {"coefficients": fitted.coefficients, "undetermined": undetermined}
-        found["assumed"] = {key: getattr(fitted.tire, key) for key in report.assumed}
-        print_json({"tire_model": model.name, "residuals": statistics, "traits": traits} | found)
+    if not arguments.json:
+        last = f"Wrote {arguments.out}" if arguments.out else "Give --out FILE to keep the tire."
+        show([*report.shown(), last])
         return
-    headings = ("Force", "Slip", "Rows", "RMS [N, N m]", "% of peak", "Worst")
-    print_table(f"Residuals of {model.name}", headings, ([*row.values()] for row in statistics))
-    rows = ((name, value, _TRAIT_UNITS.get(name, "")) for name, value in traits.items())
-    print_table("At the nominal load", ("", "", ""), rows)
-    if report.assumed:
-        assumed = ((key, getattr(fitted.tire, key)) for key in report.assumed)
-        print_table("Assumed, not measured. Give yours with --set tire.KEY=", ("", ""), assumed)
-    if undetermined:
-        print("The data cannot determine these, so typical values guide them:\n ", *undetermined)
-    print(plain(f"Wrote {arguments.out}") if arguments.out else "Give --out FILE to keep the tire.")
+    fitted = report.fit.tire_set
+    print_json({
+        "tire_model": model.name, "residuals": report.statistics(), "traits": report.traits(),
+        "coefficients": fitted.coefficients, "undetermined": report.fit.undetermined,
+        "assumed": {key: getattr(fitted.tire, key) for key in report.assumed},
+    })  # fmt: skip

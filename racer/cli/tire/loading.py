@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from racer.cli.options import assignments
-from racer.cli.printing import plain
+from racer.display import plain
 from racer.tires.tire import Tire
 
 TIRE_HELP = "a bundled name, a .toml or .tir file, or a Racer car.ini"

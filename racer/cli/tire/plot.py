@@ -5,10 +5,11 @@ import itertools
 import math
 from pathlib import Path
 
-from racer.cli.printing import announce_compiling, plain, print_json
+from racer.cli.printing import announce_compiling, print_json
 from racer.cli.tire.loading import TIRE_HELP, add_raw_option, load_tire
-from racer.config.errors import InputError, number, quoted
+from racer.config.errors import InputError, number
 from racer.config.settings import AUTO
+from racer.display import plain
 from racer.formats.user_code import named_part
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.plots.tire import PANELS, Variant, plot_tires
@@ -34,12 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> None:
     out = arguments.out or Path(Path(arguments.tires[0]).stem + ".png")
     check_figure_path(out)
-    if unknown := set(arguments.panels) - set(PANELS):
-        raise InputError(
-            f"there is no panel {quoted(min(unknown))}. Choose from: {', '.join(PANELS)}"
-        )
     try:
-        loads = [number("a load", float(load), 1, 1e7) for load in arguments.loads]
+        loads = [*map(float, arguments.loads)]
     except ValueError as error:
         raise InputError(f"--loads: {error}") from None
     gamma = number("--gamma [rad]", arguments.gamma, -math.pi / 2, math.pi / 2)

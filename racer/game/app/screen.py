@@ -43,7 +43,7 @@ class Screen(ABC):
         self.painter = Painter()
         if self.view == "3d" and not window.gl:
             player.set("graphics.view", "plan")
-            self.notices.post(NO_OPENGL)
+            self.notices.post(self.window.gl_problem or NO_OPENGL)
 
     @property
     def settings(self) -> Settings:
@@ -74,7 +74,7 @@ class Screen(ABC):
 
     def update(self, seconds: float) -> None:
         self.notices.age(min(seconds, LONGEST_CATCH_UP))
-        for event in pygame.event.get():
+        for event in self.window.events():
             self._route(event)
         if self.menu:
             self.menu.advance(seconds)
@@ -115,7 +115,7 @@ class Screen(ABC):
     def choose(self, key: str, value: Any) -> None:
         """Change one of the player's settings, by its dotted key, and remember it."""
         if (key, value) == ("graphics.view", "3d") and not self.window.try_opengl():
-            self.notices.post(NO_OPENGL)
+            self.notices.post(self.window.gl_problem or NO_OPENGL)
             return
         if key == "graphics.fullscreen":
             self.window.set_fullscreen(value)

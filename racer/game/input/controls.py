@@ -86,7 +86,7 @@ PRESSED = {
     "camera": Control("Next camera", ("B",), "D-pad left"),
     "arrows": Control("Force arrows on or off", ("N",)),
     "view": Control("3D or plan view", ("V",)),
-    "fullscreen": Control("Fullscreen on or off", ("F11",)),
+    "fullscreen": Control("Fullscreen on or off", ("F11", "9")),
     "keys": Control("Show or hide the keys", ("H",)),
 }
 MENU_KEY = "Escape"  # the one key that cannot be moved, since it leads to all the rest

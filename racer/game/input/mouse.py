@@ -1,5 +1,7 @@
 """Steering by the mouse. Its left button is the throttle, and its right the brake."""
 
+from collections.abc import Callable
+
 import pygame
 
 from racer.game.input.keyboard import Keyboard
@@ -13,14 +15,12 @@ class Mouse:
         self.driving = False
         self._offset = 0.0  # from the window's middle, as a share of its width, positive left
 
-    def set_driving(self, driving: bool, width: int) -> None:
+    def set_driving(self, driving: bool, hold: Callable[[bool], None]) -> None:
         """While it drives, the pointer stays in the window. It starts from straight ahead."""
         if driving == self.driving:
             return
         self.driving, self._offset = driving, 0.0
-        pygame.event.set_grab(driving)
-        if driving:
-            pygame.mouse.set_pos(width // 2, pygame.mouse.get_pos()[1])
+        hold(driving)
         for button in _PEDALS:
             self._keyboard.lift(("mouse", button))
 

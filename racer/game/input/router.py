@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from racer.render.menus.menu import Menu
 
 _SLIDER_COMMANDS = {f"slider_{way}": way for way in ("up", "down", "left", "right")}
-_SLIDER_KEYS = {pygame.K_RETURN: "accept", pygame.K_DELETE: "clear"}  # unless they have other jobs
+# Unless they have other jobs. A Mac's keyboard has no Delete.
+_SLIDER_KEYS = {pygame.K_RETURN: "accept", pygame.K_DELETE: "clear", pygame.K_0: "clear"}
 
 
 def _is_for(sliders: "Menu", command: str) -> bool:
@@ -57,7 +58,7 @@ class Cockpit:
         # On a wheel, rumble would be played by the motor that has the steering force.
         player.rumble.follow(pad if pad and pad.is_gamepad else None, now, settings.rumble, seconds)
         steers = settings.mouse_steering and game.focused and not (game.halted or game.sliders)
-        self.mouse.set_driving(steers, game.window.canvas.size[0])
+        self.mouse.set_driving(steers, game.window.hold_mouse)
 
     def let_go(self) -> None:
         self.keyboard.release()

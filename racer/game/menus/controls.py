@@ -97,7 +97,7 @@ def _keys_page(screen: Screen) -> Page:
                 control.meaning,
                 partial(_key_page, screen, name),
                 keys.label(name) or "none",
-                help="Enter gives it another key. Delete gives it back its usual ones.",
+                help="Enter gives it another key. Delete or 0 gives it back its usual ones.",
                 clear=partial(keys.reset, name),
             )
             for name, control in KEYED.items()
@@ -139,13 +139,13 @@ def _device_page(screen: Screen, device: Device) -> Page:
             if binding:
                 common |= _bar(device, name)
             if binding and name in _AXES and is_axis(binding.input):
-                about = "Calibration, inversion, dead zone and curve. Delete unbinds it."
+                about = "Calibration, inversion, dead zone and curve. Delete or 0 unbinds it."
                 yield Link(
                     label, _axis_page(screen, device, name), binding.input, help=about, **common
                 )
             else:
                 bind = partial(binding_page, screen, [name], device)
-                about = "Enter binds it. Delete unbinds it."
+                about = "Enter binds it. Delete or 0 unbinds it."
                 yield Button(label, bind, binding.input if binding else "", help=about, **common)
 
     def rows() -> list[Row]:

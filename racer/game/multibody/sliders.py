@@ -10,7 +10,7 @@ from racer.render.menus.rows import Button, Choice, Heading, Row, Slider, Toggle
 PACES = {"real time": 1.0, "1/4": 0.25, "1/20": 0.05, "1/100": 0.01}
 FOOTER = "Drag turns · the wheel zooms · Space pauses · Esc quits"
 _WIDENINGS = (1, 10, 1000, 0.1)  # of a slider's reach, in the order that Enter takes them
-_KEYS = "Enter changes the range, and Delete goes back to the file's value."
+_KEYS = "Enter changes the range, and Delete or 0 goes back to the file's value."
 
 
 @dataclass(frozen=True)

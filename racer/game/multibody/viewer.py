@@ -44,7 +44,7 @@ class ModelViewer(Playing):
     def frame(self, seconds: float) -> None:
         seconds = min(seconds, LONGEST_CATCH_UP)
         self.notices.age(seconds)
-        for event in pygame.event.get():
+        for event in self.window.events():
             self._route(event)
         self.menu.advance(seconds)
         self._waited += seconds

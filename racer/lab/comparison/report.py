@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from racer.display import Table
 from racer.folders import ASSETS
 from racer.formats.output import check_output, replacing
 from racer.lab.comparison.charts import chart_data
 from racer.lab.comparison.force_laws import where_laws_part
 from racer.lab.comparison.result import MODES, Result, notes_on, remarks_on
-from racer.lab.comparison.tables import Table, tables_of
+from racer.lab.comparison.tables import tables_of
 
 REPORT_SUFFIXES = (".html", ".htm")
 _FOLDER = ASSETS / "report"

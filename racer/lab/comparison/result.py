@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from racer.config.differences import Difference, differences
+from racer.display import Shown, Table
 from racer.lab.comparison.sides import Side
 from racer.lab.comparison.verdict import Verdict, better_of, deciding_metric, judge_pair
 from racer.lab.divergence import Divergence
@@ -20,8 +21,8 @@ MODES = {
 }
 
 
-@dataclass(frozen=True)
-class Comparison:
+@dataclass(frozen=True, repr=False)
+class Comparison(Shown):
     what: str
     mode: str
     a: Side
@@ -60,6 +61,10 @@ class Comparison:
         """Write the report, as one HTML file that works offline."""
         _save(self, path)
 
+    def shown(self) -> list[str | Table]:
+        found = self.first_divergence
+        return _shown(self) + [f"First divergence, B against A: {found}."] * bool(found)
+
 
 class Place(NamedTuple):
     rank: int | None  # shared by those that cannot be told apart; None if it earned none
@@ -72,8 +77,8 @@ class Winner(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Ranking:
+@dataclass(frozen=True, repr=False)
+class Ranking(Shown):
     """One key's values, each compared with the first."""
 
     key: str
@@ -131,6 +136,9 @@ class Ranking:
     def save(self, path: str | os.PathLike[str]) -> None:
         _save(self, path)
 
+    def shown(self) -> list[str | Table]:
+        return _shown(self)
+
 
 Result = Comparison | Ranking
 
@@ -158,6 +166,14 @@ def notes_on(result: Result) -> list[str]:
 
 def _invalid(sides: Sequence[Side]) -> str | None:
     return "; ".join(f"{side.name}: {side.invalid}" for side in sides if side.invalid) or None
+
+
+def _shown(result: Result) -> list[str | Table]:
+    from racer.lab.comparison.tables import tables_of
+
+    tables = tables_of(result)
+    tables["metrics"] = tables["metrics"]._replace(title=result.pairs[0].heading)
+    return [result.verdict.text, "", *tables.values(), *remarks_on(result), *notes_on(result)]
 
 
 def _save(result: Result, path: str | os.PathLike[str]) -> None:

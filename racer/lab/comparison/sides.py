@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from racer.common import by_value
 from racer.config.errors import InputError, InputWarning
 from racer.lab.comparison.stretch import Stretch, stretch_of
 from racer.lab.maneuvers.parts import Maneuver, Metrics
@@ -32,6 +33,12 @@ class Side:
     maneuver: Maneuver | None  # None for a recording
     # Its metrics when driven afresh with another mass [kg], if a driver has a part in them.
     with_mass: Callable[[float], Metrics] | None = None
+
+    def __reduce__(self) -> Any:
+        return by_value(self)
+
+    def __repr__(self) -> str:
+        return f"<Side {self.name}: {self.build}>"
 
     @property
     def metrics(self) -> Metrics:

@@ -1,25 +1,14 @@
 """A comparison's tables, as the text that both the terminal and the report show."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from racer.config.differences import differences, key_meaning, value_text
+from racer.display import Table
 from racer.lab.comparison.causes import has_corners
 from racer.lab.comparison.result import Comparison, Ranking, Result
 from racer.lab.comparison.stretch import least_speed, sections_of, time_lost
 from racer.lab.metrics import METRICS
 from racer.lab.runs import listed
-
-
-class Table(NamedTuple):
-    id: str
-    title: str
-    headings: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    numbers: range = range(0)  # the columns that hold them
-    about: str = ""
-    in_terminal: int | None = None  # so many columns, or all
 
 
 def _metrics(result: Result) -> Table:

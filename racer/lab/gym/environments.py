@@ -49,6 +49,9 @@ class _Camera:
         width, height = (int(number("render_size", side, 16, 8192)) for side in size)
         self._size, self._screens = (width, height), list["Offscreen"]()
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_screens": []}
+
     def picture(self, sim: Simulation, index: int = 0) -> Picture:
         from racer.render.offscreen import Offscreen
 
@@ -154,15 +157,19 @@ class RacerVectorEnv(VectorEnv[Any, Any, Any]):
         self, *, seed: int | Sequence[int | None] | None = None, options: Settings | None = None
     ) -> tuple[Any, dict[str, Any]]:
         """One seed gives the cars seed, seed + 1 and so on."""
-        if isinstance(seed, int):
-            super().reset(seed=seed)
+        options = dict(options or {})
+        mask = np.asarray(options.pop("reset_mask", np.ones(self.num_envs, bool)))
+        if mask.shape != (self.num_envs,) or mask.dtype != bool:
+            raise InputError(f"reset_mask must be {self.num_envs} booleans, not {quoted(mask)}")
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
             seed = range(seed, seed + self.num_envs)
         if seed is not None and len(seed) != self.num_envs:
             raise InputError(f"give one seed, or {self.num_envs}, not {len(seed)}")
-        for n, own in enumerate(seed or ()):
-            self._randoms[n] = self._randoms[n] if own is None else np_random(own)[0]
-        options = dict(options or {})
-        self._restart(options.pop("reset_mask", np.ones(self.num_envs, bool)), options)
+        for n, own in enumerate(() if seed is None else seed):
+            if mask[n] and own is not None:
+                self._randoms[n] = np_random(int(own))[0]
+        self._restart(mask, options)
         return self._task.observe(self.fleet.__getitem__), self._infos()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from racer.common import STANDARD_GRAVITY, Numbers
+from racer.common import STANDARD_GRAVITY, Numbers, by_value
 from racer.lab.mishaps import EVERY_MISHAP, Mishap
 from racer.physics.channels import WHEELS
 from racer.physics.race.tables import MOST_CARS, MOST_LAPS
@@ -90,6 +90,7 @@ class Maneuver:
     rows_that_count: Callable[[Log], int] = lambda log: len(log.rows)
     on_circuit: bool = False
     table: Mapping[str, Any] | None = None  # the columns, if it plays a table of controls
+    streams: bool = False  # its `drive` takes a LongRun
     # For one that ends with its controls held: says from the last seconds of a log if it is over.
     is_over: Callable[[Log], bool] | None = None
     on_path: Sequence[str] = ()  # metrics that mean something only while the car holds its path
@@ -103,6 +104,12 @@ class Maneuver:
     by_lap: Callable[[Log], list[dict[str, float]]] | None = None
     # Gives it for other values of its options, if more than `drive` depends on them.
     remade: Callable[..., "Maneuver"] | None = None
+
+    def __reduce__(self) -> Any:
+        return by_value(self)
+
+    def __repr__(self) -> str:
+        return f"<Maneuver {self.name}>"
 
     @property
     def deciding(self) -> list[str]:

@@ -13,6 +13,7 @@ import numpy as np
 from racer.common import Numbers
 from racer.config.errors import InputError, InputWarning
 from racer.config.settings import AUTO
+from racer.display import Shown, Table
 from racer.formats.sources import Sources
 from racer.lab.measured import values as fitted_values
 from racer.lab.measured.estimator import Estimate, estimate
@@ -60,8 +61,8 @@ class Score(NamedTuple):
     restarts: int
 
 
-@dataclass(frozen=True)
-class Fit:
+@dataclass(frozen=True, repr=False)
+class Fit(Shown):
     values: list[Fitted]
     changes: dict[str, Any]  # by dotted key, as `settings` takes them
     held_out: Score | None
@@ -79,6 +80,11 @@ class Fit:
         from racer.lab.measured.saving import save_fit
 
         return save_fit(self, Path(path), force)
+
+    def shown(self) -> list[str | Table]:
+        from racer.lab.measured.fit_tables import shown_fit
+
+        return shown_fit(self)
 
 
 def drives_of(logs: Any, **options: Any) -> list[LoggedDrive]:

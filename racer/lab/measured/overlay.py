@@ -12,6 +12,7 @@ import numpy as np
 
 from racer.common import STANDARD_GRAVITY, Numbers
 from racer.config.sensors import Sensor
+from racer.display import Shown, Table
 from racer.formats.sources import Sources, names_code
 from racer.lab.comparison.verdict import Verdict
 from racer.lab.maneuvers.parts import Metrics
@@ -59,8 +60,8 @@ def name_of(channel: str) -> str:
     return ERRORS[channel].label.removesuffix(" error").lower()
 
 
-@dataclass(frozen=True)
-class Overlay:
+@dataclass(frozen=True, repr=False)
+class Overlay(Shown):
     what: str
     a: Party
     cars: Sequence[Party]
@@ -195,6 +196,11 @@ class Overlay:
         return notes + [
             f"{car.name}: {said}." for car in self.cars if car.fit for said in car.fit.notes
         ]
+
+    def shown(self) -> list[str | Table]:
+        from racer.lab.measured.report import tables_of
+
+        return [self.verdict.text, "", *tables_of(self), *self.remarks, *self.notes]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the report, as one HTML file that works offline."""

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from racer.common import STANDARD_GRAVITY, Numbers
+from racer.display import Table
 from racer.lab.comparison.charts import CAR_TRACES, MOST_ROWS, SCALES, as_base64
 from racer.lab.comparison.report import Page, write_page
-from racer.lab.comparison.tables import Table
 from racer.lab.measured.logged_drive import BEAT, blurred
 from racer.lab.measured.overlay import Overlay, name_of
 from racer.lab.measured.places import places_of

@@ -1,6 +1,7 @@
 """What all figures share: their look, and how they are saved."""
 
 import contextlib
+import os
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import Any
 
 from racer.config.errors import as_unicode
 from racer.formats.output import check_output, replacing
+
+Where = str | os.PathLike[str] | None
 
 # After Okabe and Ito: distinct to colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -36,16 +39,21 @@ def check_figure_path(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def figure(path: Path, title: str, width: float, height: float) -> Iterator[Any]:
-    """Yield a matplotlib Figure of this size in inches, and then save it."""
+def figure(path: Where, title: str, width: float, height: float) -> Iterator[Any]:
+    """Yield a matplotlib Figure of this size in inches, and then save it, if given a path."""
     import matplotlib
-    from matplotlib.figure import Figure
 
-    check_figure_path(path)
+    from racer.lab.plots.sheet import Sheet
+
+    if path is not None:
+        check_figure_path(Path(path))
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in another script
-        sheet = Figure((width, height), layout="constrained")
+        sheet = Sheet((width, height), layout="constrained")
         sheet.suptitle(as_unicode(title), fontsize=13, fontweight="bold", x=0.01, ha="left")
         yield sheet
-        with replacing(path) as draft:
+        if path is None:
+            sheet.draw_without_rendering()  # so that its ticks are made in this style
+            return
+        with replacing(Path(path)) as draft:
             sheet.savefig(draft, dpi=110)

@@ -3,12 +3,11 @@
 import math
 import textwrap
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from racer.lab.maneuvers.parts import Chart, Maneuver
 from racer.lab.metrics import METRICS
-from racer.lab.plots.figures import colour, figure
+from racer.lab.plots.figures import Where, colour, figure
 from racer.lab.validity import Judgement
 from racer.roads.road import Road
 from racer.telemetry.log import Log
@@ -19,13 +18,13 @@ _LOOKS: Any = {"dots": {"ls": "", "marker": "o", "ms": 3}, "net": {"lw": 0.6}}
 
 
 def plot_run(
-    path: Path,
+    path: Where,
     maneuver: Maneuver,
     setup: Mapping[str, str],
     log: Log,
     road: Road,
     judgement: Judgement,
-) -> None:
+) -> Any:
     title = (
         f"{maneuver.name}: {setup['car']} on {setup['track']}, {setup['tire']} as "
         f"{setup['tire_model']}, method {setup['method']}"
@@ -39,6 +38,7 @@ def plot_run(
         for n, chart in enumerate(maneuver.charts, 1):
             _draw_chart(sheet.add_subplot(rows, columns, n), chart, log, road)
         _draw_metrics(sheet.add_subplot(rows, columns, len(maneuver.charts) + 1), judgement)
+    return sheet
 
 
 def _draw_chart(axes: Any, chart: Chart, log: Log, road: Road) -> None:

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racer.lab.plots.figures import colour, figure
+from racer.config.errors import InputError, number, quoted
+from racer.lab.plots.figures import Where, colour, figure
 from racer.tires.tire import Tire, TireForces, choose_method
 
 _DASHES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
@@ -123,12 +123,15 @@ PANELS = ("fx", "fy", "mz", "envelope", "combined", "psi")
 
 
 def plot_tires(
-    path: Path,
+    path: Where,
     variants: Sequence[Variant],
     loads: Sequence[float] = (),
     panels: Sequence[str] = PANELS,
-) -> None:
+) -> Any:
     """Draw the panels. Loads [N] are 0.5, 1 and 1.5 of the first tire's nominal unless given."""
+    for panel in sorted({*panels} - {*PANELS}):
+        raise InputError(f"there is no panel {quoted(panel)}. Choose from: {', '.join(PANELS)}")
+    loads = [number("a load", load, 1, 1e7) for load in loads]
     loads = sorted(loads) or [share * variants[0].tire.nominal_load for share in (0.5, 1, 1.5)]
     variants = list({(id(v.tire), v.parts): v for v in variants}.values())
     differs = [len(set(part)) > 1 for part in zip(*(v.parts for v in variants), strict=True)]
@@ -152,3 +155,4 @@ def plot_tires(
             sheet.legend(
                 lines, names, loc="outside lower center", ncols=min(len(names), 2 * columns)
             )
+    return sheet

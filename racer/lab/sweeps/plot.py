@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from racer.config.errors import InputError
 from racer.lab.metrics import heading_of
-from racer.lab.plots.figures import COLOURS, colour, figure
+from racer.lab.plots.figures import COLOURS, Where, colour, figure
 from racer.lab.sweeps.result import Sweep
 
 _MOST_POINTS = 20_000
@@ -18,14 +17,14 @@ _MOST_KEYS = 8
 _MOST_LABELS = 12
 
 
-def plot_sweep(sweep: Sweep, path: Path, wanted: Sequence[str]) -> None:
+def plot_sweep(sweep: Sweep, path: Where, wanted: Sequence[str]) -> Any:
     sweep.check_metrics(wanted)
     keys = [key for key in sweep.keys if len(sweep.table[key].unique()) > 1] or [sweep.keys[0]]
     as_curves = sweep.is_grid and len(keys) <= 2
     found = [name for name in sweep.metrics if sweep.table[name].null_count < len(sweep.table)]
     names = list(wanted) or [name for name in found if sweep.table[name].type == "double"]
     if not (names := names if wanted else names[: 6 if as_curves else 4]):
-        raise InputError(f"{path}: no run gave a metric, so there is nothing to plot")
+        raise InputError("no run gave a metric, so there is nothing to plot")
     metrics = {name: sweep.table[name].cast("double").to_numpy() for name in names}
     failures = f", of which {sweep.failed:,} failed" if sweep.failed else ""
     shared = ", ".join(f"{key} {value}" for key, value in sweep.setup.items())
@@ -41,6 +40,7 @@ def plot_sweep(sweep: Sweep, path: Path, wanted: Sequence[str]) -> None:
             _draw_curves(sheet, panels.ravel(), sweep, keys, metrics)
         else:
             _draw_clouds(panels, sweep, keys, metrics)
+    return sheet
 
 
 def _places(sweep: Sweep, key: str) -> tuple[NDArray[Any], list[str]]:

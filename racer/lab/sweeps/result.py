@@ -5,23 +5,29 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from racer.config.errors import InputError, as_unicode, hint, quoted
+from racer.display import Shown, Table
 from racer.formats.output import check_output, replacing
+from racer.lab.metrics import heading_of
 from racer.lab.sweeps.design import Axis, Design, Span
 from racer.lab.sweeps.outcomes import Outcomes
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_ROWS, MOST_METRICS, _MOST_ERRORS = 40, 3, 5  # that are shown
 TABLE_SUFFIXES = (".csv", ".parquet")
 _LIKE_A_FORMULA = r"^([=+\-@\t\r])"
 
 
-@dataclass(frozen=True)
-class Sweep:
+@dataclass(frozen=True, repr=False)
+class Sweep(Shown):
     """`table` is a pyarrow Table, and `sweep[name]` one of its columns as a numpy array."""
 
     what: str
@@ -69,11 +75,32 @@ class Sweep:
             ]
             csv.write_csv(pa.table(columns, self.table.column_names), file)
 
-    def plot(self, path: str | os.PathLike[str], metrics: Sequence[str] = ()) -> None:
-        """Draw these metrics, or the first few, into a .png, .svg or .pdf file."""
+    def plot(
+        self, path: str | os.PathLike[str] | None = None, metrics: Sequence[str] = ()
+    ) -> "Figure":
+        """Return these metrics' figure, or the first few's, and save it if given a file."""
         from racer.lab.sweeps.plot import plot_sweep
 
-        plot_sweep(self, Path(path), [metrics] if isinstance(metrics, str) else metrics)
+        return plot_sweep(self, path, [metrics] if isinstance(metrics, str) else metrics)
+
+    def to_pandas(self) -> Any:
+        return self.table.to_pandas()
+
+    def shown(self, metrics: Sequence[str] = ()) -> list[str | Table]:
+        metrics = metrics or self.metrics[:MOST_METRICS]
+        rows = self.table.slice(0, MOST_ROWS).select(["run", *self.keys, *metrics]).to_pylist()
+        title = self.what + f", the first {MOST_ROWS} runs" * (len(self.table) > MOST_ROWS)
+        headings = [name.replace(".", ".\n") for name in ("run", *self.keys)]
+        headings += map(heading_of, metrics)
+        failures = (
+            self.table.select(["run", "error"]).drop_null().slice(0, _MOST_ERRORS).to_pylist()
+        )
+        failed = Table("failed", "Failed", ("run", "error"), [[*row.values()] for row in failures])
+        return [
+            Table("setup", "Setup", ("", ""), [*self.setup.items()]),
+            Table("runs", title, headings, [[*row.values()] for row in rows]),
+            *[failed] * bool(failures),
+        ]
 
 
 def table_of(design: Design, outcomes: Outcomes) -> Any:

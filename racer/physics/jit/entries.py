@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import os
 import pickle
 import shutil
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 
 from racer.common import gc_paused
 from racer.physics.jit.digests import cache_key
@@ -18,7 +17,24 @@ from racer.physics.jit.signatures import numba_type
 from racer.physics.jit.units import KERNEL_CACHE, Compilable, by_name
 
 
+class _Locator(UserProvidedCacheLocator):
+    def ensure_cache_path(self) -> None:
+        """Keep to a read-only folder. numba would pick another, where code goes stale."""
+        with contextlib.suppress(OSError):
+            super().ensure_cache_path()
+
+
+class _Storage(CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
 class _QuickCache(FunctionCache):
+    _impl_class = _Storage
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with contextlib.suppress(OSError):  # without a cache it is only slower
+            super().save_overload(signature, result)
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         """numba's own first readies the whole compiler, which takes a third of a warm start.
 
@@ -80,11 +96,7 @@ class EntryPoint(Compilable):
         compiled: Any = numba.njit(**options)(self.function)
         config: Any = numba.config
         usual, config.CACHE_DIR = config.CACHE_DIR, str(self._folder)
-        # If this folder is unwritable numba picks one of its own, where code goes stale.
-        with contextlib.suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            if os.access(self._folder, os.W_OK):
-                compiled._cache = _QuickCache(self.function)
+        compiled._cache = _QuickCache(self.function)
         config.CACHE_DIR = usual
         return compiled
 

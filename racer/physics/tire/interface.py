@@ -40,6 +40,12 @@ class Part:
     code: Any = None  # the function that a user's kernels were made of, where it is to hand
     digest: str = ""  # of that function
 
+    def __reduce__(self) -> Any:
+        """By name, since each process has one of each."""
+        from racer.physics.registry import bundled_part
+
+        return bundled_part, (type(self), self.key)
+
     @property
     def key(self) -> str:
         """Return what names it in settings and recordings."""

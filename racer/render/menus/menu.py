@@ -24,6 +24,7 @@ COMMAND_KEYS = {
     pygame.K_ESCAPE: "back",
     pygame.K_BACKSPACE: "back",
     pygame.K_DELETE: "clear",
+    pygame.K_0: "clear",  # a Mac's "delete" is Backspace
 }
 FOOTER = "Arrows move and change · Enter chooses · Esc goes back"
 _MOVES = {"up": -1, "down": 1, "page up": -10, "page down": 10}

@@ -26,6 +26,7 @@ from racer.sim.build.chassis import SIDES, build_chassis, by_wheel, corner_masse
 from racer.sim.build.powertrain import build_powertrain
 from racer.sim.build.rubber import build_rubber, tires_vary
 from racer.sim.build.stability import check_step
+from racer.sim.pickling import Portable
 from racer.tires.carcass import lay_cams
 from racer.tires.compiling import plain_errors, rig_units
 from racer.tires.tire import Tire, choose_method
@@ -40,6 +41,12 @@ class Build:
     method: SlipMethod  # the one that runs, after `auto` and any fallback
     spec: NDArray[np.void]  # one SPEC record
     road: Road
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"spec": Portable(self.spec)}
+
+    def __repr__(self) -> str:
+        return "{car} on {track}, {tire} as {tire_model}, method {method}".format(**self.summary)
 
     @property
     def method_label(self) -> str:
