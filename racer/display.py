@@ -43,6 +43,8 @@ def show(parts: Iterable[str | Table], **console_options: Any) -> None:
         for place, column in enumerate(grid.columns):
             column.overflow = "fold"  # a narrow terminal must not cut a name or a number short
             column.justify = "right" if place in each.numbers else "left"
+        firsts = [plain(row[0]) for row in each.rows]  # keys stay whole, to be copied
+        grid.columns[0].no_wrap = all(" " not in key and len(key) < out.width / 2 for key in firsts)
         for row in each.rows:
             grid.add_row(*map(plain, row[: each.in_terminal]))
         out.print(plain(each.title), style="bold")

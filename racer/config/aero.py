@@ -16,8 +16,8 @@ Rate = Annotated[float, about("", 0, 1e4)]
 
 
 class Wing(Section, kw_only=True, frozen=True):
-    area: Annotated[float, about("[m²]", 0, 50)]
-    cl: Annotated[float, about("Positive presses down", -20, 20)]
+    area: Annotated[float, about("Wing area [m²]", 0, 50)]
+    cl: Annotated[float, about("Lift coefficient; positive is downforce", -20, 20)]
     cd: Annotated[float, about("", 0, 20)] = 0
     position: Annotated[Place, about("Forward, left and up from the centre of mass [m]")]
 
@@ -33,13 +33,15 @@ class AeroMap(Section, frozen=True):
     rows: Annotated[
         tuple[MapRow, ...],
         about_list(
-            "[front height, rear height, yaw_deg, ClA, CdA, front share] [m, m²]", 0, MOST_MAP_ROWS
+            "Aero map: rows of [front height, rear height, yaw_deg, ClA, CdA, balance]",
+            0,
+            MOST_MAP_ROWS,
         ),
     ] = ()
-    table: Annotated[str, about("A table of those, in their place, as a path from this file")] = ""
-    adds: Annotated[bool, about("It adds to the body and the wings, and does not replace them")] = (
-        False
-    )
+    table: Annotated[str, about("Aero map as a CSV or workbook, instead of rows")] = ""
+    adds: Annotated[
+        bool, about("Add the map to the body's drag and the wings, instead of replacing them")
+    ] = False
 
     @property
     def axes(self) -> list[list[float]]:
@@ -75,35 +77,46 @@ class Aero(Section, frozen=True):
     cd: Annotated[float, about("Drag coefficient of the body", 0, 10)] = 0.35
     area: Annotated[
         Annotated[float, about("", 0, 50)] | Literal["shape"],
-        about("Frontal area [m²], or the shape's as seen from the oncoming air"),
+        about('Frontal area [m²]; or "shape", to project it from aero.shape'),
     ] = "shape"
-    shape: Annotated[Literal["box", "sphere", "cylinder"], about("Used if no area is stated")] = (
-        "box"
-    )
-    size: Annotated[tuple[Size, Size, Size], about("box: [m]; unless given, the body's")] | None = (
-        None
-    )
-    radius: (
-        Annotated[float, about("sphere, cylinder: [m]; unless given, half the width", 0.001, 15)]
+    shape: Annotated[
+        Literal["box", "sphere", "cylinder"],
+        about("Shape from which the frontal area is projected"),
+    ] = "box"
+    size: (
+        Annotated[tuple[Size, Size, Size], about("Size of a box shape; by default the body's [m]")]
         | None
     ) = None
-    length: Annotated[float, about("cylinder: [m]; unless given, the body's", 0.001, 30)] | None = (
-        None
+    radius: (
+        Annotated[
+            float,
+            about("Radius of a sphere or cylinder shape; by default half the width [m]", 0.001, 15),
+        ]
+        | None
+    ) = None
+    length: (
+        Annotated[float, about("Length of a cylinder shape; by default the body's [m]", 0.001, 30)]
+        | None
+    ) = None
+    axis: Annotated[Place, about("Direction of a cylinder shape's axis")] = (1, 0, 0)
+    axis_frame: Annotated[Literal["body", "world"], about("Frame in which aero.axis is given")] = (
+        "body"
     )
-    axis: Annotated[Place, about("cylinder: its direction")] = (1, 0, 0)
-    axis_frame: Annotated[Literal["body", "world"], about("cylinder: the axes of that")] = "body"
-    linear: Annotated[float, about("Drag in proportion to airspeed [N s/m]", 0, 1e4)] = 0
-    linear_body: Annotated[tuple[Rate, Rate, Rate], about("The same, forward, left and up")] = (
+    linear: Annotated[float, about("Linear drag, in proportion to airspeed [N s/m]", 0, 1e4)] = 0
+    linear_body: Annotated[
+        tuple[Rate, Rate, Rate],
+        about("Linear drag along each body axis: forward, left and up [N s/m]"),
+    ] = (
         0,
         0,
         0,
     )
     pressure_center: Annotated[
-        Place, about("Where drag acts: forward, left and up from the centre of mass [m]")
+        Place, about("Centre of pressure: forward, left and up from the centre of mass [m]")
     ] = (0, 0, 0)
     wings: Annotated[
         tuple[Wing, ...],
-        about_list("Each {area, cl, cd, position}; a positive cl presses down", 0, 64),
+        about_list("Wings, each {area, cl, cd, position}; a positive cl is downforce", 0, 64),
     ] = ()
     map: AeroMap = AeroMap()
 

@@ -13,24 +13,33 @@ Length = Annotated[float, about("", 1, 5000)]
 class Challenge(Section, frozen=True):
     name: Annotated[str, about("Its title")]
     description: Annotated[str, about("What the driver is to do")]
-    car: Annotated[str, about("A bundled name, or a path from this file")] = "roadster"
-    track: Annotated[str, about("Likewise")] = "club"
-    settings: Annotated[tuple[str, ...], about("Each as KEY=VALUE of --set")] = ()
+    car: Annotated[str, about("The car: a bundled name, or a path relative to this file")] = (
+        "roadster"
+    )
+    track: Annotated[str, about("The track: a bundled name, or a path relative to this file")] = (
+        "club"
+    )
+    settings: Annotated[
+        tuple[str, ...], about("Overrides of the setup, each as KEY=VALUE of --set")
+    ] = ()
     goal: Annotated[
         Literal["laps", "stop", "drift"],
-        about("The least time for laps or a stop, or the most metres"),
+        about("What is scored: the time for laps or a stop, or the metres drifted"),
     ] = "laps"
-    laps: Annotated[int, about("On end. A stage is one", 1, 200)] = 1
+    laps: Annotated[int, about("Number of consecutive laps; a stage is one", 1, 200)] = 1
     box: Annotated[
-        tuple[Length, Length, Length], about("Of a stop: its two ends along x, and its width [m]")
+        tuple[Length, Length, Length],
+        about("Stopping box: its two ends along x, and its width [m]"),
     ] = (200, 207, 4)
-    duration: Annotated[float, about("Of a drift [s]", 5, 120)] = 30
-    cone_penalty: Annotated[float, about("For each one [s]", 0, 100)] = 0
+    duration: Annotated[float, about("Time allowed for a drift [s]", 5, 120)] = 30
+    cone_penalty: Annotated[float, about("Time penalty for each cone hit [s]", 0, 100)] = 0
     reference: Annotated[
-        Literal["optimal", "computer"], about("The optimal lap, or the computer driver's result")
+        Literal["optimal", "computer"],
+        about("Basis of the medals: the optimal lap, or the computer driver's result"),
     ] = "optimal"
     medals: Annotated[
-        tuple[Factor, Factor, Factor], about("Bronze, silver and gold, as factors on that")
+        tuple[Factor, Factor, Factor],
+        about("Bronze, silver and gold, as multiples of the reference"),
     ] = (1.25, 1.12, 1.05)
 
     def faults(self) -> Iterator[tuple[str, str]]:

@@ -15,17 +15,21 @@ _CHANNELS = [prefix + name for prefix in PREFIXES for name in CHANNEL_NAMES]
 
 
 class Figure(Section, frozen=True):
-    name: Annotated[str, about("As the texts and later formulas call it")]
+    name: Annotated[str, about("Name of the figure, in the texts and in later formulas")]
     of: Annotated[str, about("A formula of channels and of earlier figures")]
-    at: Annotated[str, about("It is read where this formula of channels is greatest")] = "t"
-    decimals: Annotated[int, about("As it is told", 0, 6)] = 0
+    at: Annotated[str, about("Formula of channels; the figure is read where this is greatest")] = (
+        "t"
+    )
+    decimals: Annotated[int, about("Decimal places shown", 0, 6)] = 0
 
 
 class Script(Section, frozen=True):
-    t: Annotated[tuple[float, ...], about("The times of the rows; the last ends the lesson [s]")]
-    steer: Annotated[tuple[float, ...], about("At those times, as in a controls CSV")] = ()
-    throttle: Annotated[tuple[float, ...], about("Likewise")] = ()
-    brake: Annotated[tuple[float, ...], about("Likewise")] = ()
+    t: Annotated[
+        tuple[float, ...], about("Times of the scripted controls; the last ends the lesson [s]")
+    ]
+    steer: Annotated[tuple[float, ...], about("Steering at each time in `t`, from -1 to 1")] = ()
+    throttle: Annotated[tuple[float, ...], about("Throttle at each time in `t`, from 0 to 1")] = ()
+    brake: Annotated[tuple[float, ...], about("Brake at each time in `t`, from 0 to 1")] = ()
 
     @property
     def columns(self) -> dict[str, tuple[float, ...]]:
@@ -36,19 +40,24 @@ class Lesson(Section, frozen=True):
     name: Annotated[str, about("Its title")]
     description: Annotated[str, about("What it shows, in a sentence or two")]
     task: Annotated[str, about("What the driver is to do")]
-    result: Annotated[str, about("What happened, with each figure as {name}")]
-    missed: Annotated[str, about("Likewise, after a drive that did not show it")]
+    result: Annotated[
+        str, about("Text after a drive that showed the effect, with figures as {name}")
+    ]
+    missed: Annotated[str, about("Text after a drive that did not show the effect")]
     shows: Annotated[str, about("A formula of the figures, which is true if the drive showed it")]
     figures: Annotated[tuple[Figure, ...], about("The numbers that are read from the drive")]
     controls: Script
     yours: Annotated[
-        tuple[Literal["steer", "throttle", "brake"], ...], about("What the driver works")
+        tuple[Literal["steer", "throttle", "brake"], ...],
+        about("Controls left to the driver; the rest are scripted"),
     ] = ("steer", "throttle", "brake")
-    speed: Annotated[float, about("At the start [m/s]", 0, 100)] = 0.0
-    pace: Annotated[float, about("Simulated seconds in a real one", 0.0625, 1)] = 1.0
-    overlays: Annotated[str, about("The overlay page")] = "tires"
+    speed: Annotated[float, about("Starting speed [m/s]", 0, 100)] = 0.0
+    pace: Annotated[float, about("Slow motion: simulated seconds per real second", 0.0625, 1)] = 1.0
+    overlays: Annotated[str, about("Overlay page that is shown")] = "tires"
     a: Annotated[tuple[str, ...], about("The car's setup, each as KEY=VALUE of --set")] = ()
-    b: Annotated[tuple[str, ...], about("What the twin and the shadow tire have otherwise")] = ()
+    b: Annotated[
+        tuple[str, ...], about("Overrides for the twin car and the shadow tire, each as KEY=VALUE")
+    ] = ()
     twin: Annotated[bool, about("Show B as a second car")] = False
 
     def faults(self) -> Iterator[tuple[str, str]]:

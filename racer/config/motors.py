@@ -14,21 +14,32 @@ class DriveMotor(Section, kw_only=True, frozen=True):
 
     torque: Annotated[
         Annotated[float, about("", 0.1, 20_000)] | Points,
-        about("Of one motor [N m], or points [rpm, N m]"),
+        about("Peak torque of one motor [N m], or its curve as points [rpm, N m]"),
     ]
     power: (
-        Annotated[float, about("At its shaft; unless given, the curve's [W]", 10, 5e6)] | None
+        Annotated[float, about("Shaft power limit of one motor; by default none [W]", 10, 5e6)]
+        | None
     ) = None
-    limit_rpm: Annotated[float, about("Its torque fades over the last 2 %", 100, 100_000)]
-    ratio: Annotated[float, about("Its speed over the wheels'", 0.5, 50)]
-    per_wheel: Annotated[bool, about("One for each wheel, and no differential")] = False
-    inertia: Annotated[float, about("Of one rotor [kg m²]", 0, 20)] = 0
-    efficiency: Annotated[float, about("Between battery and wheel, either way", 0.3, 1)] = 0.9
+    limit_rpm: Annotated[
+        float, about("Maximum motor speed; torque fades over the last 2 %", 100, 100_000)
+    ]
+    ratio: Annotated[float, about("Gear ratio: motor speed over wheel speed", 0.5, 50)]
+    per_wheel: Annotated[
+        bool, about("One motor for each wheel (hub motors), with no differential")
+    ] = False
+    inertia: Annotated[float, about("Inertia of one rotor [kg m²]", 0, 20)] = 0
+    efficiency: Annotated[
+        float, about("Efficiency between battery and wheel, driving or regenerating", 0.3, 1)
+    ] = 0.9
     stall_loss: Annotated[
-        float, about("More, at peak torque; it goes with the square [W]", 0, 1e6)
+        float, about("Copper loss at peak torque; it goes with torque squared [W]", 0, 1e6)
     ] = 0
-    drag: Annotated[float, about("At limit_rpm; it goes with the speed [N m]", 0, 100)] = 0
-    regen: Annotated[float, about("Share of its torque with which it can brake", 0, 1)] = 1
+    drag: Annotated[
+        float, about("Motor drag torque at limit_rpm; it goes with speed [N m]", 0, 100)
+    ] = 0
+    regen: Annotated[
+        float, about("Regenerative braking torque, as a share of the drive torque", 0, 1)
+    ] = 1
 
     @property
     def curve(self) -> tuple[tuple[float, float], ...]:
@@ -47,10 +58,14 @@ class Motors(Section, frozen=True):
     front: DriveMotor | None = None
     rear: DriveMotor | None = None
     front_share: (
-        Annotated[float, about("Of the pedal's torque; unless given, as their peaks", 0, 1)] | None
+        Annotated[
+            float,
+            about("Front axle's share of the drive torque; by default as the motors' peaks", 0, 1),
+        ]
+        | None
     ) = None
     vectoring_gain: Annotated[
-        float, about("Yaw acceleration that the aid asks for each rad/s of error [1/s]", 0, 50)
+        float, about("Torque vectoring gain: yaw acceleration per yaw rate error [1/s]", 0, 50)
     ] = 8
 
     @property
@@ -71,12 +86,10 @@ class Motors(Section, frozen=True):
 
 
 class Battery(Section, kw_only=True, frozen=True):
-    energy_kwh: Annotated[float, about("That can be used", 0.001, 5000)]
-    power: Annotated[float, about("The most that is drawn [W]", 1000, 2e7)]
+    energy_kwh: Annotated[float, about("Usable battery capacity [kWh]", 0.001, 5000)]
+    power: Annotated[float, about("Discharge power limit [W]", 1000, 2e7)]
     charging_power: (
-        Annotated[float, about("The most that it takes back; unless given, the same [W]", 0, 2e7)]
+        Annotated[float, about("Charging power limit; by default the discharge limit [W]", 0, 2e7)]
         | None
     ) = None
-    charge: Annotated[
-        float, about("Share of its energy at a reset. Full, it takes nothing", 0, 1)
-    ] = 0.95
+    charge: Annotated[float, about("State of charge at a reset, from 0 to 1", 0, 1)] = 0.95

@@ -10,18 +10,23 @@ Metres = Annotated[float, about("", -20, 20)]
 class Sensor(Section, frozen=True):
     """It reads `scale` times the truth plus `offset`, through its lag, and `delay` late."""
 
-    scale: Annotated[float, about("Of the reading over the truth", 0.1, 10)] = 1.0
-    offset: Annotated[float, about("What it reads for 0, in SI units", -100, 100)] = 0.0
+    scale: Annotated[
+        float, about("Gain of the sensor: its reading over the true value", 0.1, 10)
+    ] = 1.0
+    offset: Annotated[float, about("Zero offset of the sensor, in SI units", -100, 100)] = 0.0
     cubic: Annotated[
-        float, about("steering: the truth has this times its cube more [1/rad²]", -20, 20)
+        float, about("Cubic nonlinearity of the steering sensor [1/rad²]", -20, 20)
     ] = 0.0
-    delay: Annotated[float, about("By which its clock is behind [s]", -10, 10)] = 0.0
-    lag: Annotated[float, about("Time constant of its first-order filter [s]", 0, 10)] = 0.0
+    delay: Annotated[float, about("Time delay of the sensor [s]", -10, 10)] = 0.0
+    lag: Annotated[float, about("Time constant of the sensor's first-order filter [s]", 0, 10)] = (
+        0.0
+    )
     position: Annotated[
-        tuple[Metres, Metres, Metres], about("From the centre of mass: forward, left and up [m]")
+        tuple[Metres, Metres, Metres],
+        about("Sensor position: forward, left and up from the centre of mass [m]"),
     ] = (0.0, 0.0, 0.0)
     tilt: Annotated[
-        float, about("ax, ay: share of the body's lean by which it feels gravity", -1, 3)
+        float, about("For ax and ay: share of the body's tilt through which gravity is felt", -1, 3)
     ] = 0.0
 
 

@@ -30,79 +30,93 @@ _NOT_ISO = (
 
 class TireDescription(File, kw_only=True, frozen=True):
     model: Annotated[str, about("The tire's own model; auto takes its first set")] = AUTO
-    radius: Annotated[float, about("Unloaded [m]", 0.05, 3)]
-    width: Annotated[float, about("[m]", 0.01, 2)] = 0.2
-    nominal_load: Annotated[float, about("[N]", 10, 1e6)]
+    radius: Annotated[float, about("Unloaded radius [m]", 0.05, 3)]
+    width: Annotated[float, about("Tread width [m]", 0.01, 2)] = 0.2
+    nominal_load: Annotated[float, about("Nominal load: FNOMIN [N]", 10, 1e6)]
     max_load: (
-        Annotated[float, about("Greater loads give this one's forces [N]", 10, 1e8)] | None
+        Annotated[float, about("Load cap: greater loads give the forces of this one [N]", 10, 1e8)]
+        | None
     ) = None
     measured_load: (
-        Annotated[float, about("Where its data ends; more gets a warning [N]", 10, 1e8)] | None
+        Annotated[
+            float, about("Highest measured load, beyond which you are warned: FZMAX [N]", 10, 1e8)
+        ]
+        | None
     ) = None
     max_camber_deg: (
-        Annotated[float, about("Greater cambers give this one's forces", 0, 20)] | None
+        Annotated[
+            float, about("Camber cap: greater cambers give the forces of this one [deg]", 0, 20)
+        ]
+        | None
     ) = None
     side: Annotated[
-        Literal["left", "right"], about("The side that the sets describe; the other is mirrored")
+        Literal["left", "right"],
+        about("Side that the coefficients describe; the other side is mirrored"),
     ] = "left"
-    vertical_stiffness: Annotated[float, about("[N/m]", 1e3, 1e8)] = USUAL_VERTICAL_STIFFNESS
-    vertical_scale: Annotated[float, about("Multiplies that, as LCZ does", 0.1, 10)] = 1
+    vertical_stiffness: Annotated[float, about("Vertical stiffness [N/m]", 1e3, 1e8)] = (
+        USUAL_VERTICAL_STIFFNESS
+    )
+    vertical_scale: Annotated[
+        float, about("Multiplier on the vertical stiffness: LCZ", 0.1, 10)
+    ] = 1
     vertical_rise: Annotated[
-        float, about("Its rise per rise in pressure, both as shares: PFZ1", -1, 2)
+        float,
+        about("Relative rise of vertical stiffness per relative rise in pressure: PFZ1", -1, 2),
     ] = 0
-    vertical_damping: Annotated[float, about("[N s/m]", 0, 1e5)] = 200
+    vertical_damping: Annotated[float, about("Vertical damping [N s/m]", 0, 1e5)] = 200
     vertical_progression: Annotated[
         float,
-        about(
-            "The spring's square term; the stiffness is then that at nominal load: Q_FZ2", 0, 1e4
-        ),
+        about("Quadratic term of the vertical spring: Q_FZ2", 0, 1e4),
     ] = 0
     vertical_speed_rise: Annotated[
-        float, about("Share by which the spring is stiffer at `reference_speed`: Q_V2", -1, 1)
+        float, about("Relative rise of vertical stiffness at `reference_speed`: Q_V2", -1, 1)
     ] = 0
     vertical_fx_drop: Annotated[
         float,
-        about("The spring softens by the square of this times Fx / nominal load: Q_FCX", -2, 2),
+        about("Loss of vertical stiffness with longitudinal force: Q_FCX", -2, 2),
     ] = 0
     vertical_fy_drop: Annotated[
         float,
-        about("The spring softens by the square of this times Fy / nominal load: Q_FCY", -2, 2),
+        about("Loss of vertical stiffness with lateral force: Q_FCY", -2, 2),
     ] = 0
-    free_radius: Annotated[float, about("The radius at rest, over `radius`: Q_RE0", 0.9, 1.1)] = 1
+    free_radius: Annotated[float, about("Free radius at rest, over `radius`: Q_RE0", 0.9, 1.1)] = 1
     radius_growth: Annotated[
-        float, about("Share by which the radius has grown at `reference_speed`: Q_V1", 0, 0.1)
+        float, about("Relative growth of the radius at `reference_speed`: Q_V1", 0, 0.1)
     ] = 0
-    reference_speed: Annotated[float, about("For Q_V1 and Q_V2: LONGVL [m/s]", 0.01, 1000)] = 16.7
+    reference_speed: Annotated[
+        float, about("Reference speed for Q_V1 and Q_V2: LONGVL [m/s]", 0.01, 1000)
+    ] = 16.7
     rolling_radius: Annotated[
         tuple[Term, Term, Term], about("BREFF, DREFF and FREFF of the effective rolling radius")
     ] = (8, 0.25, 0.07)
-    rolling_resistance: Annotated[float, about("Torque over load and radius", -1, 1)] = (
-        USUAL_ROLLING_RESISTANCE
-    )
+    rolling_resistance: Annotated[
+        float, about("Rolling resistance coefficient: torque over load and radius", -1, 1)
+    ] = USUAL_ROLLING_RESISTANCE
     rolling_resistance_rise: Annotated[
-        tuple[Term, Term, Term], about("Its rise per N of Fx, per m/s, and per (m/s)⁴")
+        tuple[Term, Term, Term],
+        about("Rise of rolling resistance per N of Fx, per m/s, and per (m/s)⁴"),
     ] = (0, 0, 0)
     rolling_load_power: Annotated[
-        float, about("The rolling torque goes with this power of the load: QSY7", 0.1, 3)
+        float, about("Exponent of load in the rolling resistance torque: QSY7", 0.1, 3)
     ] = 1
     rolling_pressure_power: Annotated[
-        float, about("And with this power of the pressure: QSY8", -3, 3)
+        float, about("Exponent of pressure in the rolling resistance torque: QSY8", -3, 3)
     ] = 0
     rolling_camber: Annotated[
         float, about("Rolling resistance for each rad² of camber: QSY5", -100, 100)
     ] = 0
     rolling_camber_load: Annotated[
-        float, about("More of that, in proportion to load over nominal load: QSY6", -100, 100)
+        float, about("Rolling resistance per rad² of camber and per nominal load: QSY6", -100, 100)
     ] = 0
     parking_torque: Annotated[
-        float, about("Its peak, over radius and peak side force, at nominal load: QCRP1", 0, 2)
+        float, about("Peak parking torque over radius and peak side force: QCRP1", 0, 2)
     ] = 0.2
     parking_scale: Annotated[float, about("Multiplies the parking torque: LMP", 0, 10)] = 1
     twist_stiffness: (
         Annotated[
             float,
             about(
-                "When parked [N m/rad]; unless given, 4 × nominal load × radius: YAW_STIFFNESS",
+                "Torsional stiffness when parked; by default 4 × nominal load × radius [N m/rad]",
                 1,
                 1e7,
             ),
@@ -115,31 +129,32 @@ class TireDescription(File, kw_only=True, frozen=True):
     cam_height: Annotated[
         float, about("Half an enveloping cam's height, over the radius: ELLIPS_HEIGHT", 0.2, 3)
     ] = 1
-    cam_order: Annotated[float, about("The cams' shape; 2 is an ellipse: ELLIPS_ORDER", 1.2, 4)] = (
-        1.8
-    )
+    cam_order: Annotated[
+        float, about("Shape exponent of the enveloping cams; 2 is an ellipse: ELLIPS_ORDER", 1.2, 4)
+    ] = 1.8
     cam_shift: Annotated[
         float,
-        about("From the front cam to the rear, over the patch's length: ELLIPS_SHIFT", 0.1, 2),
+        about("Spacing of the tandem cams, over the patch's length: ELLIPS_SHIFT", 0.1, 2),
     ] = 0.8
     cam_pairs: Annotated[
         int, about("Pairs of cams across the tread: ELLIPS_NWIDTH", 1, MOST_CAM_PAIRS)
     ] = 3
     patch_root: Annotated[
         float,
-        about("The patch's half-length over the radius, per √(deflection / radius): Q_RA1", 0, 3),
+        about("Contact patch half-length over radius, per √(deflection / radius): Q_RA1", 0, 3),
     ] = 0
     patch_linear: Annotated[
-        float, about("More of that half-length, per deflection / radius: Q_RA2", 0, 5)
+        float, about("Contact patch half-length over radius, per deflection / radius: Q_RA2", 0, 5)
     ] = 0
     relaxation_length: Annotated[
-        tuple[Length, Length], about("Lengthwise and sideways [m], where the set gives none")
+        tuple[Length, Length],
+        about("Longitudinal and lateral relaxation lengths, if the model has none [m]"),
     ] = (0.25, 0.5)
     half_length: (
         Annotated[
             float,
             about(
-                "Of the patch at nominal load [m]; unless given, by Q_RA1 and Q_RA2, or radius / 4",
+                "Patch half-length at nominal load; by default from Q_RA, or radius / 4 [m]",
                 0.005,
                 1,
             ),
@@ -147,10 +162,16 @@ class TireDescription(File, kw_only=True, frozen=True):
         | None
     ) = None
     optimal_slip_ratio: (
-        Annotated[float, about("For method 3; unless given, the peak's", 0.001, 1)] | None
+        Annotated[
+            float, about("Optimal slip ratio for method 3; by default that of the peak", 0.001, 1)
+        ]
+        | None
     ) = None
     optimal_slip_angle_deg: (
-        Annotated[float, about("For method 3; unless given, the peak's", 0.05, 45)] | None
+        Annotated[
+            float, about("Optimal slip angle for method 3; by default that of the peak", 0.05, 45)
+        ]
+        | None
     ) = None
 
     condition: Condition = Condition()

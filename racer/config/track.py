@@ -33,17 +33,21 @@ def as_recorded(path: str) -> str:
 
 
 class Harmonic(Section, kw_only=True, frozen=True):
-    amplitude: Annotated[float, about("[m]", -100, 100)]
-    wavelength: Annotated[float, about("[m]", 0.01, 1e6)]
-    heading: Annotated[float, about("Of the wave, from x [rad]", -100, 100)] = 0
-    phase: Annotated[float, about("[rad]", -100, 100)] = 0
+    amplitude: Annotated[float, about("Amplitude of the wave [m]", -100, 100)]
+    wavelength: Annotated[float, about("Wavelength [m]", 0.01, 1e6)]
+    heading: Annotated[float, about("Direction of the wave, from x [rad]", -100, 100)] = 0
+    phase: Annotated[float, about("Phase of the wave [rad]", -100, 100)] = 0
 
 
 class Patch(Section, frozen=True):
-    friction: Annotated[float, about("Inside it; unless given, the road's", 0.001, 5)] | None = None
-    x: Annotated[tuple[Place, Place], about("From and to [m]")] = (0, 0)
-    y: Annotated[tuple[Place, Place], about("From and to [m]")] = (0, 0)
-    edge: Annotated[float, about("Width of the change [m]", 0.001, 1000)] = 0.5
+    friction: (
+        Annotated[float, about("Grip inside the patch; by default the road's", 0.001, 5)] | None
+    ) = None
+    x: Annotated[tuple[Place, Place], about("Start and end of the patch along x [m]")] = (0, 0)
+    y: Annotated[tuple[Place, Place], about("Start and end of the patch along y [m]")] = (0, 0)
+    edge: Annotated[
+        float, about("Width of the transition at the patch's edges [m]", 0.001, 1000)
+    ] = 0.5
 
     def faults(self) -> Iterator[tuple[str, str]]:
         for key, (start, end) in (("x", self.x), ("y", self.y)):
@@ -54,28 +58,38 @@ class Patch(Section, frozen=True):
 class Roughness(Section, frozen=True):
     """A straight stage with a random surface, after ISO 8608."""
 
-    grade: Annotated[Literal["A", "B", "C", "D", "E"], about("Its class; each is twice as rough")]
-    seed: Annotated[int, about("Each gives another road", 0, 2**32)] = 0
-    length: Annotated[float, about("[m]", 100, 2000)] = 1000
+    grade: Annotated[
+        Literal["A", "B", "C", "D", "E"],
+        about("ISO 8608 road class; each is twice as rough as the last"),
+    ]
+    seed: Annotated[int, about("Random seed of the rough road", 0, 2**32)] = 0
+    length: Annotated[float, about("Length of the rough road [m]", 100, 2000)] = 1000
 
 
 class RoadSurface(Section, frozen=True):
-    slope: Annotated[tuple[Grade, Grade], about("Rise per metre along x and y")] = (0, 0)
+    slope: Annotated[tuple[Grade, Grade], about("Road gradient: rise per metre along x and y")] = (
+        0,
+        0,
+    )
     harmonics: Annotated[
         tuple[Harmonic, ...],
         about_list("Sine waves: {amplitude, wavelength, heading, phase}", 0, MOST_HARMONICS),
     ] = ()
-    friction: Annotated[float, about("Multiplies the tire's grip", 0.001, 5)] = 1
+    friction: Annotated[float, about("Multiplier on the tires' grip", 0.001, 5)] = 1
     patch: Patch | None = None
-    crg: Annotated[str, about("An OpenCRG file of heights, as a path from this file")] = ""
-    crg_friction: Annotated[str, about("Another, of grip, on the same reference line")] = ""
+    crg: Annotated[str, about("OpenCRG file of road heights, as a path relative to this file")] = ""
+    crg_friction: Annotated[
+        str, about("OpenCRG file of grip, on the same reference line as `crg`")
+    ] = ""
     roughness: Roughness | None = None
-    position: Annotated[tuple[Place, Place, Place], about("Of the OpenCRG's origin [m]")] = (
+    position: Annotated[
+        tuple[Place, Place, Place], about("World position of the OpenCRG origin [m]")
+    ] = (
         0,
         0,
         0,
     )
-    heading: Annotated[float, about("Of the OpenCRG's x axis [rad]", -100, 100)] = 0
+    heading: Annotated[float, about("World heading of the OpenCRG x axis [rad]", -100, 100)] = 0
 
     @property
     def has_grid(self) -> bool:
@@ -99,20 +113,20 @@ class RoadSurface(Section, frozen=True):
 class Feature(Section, kw_only=True, frozen=True):
     """A ramp, bumps, a puddle or a strip of other grip: humps of a rise, a top and a fall."""
 
-    name: Annotated[str, about("For its sign")] = ""
-    x: Annotated[float, about("Of the middle of its near end [m]", -1e7, 1e7)]
-    y: Annotated[float, about("[m]", -1e7, 1e7)]
-    heading_deg: Annotated[float, about("From x", -360, 360)] = 0
-    width: Annotated[float, about("[m]", 0.1, 10_000)] = 10
-    height: Annotated[float, about("Negative for a dip [m]", -100, 100)] = 0
+    name: Annotated[str, about("Text on the feature's sign")] = ""
+    x: Annotated[float, about("World x of the middle of the feature's near end [m]", -1e7, 1e7)]
+    y: Annotated[float, about("World y of the middle of the feature's near end [m]", -1e7, 1e7)]
+    heading_deg: Annotated[float, about("Direction of the feature, from x [deg]", -360, 360)] = 0
+    width: Annotated[float, about("Width of the feature [m]", 0.1, 10_000)] = 10
+    height: Annotated[float, about("Height of a hump; negative for a dip [m]", -100, 100)] = 0
     rise: Annotated[float, about("Length of the way up [m]", 0.0001, 10_000)] = 0.05
     top: Annotated[float, about("Length of the level part [m]", 0, 10_000)] = 0
     fall: Annotated[float, about("Length of the way down [m]", 0.0001, 10_000)] = 0.05
     rounding: Annotated[float, about("Length of the curves at foot and crest [m]", 0.01, 1000)] = 5
-    count: Annotated[int, about("Of humps", 1, 1000)] = 1
-    gap: Annotated[float, about("Between humps [m]", 0, 10_000)] = 0
-    friction: Annotated[float, about("Multiplies the road's", 0.001, 5)] = 1
-    water_depth: Annotated[float, about("Makes it a puddle [m]", 0, 0.05)] = 0
+    count: Annotated[int, about("Number of humps", 1, 1000)] = 1
+    gap: Annotated[float, about("Gap between humps [m]", 0, 10_000)] = 0
+    friction: Annotated[float, about("Multiplier on the road's grip", 0.001, 5)] = 1
+    water_depth: Annotated[float, about("Water depth, which makes it a puddle [m]", 0, 0.05)] = 0
 
 
 class Circuit(Section, kw_only=True, frozen=True):
@@ -125,34 +139,49 @@ class Circuit(Section, kw_only=True, frozen=True):
             MOST_TRACK_POINTS,
         ),
     ]
-    closed: Annotated[bool, about("If not, a stage from the first point to the last")] = True
-    surface: Annotated[Literal["asphalt", "gravel"], about("Of the road")] = "asphalt"
-    outside: Annotated[Literal["grass", "apron"], about("An apron grips as asphalt does")] = "grass"
-    barrier: Annotated[float, about("From the kerb to the barriers; 0 for none [m]", 0, 99)] = 10
+    closed: Annotated[bool, about("A closed circuit; false makes a point-to-point stage")] = True
+    surface: Annotated[Literal["asphalt", "gravel"], about("Surface of the road")] = "asphalt"
+    outside: Annotated[
+        Literal["grass", "apron"], about("Surface beside the road; an apron grips like asphalt")
+    ] = "grass"
+    barrier: Annotated[
+        float, about("Distance from the kerb to the barriers; 0 for none [m]", 0, 99)
+    ] = 10
     scale: Annotated[float, about("Multiplies every length in `points`", 0.001, 1000)] = 1
     width: (
-        Annotated[float, about("In place of the points' widths, and not scaled [m]", 1, 100)] | None
+        Annotated[float, about("Road width, overriding the points' widths; not scaled [m]", 1, 100)]
+        | None
     ) = None
     start: (
-        Annotated[float, about("From the car to the start line; unless given, 12 [m]", 0, 1000)]
+        Annotated[float, about("Run-up from the car to the start line; by default 12 [m]", 0, 1000)]
         | None
     ) = None
     timed: (
-        Annotated[tuple[float, float], about("A stage's start and finish, along its points [m]")]
+        Annotated[
+            tuple[float, float],
+            about("Start and finish of a stage, as distances along its points [m]"),
+        ]
         | None
     ) = None
     timing: Annotated[
-        Literal["lap", "skid_pad"], about("A skid pad's time is the mean of sectors 1 and 3")
+        Literal["lap", "skid_pad"],
+        about("Timing rule; a skid pad's time is the mean of sectors 1 and 3"),
     ] = "lap"
-    kerb_radius: Annotated[float, about("Tighter bends get kerbs [m]", 0, 1000)] = 90
-    rib_height: Annotated[float, about("Of the ribs across the kerbs [m]", 0, 0.05)] = 0.008
+    kerb_radius: Annotated[
+        float, about("Bends tighter than this radius get kerbs [m]", 0, 1000)
+    ] = 90
+    rib_height: Annotated[float, about("Height of the ribs across the kerbs [m]", 0, 0.05)] = 0.008
     verge: Annotated[float, about("Width of the slope from road to terrain [m]", 2, 100)] = 14
     hills: Annotated[float, about("Height of the land far from the road [m]", 0, 300)] = 25
-    kerb_grip: Annotated[float, about("Against asphalt", 0.01, 2)] = 0.9
-    grass_grip: Annotated[float, about("Against asphalt", 0.01, 2)] = 0.55
-    grass_drag: Annotated[float, about("Added to the rolling resistance", 0, 1)] = 0.05
-    gravel_grip: Annotated[float, about("Against asphalt", 0.01, 2)] = 0.7
-    gravel_drag: Annotated[float, about("Added to the rolling resistance", 0, 1)] = 0.015
+    kerb_grip: Annotated[float, about("Grip of kerbs, relative to asphalt", 0.01, 2)] = 0.9
+    grass_grip: Annotated[float, about("Grip of grass, relative to asphalt", 0.01, 2)] = 0.55
+    grass_drag: Annotated[float, about("Rolling resistance coefficient added on grass", 0, 1)] = (
+        0.05
+    )
+    gravel_grip: Annotated[float, about("Grip of gravel, relative to asphalt", 0.01, 2)] = 0.7
+    gravel_drag: Annotated[float, about("Rolling resistance coefficient added on gravel", 0, 1)] = (
+        0.015
+    )
     sectors: Annotated[
         tuple[float, float], about("Where sectors 1 and 2 end, as shares of the lap")
     ] = (0.333, 0.667)
@@ -198,11 +227,16 @@ class Track(File, kw_only=True, frozen=True):
         about_list("Ramps, bumps, puddles and strips of other grip", 0, MOST_FEATURES),
     ] = ()
     rings: Annotated[
-        tuple[tuple[Place, Place, Radius], ...], about_list("Painted: [x, y, radius] [m]", 0, 8)
+        tuple[tuple[Place, Place, Radius], ...],
+        about_list("Painted circles, each [x, y, radius] [m]", 0, 8),
     ] = ()
-    cones: Annotated[Places, about_list("[x, y] of each orange one [m]")] = ()
-    blue_cones: Annotated[Places, about_list("Likewise; by custom on the left")] = ()
-    yellow_cones: Annotated[Places, about_list("Likewise; by custom on the right")] = ()
+    cones: Annotated[Places, about_list("Orange cones, each [x, y] [m]")] = ()
+    blue_cones: Annotated[
+        Places, about_list("Blue cones, usually on the left, each [x, y] [m]")
+    ] = ()
+    yellow_cones: Annotated[
+        Places, about_list("Yellow cones, usually on the right, each [x, y] [m]")
+    ] = ()
 
     @property
     def all_cones(self) -> tuple[Places, ...]:

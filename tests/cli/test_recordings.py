@@ -4,7 +4,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from asammdf import MDF
 from pyarrow import parquet
 
 from racer import Log
@@ -77,7 +76,7 @@ def read_parquet():
 
 
 def read_mf4():
-    with MDF("out.mf4") as file:
+    with pytest.importorskip("asammdf").MDF("out.mf4") as file:
         notes = {signal.name: (signal.unit, signal.comment) for signal in file.iter_channels()}
         return file.to_dataframe().reset_index(names="t"), notes | {"t": tuple(CHANNELS[0][1:])}
 

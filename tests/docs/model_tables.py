@@ -41,14 +41,14 @@ def _kinds(schemas, heading="`type`", skip=_COMMON):
         (", ".join(listed), _keys(schema, skip), " ".join(inspect.cleandoc(schema.__doc__).split()))
         for schema, listed in names.items()
     ]
-    return (heading, "Keys", "Is"), rows
+    return (heading, "Keys", "Meaning"), rows
 
 
 def _solver():
     rows = [
         (
             f"`{key}`",
-            "needed" if f.required else "" if f.default is None else _default(f.default),
+            "required" if f.required else "" if f.default is None else _default(f.default),
             meaning_of(f.type),
         )
         for (key,), f in all_keys(type_of(Solver))

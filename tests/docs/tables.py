@@ -41,9 +41,10 @@ def _range(kind):
 
 def _default(field):
     if field.required:
-        return "needed"
+        return "required"
     value = None if field.default is msgspec.NODEFAULT else msgspec.to_builtins(field.default)
-    return "" if value in (None, (), "") else f"`{tomlkit.item(value).as_string()}`"
+    is_unset = value in (None, (), "") or field.name == "final_drive"
+    return "" if is_unset else f"`{tomlkit.item(value).as_string()}`"
 
 
 def _keys(schema, skip=()):
@@ -80,7 +81,7 @@ TABLES = {
     "challenge": lambda: _keys(Challenge),
     "opponent": lambda: _keys(Opponent),
     "metrics": lambda: _table(
-        ("Metric", "Is", "Unit", "Better", "Meaning"),
+        ("Metric", "Name", "Unit", "Better", "Meaning"),
         [
             (f"`{name}`", m.label, m.unit, m.better.words if m.better else "", m.meaning)
             for name, m in METRICS.items()

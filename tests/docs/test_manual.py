@@ -22,8 +22,11 @@ every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_tables_are_current_and_links_lead_somewhere(page):
     text = page.read_text("utf-8")
     assert text == refreshed(text), "run: python -m tests.docs.tables"
-    links = re.findall(r"\]\((?!http)([^)#]+)", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
 @pytest.fixture

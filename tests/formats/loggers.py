@@ -3,6 +3,7 @@
 import struct
 
 import numpy as np
+import pytest
 
 DEGREES, G = 180 / np.pi, 9.80665
 
@@ -112,7 +113,8 @@ def write_parquet(path, drive):
 
 
 def write_mdf(path, drive):
-    from asammdf import MDF, Signal
+    asammdf = pytest.importorskip("asammdf")
+    MDF, Signal = asammdf.MDF, asammdf.Signal
 
     with MDF(version="4.10") as file:
         for name, unit, values in as_motec_has_it(drive):

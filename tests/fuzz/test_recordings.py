@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
-import pycrg
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -57,7 +56,9 @@ def record(folder, track):
 def record_both(folder):
     (folder / "track.toml").write_text(SAMPLES["track.toml"], "utf-8")
     across = np.linspace(-3, 3, 5)
-    pycrg.write(folder / "road.crg", np.outer(np.arange(41) % 2, across) / 300, 1.0, across)
+    pytest.importorskip("pycrg").write(
+        folder / "road.crg", np.outer(np.arange(41) % 2, across) / 300, 1.0, across
+    )
     return [record(folder, folder / name) for name in ("track.toml", "road.crg")]
 
 

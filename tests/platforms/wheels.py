@@ -16,12 +16,10 @@ PLATFORMS = "x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-manylinux_
 PYTHONS = re.findall(r"Python :: (3\.\d+)", (ROOT / "pyproject.toml").read_text("utf-8"))
 
 
-def uv(*words, **options):
+def uv(*words, check=True, **options):
     command = [sys.executable, "-m", "uv", "--quiet", "--system-certs", *map(str, words)]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
-    return subprocess.run(
-        command, cwd=ROOT, env=environment, text=True, **{"check": True} | options
-    )
+    return subprocess.run(command, cwd=ROOT, env=environment, text=True, check=check, **options)
 
 
 def lacking(platform, python, *extras):

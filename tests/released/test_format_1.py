@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import racer
-from racer.config.car import Brakes
+from racer.config.powertrain import Brakes
 from racer.formats.sources import Sources
 from racer.game.storage.lap_names import lap_names
 from racer.physics.driver.path_following import PILOT, WAYPOINT

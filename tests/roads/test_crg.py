@@ -2,7 +2,6 @@ import csv
 import math
 
 import numpy as np
-import pycrg
 import pytest
 
 import racer
@@ -10,6 +9,7 @@ from racer.config.track import RoadSurface, Track
 from racer.roads.road import Road
 from tests.support import shared_file
 
+pycrg = pytest.importorskip("pycrg")
 FILES = (
     "Barber", "belgian_block", "detrended_rms_course_1in", "halfround_4in", "handmade_circle",
     "handmade_curved_banked_sloped", "handmade_curved_minimalist", "handmade_straight",

@@ -168,7 +168,7 @@ class Angle(Turning, kw_only=True, frozen=True):
 
 
 class AngularRate(Turning, kw_only=True, frozen=True):
-    """The rate of that angle."""
+    """The rate of an `angle`."""
 
     form: Literal["exact", "legacy"] = "exact"
 

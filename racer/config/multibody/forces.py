@@ -31,7 +31,7 @@ class SpringDamper(BetweenPoints, kw_only=True, frozen=True):
 
 
 class TorsionSpring(Between, kw_only=True, frozen=True):
-    """The like about the z of `orientation`. Its angle wraps at ±π."""
+    """A torsion spring about the z of `orientation`. Its angle wraps at ±π."""
 
     orientation: Quaternion = UNTURNED
     stiffness: Rate
@@ -87,7 +87,7 @@ class ExpressionTorque(Twist, kw_only=True, frozen=True):
 
 
 class CurveForce(Push, kw_only=True, frozen=True):
-    """The same, of size scale × curve(argument_scale × measure + argument_offset)."""
+    """Along `direction`, of size scale × curve(argument_scale × measure + argument_offset)."""
 
     measure: str
     curve: str
@@ -97,7 +97,7 @@ class CurveForce(Push, kw_only=True, frozen=True):
 
 
 class CurveTorque(Twist, kw_only=True, frozen=True):
-    """The same, about `axis`."""
+    """A torque about `axis`, sized as a `curve_force` is."""
 
     measure: str
     curve: str

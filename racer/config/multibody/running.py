@@ -13,24 +13,30 @@ MOST_STEPS = 10**9
 
 
 class Solver(Section, kw_only=True, frozen=True):
-    type: Annotated[Literal["HHT"], about("Also for generalised-α")]
-    end_time: Annotated[Positive, about("[s], up to 24 hours")]
-    step: Annotated[float, about("[s]", 1e-9, 3600)]
-    output_step: Annotated[Positive, about("A whole number of steps; one unless given")] | None = (
-        None
-    )
+    type: Annotated[
+        Literal["HHT"], about("The integrator: HHT, which with `rho_inf` is generalised-α")
+    ]
+    end_time: Annotated[Positive, about("Duration [s], up to 24 hours")]
+    step: Annotated[float, about("Time step [s]", 1e-9, 3600)]
+    output_step: (
+        Annotated[Positive, about("Interval between rows: whole steps; by default one [s]")] | None
+    ) = None
     output_begin: Annotated[NotNegative, about("Rows before this time are left out [s]")] = 0
     statics: Annotated[bool, about("Start from equilibrium")] = False
-    alpha: Annotated[float, about("HHT's damping; -0.1 unless given", -1 / 3 - 1e-7, 0)] | None = (
-        None
-    )
-    rho_inf: Annotated[float, about("Generalised-α's, in place of `alpha`", 0, 1)] | None = None
+    alpha: (
+        Annotated[float, about("HHT's numerical damping; by default -0.1", -1 / 3 - 1e-7, 0)] | None
+    ) = None
+    rho_inf: (
+        Annotated[float, about("Spectral radius of generalised-α, instead of `alpha`", 0, 1)] | None
+    ) = None
     newton: Annotated[
         Literal["velocity", "fixed"], about("Iterate to a tolerance, or a set number of times")
     ] = "velocity"
-    newton_tol: Annotated[Positive, about("Of the last correction, over 1 + max speed")] = 1e-10
-    max_newton: Annotated[int, about("Iterations for `velocity`", 1, 1000)] = 25
-    newton_iterations: Annotated[int, about("Iterations for `fixed`", 1, 1000)] = 2
+    newton_tol: Annotated[
+        Positive, about("Newton tolerance: last correction over 1 + max speed")
+    ] = 1e-10
+    max_newton: Annotated[int, about("Iteration limit when `newton` is velocity", 1, 1000)] = 25
+    newton_iterations: Annotated[int, about("Iterations when `newton` is fixed", 1, 1000)] = 2
     event_tol: Annotated[Positive, about("How closely a touch or release is found [s]")] = 1e-7
 
     @property

@@ -122,7 +122,7 @@ def _in_steering(a: Side, b: Side) -> str:
     told = [
         f"{_share(c)} at the {axle}" for axle, c in changes.items() if _NOTICEABLE <= abs(c) != 1
     ]
-    return f"For their slip angle, its tires give side force {' and '.join(told)}." * bool(told)
+    return f"Its side force per slip angle is {' and '.join(told)}." * bool(told)
 
 
 def _through_cones(a: Side, b: Side) -> str:

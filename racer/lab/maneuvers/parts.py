@@ -143,7 +143,7 @@ def steady_gear(build: Build, speed: float) -> int:
 
 def peak_lateral_g(log: Log) -> float:
     """Return the most that the tires gave. A body that touches the ground jolts far harder."""
-    clear = log["impact_force"] == 0
+    clear = ~(log["impact_force"] > 0)  # an old recording has NaN
     return float(abs(log["ay"][clear]).max(initial=0) / STANDARD_GRAVITY)
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from racer.config.car import Car, Differential, Engine, Motor, Transmission
+from racer.config.car import Car
+from racer.config.powertrain import Differential, Engine, Motor, Transmission
 from racer.formats.library import AXLES
 from racer.physics.outputs.channels import RPM
 from racer.sim.build.chassis import by_wheel
