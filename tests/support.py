@@ -13,6 +13,8 @@ import tomlkit
 
 ROOT = Path(__file__).parent.parent
 SHARED_DATA = ROOT.parent / "shared" / "data"
+# Options that keep the longest maneuvers short.
+BRIEFLY = {"lane_change": {"speed": 15}, "stint": {"laps": 2}, "race": {"laps": 1, "opponents": 1}}
 
 
 def shared_file(relative):

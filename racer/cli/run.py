@@ -50,9 +50,9 @@ def execute(arguments: argparse.Namespace) -> int:
     except (NotFiniteError, Interrupted) as error:
         if error.kept and isinstance(error, NotFiniteError):
             raise InputError(f"{error}. The drive up to there is in {error.kept}") from None
-        if error.kept and error.log:
-            said = f"racer: note: the first {error.log['t'][-1]:g} s are in {error.kept}"
-            print(plain(said), file=sys.stderr)
+        if error.kept:
+            rows = f"first {error.log['t'][-1]:g} s" if error.log else "rows so far"
+            print(plain(f"racer: note: the {rows} are in {error.kept}"), file=sys.stderr)
         raise
     if arguments.plot:
         result.plot(arguments.plot)

@@ -1,6 +1,7 @@
 """Playing hours of controls in flat memory: rows go to the file, and only a digest is kept."""
 
 import contextlib
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from racer.physics.channels import WHEELS
 from racer.sim.build import Build
 from racer.sim.controls import control_table
 from racer.sim.simulation import Simulation
-from racer.sim.stopping import LONGEST_RUN, Interrupted, NotFiniteError
+from racer.sim.stopping import LONGEST_RUN, Interrupted, NotFiniteError, interrupts_deferred
 from racer.telemetry.exports import describe, writing
 from racer.telemetry.log import Log
 
@@ -44,8 +45,11 @@ class LongRun:
         if steps <= MOST_ROWS * every or duration > LONGEST_RUN:  # which `run` refuses
             return Attempt(sim.run(controls, duration))
         self.streamed, thinning, digest = True, steps // every // _DIGEST, []
-        with self._saving(sim) as write:
+        stop = threading.Event()
+        with self._saving(sim) as write, interrupts_deferred(stop.set):
             for done in range(0, steps, _STRIDE * every):
+                if stop.is_set():
+                    break
                 first = int(done > 0)  # a stride starts with the last one's last row
                 try:
                     log = sim.run(table, step * min(_STRIDE * every, steps - done))  # type: ignore[arg-type]

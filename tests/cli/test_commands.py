@@ -8,7 +8,7 @@ from racer.folders import config_folder
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.metrics import METRICS
 from racer.physics.registry import METHODS, MODELS
-from tests.support import run_python
+from tests.support import BRIEFLY, run_python
 
 CONTROLS = "t,throttle,steer\n0,1,0\n2,1,0.1\n"
 
@@ -150,7 +150,7 @@ def test_a_name_stays_text_in_the_terminal(racer):
 
 @pytest.mark.parametrize("name", MANEUVERS)
 def test_every_maneuver_gives_metrics_a_log_and_a_plot(racer, name):
-    quicker = ["--speed", 15] if name == "lane_change" else []
+    quicker = [f"--{key}={value}" for key, value in BRIEFLY.get(name, {}).items()]
     result = racer("run", name, *quicker, "--out", "log.csv", "--plot", "plot.svg", "--json").json
     assert result["setup"]["track"] == ("Club" if MANEUVERS[name].on_circuit else "Flat")
     assert pd.read_csv("log.csv").t[0] == 0

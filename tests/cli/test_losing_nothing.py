@@ -58,12 +58,13 @@ def after_calls(count):
     return lambda *arguments: next(calls) == count
 
 
-def test_ctrl_c_keeps_the_drive_so_far(racer, monkeypatch):
-    Path("day.csv").write_text("t,throttle,steer\n0,0.3,0.1\n3600,0.3,0.1\n")
+@pytest.mark.parametrize("seconds", [500, 3600], ids=["in memory", "streamed"])
+def test_ctrl_c_keeps_the_drive_so_far(racer, monkeypatch, seconds):
+    Path("day.csv").write_text(f"t,throttle,steer\n0,0.3,0.1\n{seconds},0.3,0.1\n")
     long = after_calls(2)
     press_ctrl_c_within(monkeypatch, KernelCar, "advance", lambda _, __, n, *a: n > 4000 and long())
     assert "are in d.racer" in racer("run", "day.csv", "--out", "d.racer", status=130).err
-    assert 1 < library.verify("d.racer", exact=True)["t"][-1] < 3000
+    assert 1 < library.verify("d.racer", exact=True)["t"][-1] < 0.8 * seconds
 
 
 def test_a_sweep_that_is_stopped_leaves_the_whole_table_of_the_last_one(racer, monkeypatch):

@@ -119,7 +119,7 @@ def test_cornering_alone_names_what_it_cannot_determine_and_still_drives(racer, 
     undetermined = result.out.partition("cannot determine")[2].split()
     assert {"PDX1", "PKX1", "RBX1", "PDY2", "PDY3", "PHY3"} <= set(undetermined)
     assert "PDY1" not in undetermined and "radius is taken as" in result.err
-    assert "Fy: RMS residual" in Path("fit.svg").read_text("utf-8")
+    assert "Residuals: RMS" in Path("fit.svg").read_text("utf-8")
     Path("in.csv").write_text("t,throttle,steer\n0,1,0.02\n5,1,0.02\n")
     assert racer("run", "in.csv", "--tire", "fit.toml", "--json").json["metrics"]["top_speed"] > 15
 

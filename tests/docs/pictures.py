@@ -26,6 +26,7 @@ from racer.render.cameras import Viewpoint
 from racer.render.gl.canvas import GlCanvas
 from racer.render.scene import CarLook, Scene, ShownCar
 from racer.render.shapes.bodies import BODY_SHAPES
+from racer.tires.tire import Tire
 from tests.game.apart import game_apart
 from tests.support import ROOT
 
@@ -178,7 +179,7 @@ def film():
 
     with playing(_FILM | _RACE) as game:
         drive_to(game, 150)
-        record(game, 3)
+        record(game, 2.5)
     with playing(_FILM | _NO_AIDS | {"graphics.overlays": "all"}) as game:
         drive_to(game, 180)
         record(game, 1.5, force_arrows=True)
@@ -218,7 +219,31 @@ def drawn_by(*words):
         return Image.open(path).convert("RGB")
 
 
+def tire_fit():
+    """Three loads at two cambers, with noise."""
+    random, sweep = np.random.default_rng(0), np.linspace(-1, 1, 120)
+    slip, fz, gamma, turns = (
+        a.ravel() for a in np.meshgrid(sweep, [1500, 3000, 4500], [0, 0.07], [0, 1])
+    )
+    columns = {
+        "fz": fz,
+        "kappa": 0.3 * slip * (1 - turns),
+        "alpha": 0.2 * slip * turns,
+        "gamma": gamma,
+    }
+    forces = Tire.load("sport_205").forces(**columns)
+    for name, noise in {"fx": 50, "fy": 50, "mz": 2}.items():
+        columns[name] = getattr(forces, name) + random.normal(0, noise, len(fz))
+    with tempfile.TemporaryDirectory() as folder:
+        table = np.transpose([*columns.values()])
+        np.savetxt(
+            path := f"{folder}/rig.csv", table, delimiter=",", header=",".join(columns), comments=""
+        )
+        return drawn_by("tire", "fit", path, "--set", "tire.radius=0.3", "--plot").quantize(96)
+
+
 PICTURES = {
+    "fit.png": tire_fit,
     "game.webp": film,
     "drive.jpg": lambda: into_the_bend({"graphics.overlays": "all"}),
     "race.jpg": lambda: into_the_bend(_RACE),
@@ -248,7 +273,7 @@ def save(picture, path):
     if path.suffix == ".webp":
         first, *rest = picture
         timing = {"duration": 1000 // _FILM_RATE, "loop": 0}
-        first.save(path, save_all=True, append_images=rest, quality=30, method=5, **timing)
+        first.save(path, save_all=True, append_images=rest, quality=18, method=5, **timing)
     elif path.suffix == ".png":
         picture.save(path, optimize=True)
     else:

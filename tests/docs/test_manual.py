@@ -46,7 +46,9 @@ def briefly(tmp_path, monkeypatch):
 
 
 def quickly(words):
-    """Cut a sweep down to a few runs in this process. Only its words reach a scheduler."""
+    """Cut laps short, and a sweep to a few runs in this process. No scheduler is reached."""
+    if "--laps" in words:
+        words = [*words, "--laps", "1"]
     if words[:1] != ["sweep"]:
         return words
     pairs = itertools.pairwise(["", *words])

@@ -165,9 +165,7 @@ def test_any_values_in_the_journal(drives, tmp_path, watchdog, kind, which, chan
 
 @pytest.fixture(scope="module")
 def race(tmp_path_factory):
-    sim = racer.Simulation(
-        track="autocross", settings={"race.rivals": [{"tire_model": "brush"}, {}]}
-    )
+    sim = racer.Simulation(track="club", settings={"race.rivals": [{"tire_model": "brush"}, {}]})
     plan, path = racer.start_race(sim, 2, 1), tmp_path_factory.mktemp("race") / "race.racer"
     sim.run(plan, 0.1).save(path)
     container = read_container(path)

@@ -81,7 +81,7 @@ def test_a_pad_alone_or_a_wheels_hat_or_the_mouse_works_the_menu(start_game):
     game.update(0)
     click(game, pad, pygame.CONTROLLER_BUTTON_START)
     car = [row.label for row in game.menu.rows].index("Car")
-    while game.menu.focused.label != game.menu.rows[car - 1].label:
+    for _ in range(car - 2):  # a heading stands before it
         click(game, pad, pygame.CONTROLLER_BUTTON_DPAD_DOWN)
     sweep(game, pad, pygame.CONTROLLER_AXIS_LEFTY, 0.7, 1, 0)
     click(game, pad, pygame.CONTROLLER_BUTTON_A)

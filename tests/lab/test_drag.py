@@ -116,7 +116,9 @@ def test_a_side_wind_meets_the_shapes_side(shape):
 
 
 def test_wings_load_each_axle_by_their_positions():
-    sim = Simulation("formula", "flat", settings={"tire.rolling_resistance": 0})
+    sim = Simulation(
+        "formula", "flat", settings={"tire.rolling_resistance": 0, "car.aero.map.rows": []}
+    )
     still = sim["fz_fl"]
     sim.reset(25)
     sim.run(lambda s: Controls(throttle=float(np.clip(5 * (25.03 - s["speed"]), 0, 1))), 5)

@@ -8,7 +8,8 @@ from racer.driver.limits import Pilot
 from racer.formats.library import CAR
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.maneuvers.lane_change import cone_places
-from tests.support import every_model_and_method, shared_file
+from racer.physics.registry import METHODS, MODELS
+from tests.support import shared_file
 
 IMPORTED = ["Alfa_Romeo_GT_Junior", "Bugatti_Veyron"]
 # Deviations may move by 5 %, or by these floors. All else must move by under 1 %.
@@ -21,15 +22,16 @@ DEVIATION_FLOORS = {
 }
 
 
-@pytest.mark.parametrize("name", MANEUVERS)
+@pytest.mark.parametrize(
+    "name", [name for name in MANEUVERS if name != "race"]
+)  # traffic is chaotic
 def test_halving_the_step_hardly_moves_a_metric(name):
     aids = {"aids.abs": name != "brake_in_turn"}
     usual, fine = (
         racer.run(name, settings=aids | {"physics.step": h}).metrics for h in (0.001, 0.0005)
     )
     assert None not in usual.values()
-    for metric in usual.keys() - {"position", "places_gained"}:  # a hundredth decides those
-        value = usual[metric]
+    for metric, value in usual.items():
         floor = DEVIATION_FLOORS.get(metric)
         assert value == pytest.approx(fine[metric], rel=0.05 if floor else 0.01, abs=floor), metric
 
@@ -64,7 +66,12 @@ def test_the_driver_laps_in_imported_cars(car):
     assert_laps_near_the_limit(car=shared_file(f"racer/{car}/car.ini"))
 
 
-@pytest.mark.parametrize(("model", "method"), every_model_and_method())
+# Each model and each method once. The hard cases drive every pair.
+@pytest.mark.parametrize(
+    ("model", "method"),
+    [(m.name, METHODS[n % len(METHODS)].number) for n, m in enumerate(MODELS)]
+    + [("spring3d", 101)],
+)
 def test_the_driver_laps_on_every_model_and_method(model, method):
     assert_laps_near_the_limit(tire_model=model, friction_circle_method=method)
 

@@ -165,7 +165,7 @@ def test_no_metric_of_a_random_car_is_contradicted_by_its_log(name):
     rng, measured = np.random.default_rng(list(name.encode())), 0
     for _ in range(12):
         car, changes = str(rng.choice(list(CAR.bundled()))), random_changes(rng)
-        if car == "formula":  # its inertia has no room for a tall body
+        if car.startswith("formula"):  # its inertia has no room for a tall body
             changes.pop("car.body.cg_height", None)
         run = racer.run(name, car=car, settings=changes)
         if run.metrics[MANEUVERS[name].main] is None:

@@ -16,7 +16,7 @@ from racer.lab.maneuvers import MANEUVERS
 from racer.lab.metrics import METRICS
 from racer.physics.channels import WHEELS
 from racer.roads.corners import turns_of
-from tests.support import write_toml
+from tests.support import BRIEFLY, write_toml
 
 LESS_GRIP = {"tire.LMUX": 0.8, "tire.LMUY": 0.8, "tire.LKY": 0.8, "car.aero.cd": 0.5}
 WEAVE = {"t": [0, 1, 2, 3, 4], "steer": [0, 0.1, -0.1, 0.1, 0], "throttle": 0.3, "speed": 20}
@@ -109,7 +109,8 @@ READINGS = {
 
 @functools.cache
 def compared(what, mode=None):
-    return racer.compare(WEAVE if what == "weave" else what, b=LESS_GRIP, mode=mode)
+    options = BRIEFLY[what] if what in ("stint", "race") else {}
+    return racer.compare(WEAVE if what == "weave" else what, b=LESS_GRIP, mode=mode, **options)
 
 
 @pytest.mark.parametrize("mode", ["inputs", "line", "slip"])

@@ -138,14 +138,14 @@ def test_recovering_puts_you_clear_of_the_others():
 
 
 def test_rivals_take_turns_and_leave_your_changes_to_you():
-    rivals = [{"name": "Brush", "tire_model": "brush", "skill": 0.8}, {"car": "hatch", "method": 3}]
+    rivals = [{"name": "Fiala", "tire_model": "fiala", "skill": 0.8}, {"car": "hatch", "method": 3}]
     sim, _ = on_the_grid(3, rivals=rivals, **{"car.body.mass": 1300, "aids.abs": False})
     rows = sorted(sim.results(), key=lambda row: row["number"])
     assert [(row["name"], row["car"], row["tire_model"]) for row in rows] == [
         ("You", "Roadster", "mf52"),
-        ("Brush", "Roadster", "brush"),
+        ("Fiala", "Roadster", "fiala"),
         ("Yellow", "Hatch", "mf52"),
-        ("Brush", "Roadster", "brush"),
+        ("Fiala", "Roadster", "fiala"),
     ]
     assert (rows[1]["skill"], rows[2]["method"]) == (0.8, "3 slip_vector")
     other = sim.grid.entrants[1].build.setup

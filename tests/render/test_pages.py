@@ -129,7 +129,12 @@ def test_the_energy_page_shows_the_air_and_the_whole_ledger():
     assert ratio == f"{sim['drag_gravity_ratio']:.1%}"
 
     rows, now = energy.LEDGER_ROWS, sim.channels()
-    assert {name for name in CHANNEL_NAMES if name.startswith(("work_", "lost_"))} < set(rows)
+    terms = {name for name in CHANNEL_NAMES if name.startswith(("work_", "lost_"))}
+    assert terms - {"lost_motors"} < set(rows)
+    electric = Simulation("formula_awd", "flat")
+    electric.step(Controls(throttle=1), 2000)
+    losses = map(value_of, drawn(energy.LedgerPanel(), readout_of(electric)).texts[-len(rows) :])
+    assert pytest.approx(electric["lost_motors"], rel=0.005) in [*losses]
     now["stored_since_reset"] = sim["energy_stored"] - stored
     shown = map(value_of, drawn(energy.LedgerPanel(), readout).texts[-len(rows) :])
     assert list(shown) == pytest.approx([now[name] for name in rows], rel=0.005, abs=0.5)

@@ -97,6 +97,7 @@ def test_it_closes_for_every_tire_model(model, drive):
 @pytest.mark.parametrize("term", [*LOSSES, "work_engine", "work_wind"])
 def test_negating_any_one_term_breaks_it(term):
     logs = [*map(trial, TRIALS), trial(coast_in_a_circle, differential="viscous")]
+    logs.append(trial(rolling_stop, "formula_awd"))
     assert max(imbalance(log, term) for log in logs) > 0.03
 
 

@@ -19,7 +19,7 @@ from racer.lab.maneuvers import MANEUVERS
 from racer.recording import schema
 from racer.recording.reader import Recording
 from racer.telemetry.container import ContainerWriter, as_stored, read_container
-from tests.support import ROOT, run_python
+from tests.support import BRIEFLY, ROOT, run_python
 
 TURN = Controls(steer=0.05, throttle=0.6)
 CAR = 'extends = "roadster"\n[body]\nmass = {}\n'
@@ -125,7 +125,7 @@ def test_a_saved_log_keeps_its_own_rows_and_the_journal_before_them(tmp_path):
 
 @pytest.mark.parametrize("name", MANEUVERS)
 def test_every_maneuver_replays(name, tmp_path):
-    log = racer.run(name, car="hatch", **{"speed": 15} if name == "lane_change" else {}).log
+    log = racer.run(name, car="hatch", **BRIEFLY.get(name, {})).log
     log.save(tmp_path / "run.racer")
     assert racer.verify(tmp_path / "run.racer", exact=True)["x"][-1] == log["x"][-1]
 
@@ -231,7 +231,7 @@ def test_on_a_full_disk_the_drive_goes_on_and_no_file_is_half_overwritten(tmp_pa
     sim, old = Simulation(track="flat"), tmp_path / "old.racer"
     log = sim.run(TURN, 10)
     old.write_text("precious")
-    with pytest.warns(InputWarning, match="recording stopped"), disk_that_holds(250_000):
+    with pytest.warns(InputWarning, match="recording stopped"), disk_that_holds(300_000):
         for suffix in (".racer", ".csv"):
             with pytest.raises(InputError, match="cannot be written"):
                 log.save(old.with_suffix(suffix))

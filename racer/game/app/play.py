@@ -1,10 +1,6 @@
 """Starting the game, and its loop."""
 
-import contextlib
-import signal
-import threading
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -30,11 +26,11 @@ from racer.game.setup.ab_setups import Pair
 from racer.game.storage.choices import Choices
 from racer.sim.build import Build, build
 from racer.sim.simulation import Simulation
+from racer.sim.stopping import interrupts_deferred
 
 SCRIPTED_FRAME = 1 / 60  # s
 NO_PAD = "No gamepad or joystick was found. One can be plugged in at any time"
 NO_CARD = "There is no graphics card, so 3D is slow. A smaller window or --view plan is quicker"
-_INTERRUPTS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGHUP", "SIGBREAK")]
 
 
 class Playable(Protocol):
@@ -136,7 +132,7 @@ def run(screen: Screen, frames: int | None = None, screenshot: Path | None = Non
 
 def play(screen: Playable, frames: int | None = None) -> None:
     """Run by the clock until the user quits, or for some frames of SCRIPTED_FRAME each."""
-    with _interrupted_between_frames(screen):
+    with interrupts_deferred(lambda: setattr(screen, "running", False)):
         if frames is not None:
             for _ in range(frames):
                 if not screen.running:
@@ -149,37 +145,6 @@ def play(screen: Playable, frames: int | None = None) -> None:
             screen.frame(now - last)
             last = now
             limiter.tick(screen.settings.graphics.frame_limit)
-
-
-@contextlib.contextmanager
-def _interrupted_between_frames(screen: Playable) -> Iterator[None]:
-    """Let Ctrl-C, or the terminal's closing, wait for the frame's end.
-
-    Inside a step it would leave the recording wrong. SDL turns SIGTERM into a request to quit.
-    """
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    interrupted = False
-
-    def stop(*_: object) -> None:
-        nonlocal interrupted
-        if interrupted:  # a second one does not wait
-            raise KeyboardInterrupt
-        interrupted, screen.running = True, False
-
-    usual = {
-        number: signal.signal(number, stop)
-        for number in _INTERRUPTS
-        if signal.getsignal(number) != signal.SIG_IGN  # as under nohup
-    }
-    try:
-        yield
-    finally:
-        for number, handler in usual.items():
-            signal.signal(number, handler)
-    if interrupted:
-        raise KeyboardInterrupt
 
 
 def save_screenshot(screen: Playable, path: Path) -> None:

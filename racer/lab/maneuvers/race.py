@@ -37,6 +37,10 @@ def _race(sim: Simulation, opponents: int | None, laps: int | None) -> Attempt:
     return Attempt(log, results=results)
 
 
+def _rows_to_finish(log: Log) -> int:
+    return int(np.append(log["race_status"], 1).astype(bool).argmax()) + 1
+
+
 def _measure(log: Log, build: Build) -> Metrics:
     end = {name: float(values[-1]) for name, values in log.items()}
     finished = end["race_status"] == FINISHED
@@ -45,7 +49,7 @@ def _measure(log: Log, build: Build) -> Metrics:
         "position": int(end["race_position"]),
         "places_gained": int(log["race_position"][0] - end["race_position"]),
         "best_lap_time": end["race_best_lap"] or None,
-        "top_speed": float(log["speed"].max()),
+        "top_speed": float(log["speed"][: _rows_to_finish(log)].max()),
     }
 
 
@@ -77,7 +81,7 @@ RACE = Maneuver(
     main="race_time",
     faults=_faults,
     mishaps=(),
-    rows_that_count=lambda log: int(np.append(log["race_status"], 1).astype(bool).argmax()) + 1,
+    rows_that_count=_rows_to_finish,
     on_circuit=True,
     has_driver=True,
 )

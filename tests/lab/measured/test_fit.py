@@ -7,6 +7,8 @@ import pytest
 
 import racer
 from racer.cli.main import main
+from racer.lab.measured.fit import drives_of
+from racer.lab.measured.values import usual_values
 from tests.formats.loggers import write_csv
 from tests.lab.measured.made_up import as_logged, laps, truth_of
 from tests.lab.measured.real_cars import AV21, BMW, FERRARI, FERRARI_LOG, real_log
@@ -127,5 +129,10 @@ def test_it_finds_a_compliance():
 def test_a_car_with_wheel_motors_is_fitted_on_its_own_motors():
     slower = {"car.motors.front.torque": 0.6 * 21, "car.motors.rear.torque": 0.6 * 27}
     log = as_logged(laps(30, slower, car="formula_awd"), more=("throttle", "brake"))
-    fitted = {v.key: v.value for v in racer.fit(log, car="formula_awd").values}
-    assert fitted["car.motors.front.torque"] == pytest.approx(0.6 * 21, rel=0.05)
+    drives, tables = drives_of(log), racer.Simulation("formula_awd", "flat").build
+    (pull,) = (value for value in usual_values(tables, drives) if value.meaning == "Peak torque")
+    assert {pull.key, *pull.followers} >= slower.keys()
+    found = racer.fit(
+        log, car="formula_awd", vary={pull.key: "5:30"}, settings=dict([*slower.items()][1:])
+    )
+    assert found[pull.key].value == pytest.approx(0.6 * 21, rel=0.05)
