@@ -151,7 +151,7 @@ function tireViews([wheel, name]) {
 function ownView({ title, x, y, lines, toScale, logX }) {
   const { draw } = figure(byId("own"), title);
   const curves = lines.map(([xs, ys], n) => line(n, unpack(xs), unpack(ys)));
-  return { draw: () => draw(curves, { height: 300, xaxis: axis(x, logX ? { type: "log", dtick: "D2" } : {}), yaxis: axis(y, toScale ? { scaleanchor: "x" } : {}) }) };
+  return { draw: () => draw(curves, { height: 300, xaxis: axis(x, logX ? { type: "log", tickvals: [0.5, 1, 2, 5, 10, 20] } : {}), yaxis: axis(y, toScale ? { scaleanchor: "x" } : {}) }) };
 }
 
 function lawView([title, label, ...packed]) {

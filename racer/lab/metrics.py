@@ -165,8 +165,8 @@ METRICS = {
     "weighted_acceleration": Metric(
         "Weighted acceleration", "m/s²", 3, LOWER, "RMS vertical, weighted by ISO 2631 Wk"),
     **{f"{mode}_{name}": metric for mode in ("heave", "pitch", "roll") for name, metric in (
-        ("frequency_hz", Metric(f"{mode.title()} peak at", "Hz", 2, None, "On four posts")),
-        ("peak_gain", Metric(f"{mode.title()} peak", "", 2, LOWER, "The body's over the posts'")),
+        ("frequency_hz", Metric(f"{mode.title()} peak at", "Hz", 2, None, "On the four-post rig")),
+        ("peak_gain", Metric(f"{mode.title()} peak", "", 2, LOWER, "Gain from posts to body")),
     )},
     "lap_time": _time("Lap time", "Of the flying lap, or the stage"),
     "optimal_lap_time": _time("Optimal lap", "Quasi-steady, on its own line, with no controller"),

@@ -22,7 +22,7 @@ def tuning_menu(game: DriveScreen) -> Menu:
     up, down, less, more = (
         game.player.keys.label(f"slider_{way}") for way in ("up", "down", "left", "right")
     )
-    footer = f"{up} and {down} move · {less} and {more} change · Delete or 0 resets"
+    footer = f"{up} and {down} move · {less} and {more} change · 0 resets"
     return Menu(Page("Tuning", lambda: list(_Sliders(game).rows())), footer)
 
 

@@ -75,7 +75,7 @@ RIDE = Maneuver(
     _measure,
     {"speed": 20.0, "roughness": "B", "road_seed": 0},
     (
-        _chart("Four posts: the body's motion over theirs", "Gain", "{}_gain", MODES),
+        _chart("Four posts: gain to the body", "Gain", "{}_gain", MODES),
         _chart("Four posts in heave: swing of tire load", "%", "load_swing_{}", _AXLES, 100),
         _chart("Rough road: body acceleration", "(m/s²)²/Hz", "{}_density", ("acceleration",)),
         _chart("Rough road: tire load", "%²/Hz", "load_density_{}", _AXLES, 1e4),
