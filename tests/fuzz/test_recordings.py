@@ -21,6 +21,7 @@ from racer.driver.limits import Pilot
 from racer.lab.verification import check
 from racer.recording.reader import Recording
 from racer.telemetry.container import ContainerWriter, read_container
+from tests.race.racing import bristly_rival
 from tests.samples import SAMPLES
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::racer.InputWarning")
@@ -165,7 +166,9 @@ def test_any_values_in_the_journal(drives, tmp_path, watchdog, kind, which, chan
 
 @pytest.fixture(scope="module")
 def race(tmp_path_factory):
-    sim = racer.Simulation(track="club", settings={"race.rivals": [{"tire_model": "brush"}, {}]})
+    sim = racer.Simulation(
+        track="club", settings={"race.rivals": [bristly_rival(tmp_path_factory.mktemp("tire")), {}]}
+    )
     plan, path = racer.start_race(sim, 2, 1), tmp_path_factory.mktemp("race") / "race.racer"
     sim.run(plan, 0.1).save(path)
     container = read_container(path)

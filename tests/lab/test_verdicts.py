@@ -110,6 +110,7 @@ READINGS = {
 @functools.cache
 def compared(what, mode=None):
     options = BRIEFLY[what] if what in ("stint", "race") else {}
+    options = options | {"track": "autocross"} if what == "race" else options
     return racer.compare(WEAVE if what == "weave" else what, b=LESS_GRIP, mode=mode, **options)
 
 

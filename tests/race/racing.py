@@ -57,3 +57,11 @@ def put(sim, car, station, left=0.0, turned=0.0, speed=0.0):
     field.cars[car] = moved.records[0]
     field.racers[car]["station"] = field.racers[car]["covered"] = moved.state["lap"]["station"]
     sim._readings = None
+
+
+def bristly_rival(folder):
+    """Return a rival on a coarse brush, since a fine one takes a minute to practise."""
+    (tire := folder / "coarse.toml").write_text(
+        'extends = "sport_205"\nbrush = {rows = 6, columns = 1}'
+    )
+    return {"tire_model": "brush", "tire": str(tire)}

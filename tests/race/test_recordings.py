@@ -7,7 +7,7 @@ import racer
 from racer import Controls, InputError
 from racer.cli.main import main
 from racer.recording.reader import Recording
-from tests.race.racing import on_the_grid
+from tests.race.racing import bristly_rival, on_the_grid
 
 FLAT_OUT = Controls(throttle=1)
 
@@ -16,7 +16,7 @@ FLAT_OUT = Controls(throttle=1)
 def recorded(tmp_path_factory):
     """A drive alone, and then a race with a shunt, a rewind, a change and a recovery."""
     path = tmp_path_factory.mktemp("race") / "race.racer"
-    sim, plan = on_the_grid(3, skill=0.5, rivals=[{"tire_model": "brush"}, {}])
+    sim, plan = on_the_grid(3, skill=0.5, rivals=[bristly_rival(path.parent), {}])
     grid = sim.grid
     sim.reset()
     sim.record(path)
@@ -63,8 +63,8 @@ def test_taking_over_goes_on_with_the_race(recorded):
     assert Recording(path).take_over(19).opponents() == seen
 
 
-def test_a_rewind_is_exact_with_bristles():
-    sim, plan = on_the_grid(2, rivals=[{"tire_model": "brush"}])
+def test_a_rewind_is_exact_with_bristles(tmp_path):
+    sim, plan = on_the_grid(2, rivals=[bristly_rival(tmp_path)])
     sim.step(plan, 7000)
     saved = sim.snapshot()
     sim.step(plan, 2000)
