@@ -34,9 +34,7 @@ def _speeds(text: str) -> list[float]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--speeds", metavar="V1,V2", type=_speeds, help="[m/s]; 0 to 70 unless given"
-    )
+    parser.add_argument("--speeds", metavar="V1,V2", type=_speeds, help="[m/s]; by default 0 to 70")
     parser.add_argument("--sideslip", type=float, default=0.0, help="[rad], positive moving left")
     parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
     add_json_option(parser)

@@ -21,7 +21,6 @@ from racer.lab.comparison import MODES, Comparison, Ranking, compare
 from racer.lab.comparison.report import REPORT_SUFFIXES
 from racer.lab.comparison.result import notes_on, remarks_on
 from racer.lab.comparison.subjects import is_recording
-from racer.lab.limits import ANALYSES
 from racer.lab.runs import WHATS, take_options, usual_settings
 
 
@@ -94,7 +93,7 @@ def _ranking_as_json(result: Ranking) -> dict[str, Any]:
 def execute(arguments: argparse.Namespace) -> int:
     a, b, common = assignments(arguments.a), assignments(arguments.b), _common_setup(arguments)
     common["vary"] = varied(arguments.vary) or None
-    if arguments.watch and arguments.what in ANALYSES:
+    if arguments.watch and arguments.what in WHATS and not WHATS[arguments.what].is_driven:
         raise InputError(f"nobody drives {arguments.what}, so there is nothing to watch. Try lap")
     if arguments.out:
         check_output(arguments.out, Path(arguments.what), endings=REPORT_SUFFIXES)
@@ -114,10 +113,8 @@ def execute(arguments: argparse.Namespace) -> int:
     else:
         print_json(_ranking_as_json(result))
     if arguments.watch:
-        from racer.cli.window_options import read_with_choices
-        from racer.game.replay.open import watch
+        from racer.cli.window_options import watch_drives
 
         drives = [(f"{side.name}: {side.label}", side.log, side.build) for side in result.sides]
-        sources, choices = read_with_choices(arguments, shown_only=True)
-        watch(drives, sources.resolve().settings, choices=choices)
+        watch_drives(arguments, drives)
     return int(any(side.judgement.failed for side in result.sides))

@@ -6,11 +6,11 @@ from pathlib import Path
 from racer.cli.options import add_setup_options, add_side_options, assignments
 from racer.cli.window_options import (
     add_window_options,
-    check_writable,
     read_with_choices,
     with_window_options,
 )
 from racer.config.errors import InputError
+from racer.formats.output import check_output
 from racer.game.app.probe import GlProbe
 
 
@@ -46,7 +46,7 @@ def execute(arguments: argparse.Namespace) -> int:
         raise InputError("--laps is of a race, so give --opponents too")
     if arguments.record:
         inputs = [arguments.ghost] if arguments.ghost else []
-        check_writable(arguments.record, "recording", (".racer",), *inputs)
+        check_output(arguments.record, *inputs, endings=[".racer"])
     base, a, b = sources, assignments(arguments.a), assignments(arguments.b)
     sources = base.changed(a, "-a")
     probe = GlProbe() if sources.resolve().settings.graphics.view == "3d" else None

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a Racer car, track or settings file; a centre line, log, map or cone list",
     )
     parser.add_argument(
-        "--out", metavar="FILE.toml", type=Path, help="unless given, nothing is written"
+        "--out", metavar="FILE.toml", type=Path, help="without it, nothing is written"
     )
     add_force_option(parser)
     parser.add_argument("--scale", type=float, help="enlarge a track, such as a model's by 10")

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "name", nargs="?", default="settings", help="a bundled car, tire or track, or `settings`"
     )
-    parser.add_argument("--out", metavar="FILE", type=Path, help="NAME.toml unless given")
+    parser.add_argument("--out", metavar="FILE", type=Path, help="by default NAME.toml")
     add_force_option(parser)
 
 

@@ -14,7 +14,6 @@ from racer.cli import model_rig, model_view
 from racer.cli.model_options import (
     add_input_options,
     add_model_options,
-    check_out,
     inputs_of,
     read_with_changes,
     start_model,
@@ -25,7 +24,7 @@ from racer.cli.window_options import add_window_options
 from racer.config.errors import InputError, warn
 from racer.display import plain
 from racer.formats.multibody import describe_model
-from racer.formats.output import for_unfinished, replacing
+from racer.formats.output import check_output, for_unfinished, replacing
 from racer.formats.overwriting import refuse_input_table, refuse_other_table
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.plots.multibody import plot_run, usual_panels
@@ -53,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         return own
 
     run = action("run", "Run a model, and write its channels", _run)
-    run.add_argument("--out", metavar="FILE", type=Path, help="a CSV; MODEL.csv unless given")
+    run.add_argument("--out", metavar="FILE", type=Path, help="a CSV; by default MODEL.csv")
     run.add_argument("--duration", type=float, help="[s], in place of solver.end_time")
     run.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
     run.add_argument("--channel", action="append", default=[], help="to plot; may be repeated")
@@ -71,7 +70,7 @@ def execute(arguments: argparse.Namespace) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     model = describe_model(*read_with_changes(arguments))
     out = arguments.out or Path(f"{model.name}.csv")
-    check_out(out, [".csv"], inputs_of(model, arguments))
+    check_output(out, *inputs_of(model, arguments), endings=[".csv"])
     if arguments.plot:
         check_figure_path(arguments.plot)
     for finding in lint.as_written(model):

@@ -1,7 +1,6 @@
-"""What the `racer model` commands share: the model, and the changes to lay over it."""
+"""What the `racer model` commands share: the model, and its overrides."""
 
 import argparse
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from racer.config.multibody import Model
 from racer.formats import library
 from racer.formats.library import HARDPOINTS, MODEL
 from racer.formats.multibody import files_of, with_hardpoints
-from racer.formats.output import check_output
 from racer.multibody.mechanism import announce_compiling
 from racer.multibody.multibody import Multibody
 
@@ -37,7 +35,7 @@ def hardpoints_file(arguments: argparse.Namespace) -> Path | None:
 
 
 def read_with_changes(arguments: argparse.Namespace) -> tuple[Document, Document]:
-    """Return the model's file, and the changes to lay over it."""
+    """Return the model's file, and its overrides."""
     file = library.load(MODEL, arguments.file)
     changes = with_hardpoints(file, hardpoints_file(arguments))
     for name, value in assignments(arguments.set).items():
@@ -57,9 +55,3 @@ def inputs_of(model: Model, arguments: argparse.Namespace) -> list[Path]:
     """Return every file that the command reads."""
     given = getattr(arguments, "inputs", None), hardpoints_file(arguments)
     return [*files_of(model), *filter(None, given)]
-
-
-def check_out(path: Path, endings: Iterable[str], inputs: Iterable[Path]) -> None:
-    if path.suffix.lower() not in endings:
-        raise InputError(f"{path}: the name of these results must end in {' or '.join(endings)}")
-    check_output(path, *inputs)

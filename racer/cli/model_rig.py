@@ -9,7 +9,7 @@ import numpy as np
 import tomlkit
 from msgspec import inspect
 
-from racer.cli.model_options import check_out, inputs_of, read_with_changes
+from racer.cli.model_options import inputs_of, read_with_changes
 from racer.cli.options import add_force_option, add_json_option
 from racer.cli.printing import print_json, print_table
 from racer.config.car import CornerParts, Linkage
@@ -19,7 +19,7 @@ from racer.config.multibody import Model
 from racer.config.multibody.corner import find_corner
 from racer.config.schema import describe, meaning_of, type_of
 from racer.formats.multibody import describe_model
-from racer.formats.output import replacing
+from racer.formats.output import check_output, replacing
 from racer.formats.overwriting import refuse_input_table, refuse_unless_signed, signed
 from racer.lab.plots.figures import check_figure_path
 from racer.lab.plots.multibody import plot_rig
@@ -43,8 +43,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         kind: Any = {"metavar": "NAME"} if is_name else {"metavar": "M", "type": float}
         parts.add_argument(f"--{field.name}", **kind, help=meaning_of(field.type).lower())
     length: Any = {"metavar": "M", "type": float}
-    parser.add_argument("--travel", **length, help="[m] each way; 0.05 unless given")
-    parser.add_argument("--rack-travel", **length, help="[m] each way; for about 28° unless given")
+    parser.add_argument("--travel", **length, help="[m] each way; by default 0.05")
+    parser.add_argument(
+        "--rack-travel", **length, help="[m] each way; by default enough for about 28°"
+    )
     parser.add_argument("--wheelbase", **length, help="[m] for Ackermann; or that parameter's")
     parser.add_argument(
         "--out", metavar="FILE", type=Path, help="tables for a car file (.toml), or curves (.csv)"
@@ -58,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     model = describe_model(*read_with_changes(arguments))
     if arguments.out:
-        check_out(arguments.out, (".toml", ".csv"), inputs_of(model, arguments))
+        check_output(arguments.out, *inputs_of(model, arguments), endings=(".toml", ".csv"))
     if arguments.out and not arguments.force:
         refuse_input_table(arguments.out, "travel")
         if arguments.out.suffix.lower() == ".toml":

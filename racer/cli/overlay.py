@@ -52,11 +52,9 @@ def show_overlay(result: Overlay, arguments: argparse.Namespace) -> int:
     else:
         show(result.shown())
     if arguments.watch:
-        from racer.cli.window_options import read_with_choices
-        from racer.game.replay.open import watch
+        from racer.cli.window_options import watch_drives
 
-        sources, choices = read_with_choices(arguments, shown_only=True)
         named = zip(result.cars, result.replays, strict=True)
         drives = [(f"{car.name}: {car.label}", own.log, own.build) for car, own in named]
-        watch(drives, sources.resolve().settings, choices=choices)
+        watch_drives(arguments, drives)
     return 0

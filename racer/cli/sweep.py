@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "KEY=LOW:HIGH:COUNT, and with --samples KEY=LOW:HIGH",
     )
     parser.add_argument("--samples", type=int, metavar="N", help="random runs, in place of a grid")
-    parser.add_argument("--seed", type=int, default=0, help="of the samples; 0 unless given")
+    parser.add_argument("--seed", type=int, default=0, help="of the samples; by default 0")
     parser.add_argument("--out", metavar="FILE", type=Path, help="the table: .csv or .parquet")
     parser.add_argument("--plot", metavar="FILE", type=Path, help=".png, .svg or .pdf")
     parser.add_argument(

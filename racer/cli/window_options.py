@@ -1,7 +1,6 @@
 """The options of the commands that open a window."""
 
 import argparse
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,8 @@ from racer.game.storage.choices import Choices
 
 if TYPE_CHECKING:
     from racer.game.app.game import Game
+    from racer.sim.build import Build
+    from racer.telemetry.log import Log
 
 _PICTURE_KINDS = (".png", ".jpg", ".jpeg", ".bmp")
 
@@ -27,14 +28,6 @@ def add_window_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--screenshot", metavar="FILE", type=Path, help="the last frame, as .png, .jpg or .bmp"
     )
-
-
-def check_writable(path: Path, what: str, endings: tuple[str, ...], *inputs: Path) -> None:
-    if path.suffix.lower() not in endings:
-        raise InputError(f"{path}: a {what}'s name must end in {', '.join(endings)}")
-    check_output(path, *inputs)
-    if not os.access(path.resolve().parent, os.W_OK):
-        raise InputError(f"{path}: cannot be written: its folder is read-only")
 
 
 def read_with_choices(
@@ -50,8 +43,16 @@ def with_window_options(sources: Sources, arguments: argparse.Namespace) -> Sour
     if arguments.frames is not None and arguments.frames < 1:
         raise InputError(f"--frames must be at least 1, not {arguments.frames}")
     if arguments.screenshot:
-        check_writable(arguments.screenshot, "screenshot", _PICTURE_KINDS)
+        check_output(arguments.screenshot, endings=_PICTURE_KINDS)
     return sources.changed({"graphics.view": arguments.view} if arguments.view else {}, "--view")
+
+
+def watch_drives(arguments: argparse.Namespace, drives: "list[tuple[str, Log, Build]]") -> None:
+    """Replay drives, each a label, a log and a setup, together in a window."""
+    from racer.game.replay.open import watch
+
+    sources, choices = read_with_choices(arguments, shown_only=True)
+    watch(drives, sources.resolve().settings, choices=choices)
 
 
 def start_set_piece(arguments: argparse.Namespace) -> "Game":

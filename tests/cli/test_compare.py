@@ -31,6 +31,11 @@ def test_bad_input_gets_one_message(racer):
     assert "KEY=VALUE" in racer("compare", "lap", "-b", "method", status=2).err
 
 
+@pytest.mark.parametrize("what", ["envelope", "yaw_moment", "optimal_lap", "ride"])
+def test_what_nobody_drives_cannot_be_watched(racer, what):
+    assert "nothing to watch" in racer("compare", what, "-b", "method=3", "--watch", status=2).err
+
+
 def test_watch_opens_the_viewer_on_both_drives(racer, tmp_path, monkeypatch):
     from racer.game.replay import open
 

@@ -50,7 +50,8 @@ def test_run_writes_the_channels_with_parameters_and_inputs(racer, tmp_path):
         (("--inputs", "test.csv"), "also an input"),
         (("--channel", "a.Rx"), "Did you mean 'a.R_x'"),
         (("--duration", "1e6"), "duration must be from 0 to 86400"),
-        (("--out", "test.yaml"), "end in .csv"),
+        (("--out", "test.yaml"), "also an input"),
+        (("--out", "other.yaml"), "end in .csv"),
     ],
 )
 def test_bad_flags_lose_nothing(racer, tmp_path, words, message):

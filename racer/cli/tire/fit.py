@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "sources", metavar="SOURCE", nargs="+", help="tables or .mat files, or one tire"
     )
-    parser.add_argument("--tire-model", metavar="MODEL", default="mf52", help="mf52 unless given")
+    parser.add_argument("--tire-model", metavar="MODEL", default="mf52", help="by default mf52")
     parser.add_argument("--out", metavar="FILE", type=Path, help="the tire, as .toml or .tir")
     parser.add_argument(
         "--plot", metavar="FILE", type=Path, help="the residuals, as .png, .svg or .pdf"

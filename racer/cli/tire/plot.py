@@ -19,15 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tires", metavar="TIRE", nargs="+", help=TIRE_HELP)
     for flag, meaning in (
         ("--tire-model", "models, such as mf52,brush"),
-        ("--method", "methods, such as 3,8; native unless given"),
-        ("--loads", "[N]; 0.5, 1 and 1.5 of the nominal load unless given"),
+        ("--method", "methods, such as 3,8; by default native"),
+        ("--loads", "[N]; by default 0.5, 1 and 1.5 of the nominal load"),
         ("--panels", f"any of {','.join(PANELS)}"),
     ):
         listed = {"action": "extend", "type": lambda text: [*map(str.strip, text.split(","))]}
         parser.add_argument(flag, metavar="A,B", default=[], help=meaning, **listed)  # type: ignore[arg-type]
     parser.add_argument("--gamma", type=float, default=0.0, help="camber [rad]")
     parser.add_argument(
-        "--out", metavar="FILE", type=Path, help=".png, .svg or .pdf; TIRE.png unless given"
+        "--out", metavar="FILE", type=Path, help=".png, .svg or .pdf; by default TIRE.png"
     )
     add_raw_option(parser)
 
