@@ -30,12 +30,20 @@ def _table(headings, rows):
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
+def _limit(value):
+    """Return a number as it may be typed in a file: 5e6, 1e-5, 4294967295."""
+    short = f"{value:g}"
+    return re.sub(r"e\+?(-?)0", r"e\1", short) if float(short) == value else f"{value:.10g}"
+
+
 def _range(kind):
-    for option in alternatives(kind):
+    options = alternatives(kind)
+    for option in options:
         if isinstance(option, inspect.LiteralType):
-            return ", ".join(f"`{value}`" for value in option.values)
+            switch = ["true", "false"] * any(isinstance(o, inspect.BoolType) for o in options)
+            return ", ".join(f"`{value}`" for value in [*option.values, *switch])
         if getattr(option, "ge", None) is not None:
-            return f"{option.ge:g} to {option.le:g}"
+            return f"{_limit(option.ge)} to {_limit(option.le)}"
     return ""
 
 
