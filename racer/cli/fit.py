@@ -15,7 +15,7 @@ from racer.cli.printing import announce_compiling, print_json
 from racer.display import plain, show
 from racer.lab.maneuvers.parts import OPTIONS
 from racer.lab.measured.fit import drives_of, fit_drives
-from racer.lab.measured.saving import check_fit_path
+from racer.lab.measured.fit_files import check_fit_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

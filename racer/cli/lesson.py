@@ -31,7 +31,7 @@ def execute(arguments: argparse.Namespace) -> int:
     game = start_set_piece(arguments)
     if lesson and arguments.watch:
         game.begin_lesson(lesson, watching=True)
-        game.garage.finish()
+        game.changer.finish()
     else:
         game.open_lessons(lesson)
     play.run(game, arguments.frames, arguments.screenshot)

@@ -73,16 +73,16 @@ def _next_method(game: DriveScreen) -> None:
     # From the one that was asked for: `native` may be running as 8.
     asked = game.sim.setup.settings.physics.friction_circle_method
     current = game.sim.build.method if asked == AUTO else find_method(asked)
-    others = _after(current, game.garage.offered(_METHODS))
-    game.garage.cycle("method", [method.choice for method in others], announce)
+    others = _after(current, game.changer.offered(_METHODS))
+    game.changer.cycle("method", [method.choice for method in others], announce)
 
 
 def _next_model(game: DriveScreen) -> None:
     def announce() -> None:
         game.notices.post(f"Tire model: {titles_of(game.sim.build)['tire_model']}", "model")
 
-    others = _after(game.sim.setup.tire_model, game.garage.offered(MODELS))
-    game.garage.cycle("tire_model", [model.key for model in others], announce)
+    others = _after(game.sim.setup.tire_model, game.changer.offered(MODELS))
+    game.changer.cycle("tire_model", [model.key for model in others], announce)
 
 
 def _toggle_aid(aid: Aid, game: DriveScreen) -> None:
@@ -105,7 +105,7 @@ def _shift(gears: int, game: DriveScreen) -> None:
 
 
 def _flip(game: DriveScreen) -> None:
-    game.garage.give_up()  # it was meant for the side that is leaving
+    game.changer.give_up()  # it was meant for the side that is leaving
     for topic in ("method", "model"):  # those were of that side too
         game.notices.withdraw(topic)
     game.attempt(game.sides.flip)

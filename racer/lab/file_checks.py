@@ -24,7 +24,7 @@ from racer.formats.tir import not_modelled
 from racer.formats.tire_points import read_points
 from racer.formats.toml import read_toml
 from racer.lab.challenges.scoring import check_place
-from racer.lab.measured.telling import is_measured, names_in
+from racer.lab.measured.detection import is_measured, names_in
 from racer.lab.runs import find_maneuver
 from racer.recording.reader import Recording
 from racer.roads.road import Road

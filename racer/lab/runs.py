@@ -16,15 +16,16 @@ from racer.display import Shown, Table
 from racer.formats.controls import read_controls
 from racer.formats.library import SETTINGS
 from racer.formats.output import check_output, for_unfinished
-from racer.formats.sources import CODE_KEYS, Sources, plain_value
+from racer.formats.overrides import CODE_KEYS, plain_value
+from racer.formats.sources import Sources
 from racer.lab.controls_table import ControlsTable
 from racer.lab.limits import ANALYSES
 from racer.lab.long_runs import LongRun
 from racer.lab.maneuvers import MANEUVERS, parts
 from racer.lab.maneuvers.parts import OPTIONS, Attempt, Fault, Maneuver, Metrics
+from racer.lab.measured.detection import as_log, is_measured
 from racer.lab.measured.logged_drive import LoggedDrive
 from racer.lab.measured.replay import replay
-from racer.lab.measured.telling import as_log, is_measured
 from racer.lab.mishaps import CRASHES
 from racer.lab.plots.run import plot_run
 from racer.lab.ride import RIDE
@@ -161,7 +162,7 @@ def _replaying(log: Log) -> Maneuver:
 
 
 def usual_settings(maneuver: Maneuver | None) -> dict[str, Any]:
-    """Return what a maneuver lays over the settings files, and under flags and arguments."""
+    """Return the settings by which a maneuver overrides the files. Flags override them."""
     return {**maneuver.settings} if maneuver and maneuver.on_circuit else {"track": "flat"}
 
 

@@ -15,7 +15,8 @@ from racer.physics.channels import CHANNEL_NAMES
 from racer.recording import opponents
 from racer.recording.journal import Change, JournalEntry
 from racer.recording.replay import Playback
-from racer.recording.schema import Header, Note, Unpacker
+from racer.recording.schema import Header, Note
+from racer.recording.unpacker import Unpacker
 from racer.recording.validation import check_channels
 from racer.roads.road import Road
 from racer.sim.build import Build

@@ -8,13 +8,15 @@ import numpy as np
 
 from racer.common import Numbers
 from racer.config.errors import InputError
-from racer.formats.sources import Sources, names_code
+from racer.formats.overrides import names_code
+from racer.formats.sources import Sources
 from racer.formats.user_code import named_part
 from racer.recording.journal import Change, Driving, JournalEntry
 from racer.sim import initial_state
 from racer.sim.build import Build, build
 from racer.sim.car_data import KEEP_CONTROLS, STEPS_A_CALL, KernelCar, Steps, as_numbers, new_rows
 from racer.sim.initial_state import Start
+from racer.sim.interventions import is_same_circuit, recovered, refitted
 from racer.sim.shadow import Shadow
 from racer.tires.compiling import require_code
 
@@ -22,7 +24,7 @@ _NO_STEPS = np.zeros(0, np.int64)
 
 
 class Rebuilder:
-    """Lays the same changes over each setup of a journal.
+    """Applies the same changes to each setup of a journal.
 
     A user's own model or method that the `journal` ran, by name, goes only where it ran.
     """
@@ -82,9 +84,7 @@ class Playback:
         self._driving = Driving(0, KEEP_CONTROLS)
         self._shadow: Shadow | None = None
         self.step = 0
-        self.played: list[
-            JournalEntry
-        ] = []  # the journal as it turned out, kept only with `changes`
+        self.played: list[JournalEntry] = []  # as it turned out; kept only with `changes`
         self.shadow_rows = as_numbers(new_rows(0))  # of the last call of `play`
         self._take_entries()
 
@@ -145,15 +145,11 @@ class Playback:
             car = change.car.copy()
         elif isinstance(change.cause, Start):
             car = initial_state.placed(new, change.cause)
-            car.among(field if initial_state.is_same_circuit(new.road, change.build.road) else None)
+            car.among(field if is_same_circuit(new.road, change.build.road) else None)
         elif change.cause == "jump":
-            car = initial_state.refitted(change.car, new)
+            car = refitted(change.car, new)
         else:
-            car = (
-                initial_state.refitted(self.car, new)
-                if change.cause == "apply"
-                else initial_state.recovered(self.car, new)
-            )
+            car = refitted(self.car, new) if change.cause == "apply" else recovered(self.car, new)
         self.sources, self.build = sources, new
         self.car: KernelCar = car
         if self._rebuild_shadow:

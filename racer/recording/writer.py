@@ -15,8 +15,9 @@ from racer.formats.output import replacing
 from racer.physics.channels import CHANNELS
 from racer.recording import opponents
 from racer.recording.journal import Change, Driving, JournalEntry
+from racer.recording.packer import Packer
 from racer.recording.replay import Playback
-from racer.recording.schema import Header, Packer
+from racer.recording.schema import Header
 from racer.sim.car_data import NO_MARKS, NO_ROWS, KernelCar, Steps, as_numbers, new_rows
 from racer.sim.controls import ControlTable, Plan
 from racer.telemetry.container import ContainerWriter

@@ -35,7 +35,7 @@ _LEAST_SHARED = 200  # steps of one car; fewer take less time than waking a thre
 
 
 class Fleet:
-    """Each of `cars` is one car's settings, laid over the common `settings`.
+    """Each of `cars` is one car's settings, which override the common `settings`.
 
     Each car moves bit for bit as it would alone. It starts at rest, as after `reset()`.
     """

@@ -1,4 +1,4 @@
-"""Putting a car on the road, settled; and keeping it there through a change of setup."""
+"""Putting a car on the road, settled."""
 
 import math
 from typing import Any, NamedTuple
@@ -12,10 +12,9 @@ from racer.physics.jit.vectors import rotation_of
 from racer.physics.layout import AUTOMATIC
 from racer.physics.race.tables import LEFT, RIGHT
 from racer.physics.road import SECTORS
-from racer.physics.timing.laps import RECOVERED
 from racer.physics.vehicle.holding import HOLD
 from racer.physics.vehicle.powertrain.gearbox import WHEELSPIN_SHARE
-from racer.roads.road import Pose, Road
+from racer.roads.road import Pose
 from racer.sim.build import Build
 from racer.sim.build.chassis import tire_sag
 from racer.sim.car_data import KernelCar
@@ -25,8 +24,6 @@ from racer.telemetry.log import CHANNEL_PLACES
 
 _SETTLING_TIME = 3.0  # s on the treadmill
 _IN_FILE = 5.0  # s after the start for which a driver keeps to its side of the grid
-_CLEAR = 7.0  # m between the centres of two cars
-_NEUTRAL = Controls(gear=0).as_table()
 _X, _Y, _YAW, _STORED = (CHANNEL_PLACES[name] for name in ("x", "y", "yaw", "energy_stored"))
 
 
@@ -75,7 +72,7 @@ def checked_start(
     return Start(pose, speed, height, None if gear is None else int(gear), *turning)
 
 
-def _ground_point(spec: Any) -> Numbers:
+def ground_point(spec: Any) -> Numbers:
     """Return the point midway between the four contact points at rest, in body axes."""
     carried = np.array([np.interp(0, *_spring_curve(spec, wheel)) for wheel in range(4)])
     sag = tire_sag(spec, carried + spec["wheel_mass"] * spec["gravity"])
@@ -115,7 +112,7 @@ def _stand(car: KernelCar, pose: Pose) -> None:
     rise_left = (fl + rl - fr - rr) / (2 * (y[0] + y[2]))
     roll = math.atan(rise_left / math.sqrt(1 + rise_ahead * rise_ahead))
     state["attitude"] = _quaternion(pose.yaw, -math.atan(rise_ahead), roll)
-    beneath = to_world(state["attitude"], _ground_point(spec))
+    beneath = to_world(state["attitude"], ground_point(spec))
     ahead, left = beneath[0] * cos + beneath[1] * sin, beneath[1] * cos - beneath[0] * sin
     plane = ground["height"].mean() + rise_ahead * (ahead - x.mean()) + rise_left * left
     state["position"] = pose.x, pose.y, plane - beneath[2]
@@ -196,7 +193,7 @@ def placed(build: Build, start: Start, seconds: float = _SETTLING_TIME) -> Kerne
     state["position"] += (*shift, height - (shift * up[:2]).sum() / up[2])  # along the road's plane
     if height:
         car.refresh()
-    _restart_laps(car)
+    restart_laps(car)
     state["ledger"] = state["battery_used"] = 0
     state["ledger"]["stored_at_start"] = car.read()[_STORED]
     return car
@@ -216,7 +213,7 @@ def on_the_grid(build: Build, grid: Grid) -> KernelCar:
     return cars[0].among(field)
 
 
-def _restart_laps(car: KernelCar) -> None:
+def restart_laps(car: KernelCar) -> None:
     """Start on the way to the line, which is at most a lap ahead."""
     lap = car.state["lap"]
     station, node = lap["station"], lap["node"]
@@ -226,81 +223,3 @@ def _restart_laps(car: KernelCar) -> None:
         lap["station"] = lap["progress"] = station
     if car.road.is_open:  # from past its start line, a stage is not timed
         lap["progress"], lap["finished"] = station + car.road.length, station > 0
-
-
-def _carry_ledger(old: KernelCar, new: KernelCar) -> None:
-    """Keep the ledger going, leaving out the jump in stored energy that a change by hand makes."""
-    new.state["ledger"] = old.state["ledger"]
-    new.state["ledger"]["stored_at_start"] += new.read()[_STORED] - old.read()[_STORED]
-
-
-def _clear_station(car: KernelCar) -> float:
-    """Return where the car is along the road, or the first place behind that is free of others."""
-    station, lap = float(car.state["lap"]["station"]), car.road.length
-    others = car.field.racers["station"][1:].tolist() if car.field else []
-    for _ in range(4 * len(others)):
-        if all(abs(math.remainder(other - station, lap)) > _CLEAR for other in others):
-            break
-        station -= 0.5 * _CLEAR
-    return station
-
-
-def recovered(old: KernelCar, build: Build, start: Start | None = None) -> KernelCar:
-    """Return the car at a start, or still on the track nearby. Its clock, lap and tires go on."""
-    now = old.read()
-    pose = Pose(*now[[_X, _Y, _YAW]].tolist())
-    if not np.isfinite(pose).all():
-        pose = build.road.start
-    elif build.road.length:
-        on_line = build.road.standing_pose(_clear_station(old))
-        turns = round((pose.yaw - on_line.yaw) / math.tau)
-        pose = on_line._replace(yaw=on_line.yaw + math.tau * turns)
-    car = placed(build, start or Start(pose))
-    car.state["tick"], car.state["cones_hit"], car.cones = (
-        old.state["tick"],
-        old.state["cones_hit"],
-        old.cones.copy(),
-    )
-    if np.isfinite(now).all():
-        for name in ("condition", "battery_used"):
-            car.state[name] = old.state[name]
-        node = car.state["lap"]["node"]
-        car.state["distance"], car.state["lap"] = old.state["distance"], old.state["lap"]
-        car.state["lap"]["node"] = node
-        car.state["lap"]["fault"] = RECOVERED if build.road.length else 0
-        car.state["lap"]["fault"] *= 1 - car.state["lap"]["finished"]
-        _carry_ledger(old, car)
-    return car.among(old.field)
-
-
-def _ground_height(road: Road, state: Any) -> float:
-    x, y, _ = state["position"]
-    return float(road.survey(x, y, state["lap"]["node"])["height"])
-
-
-def is_same_circuit(a: Road, b: Road) -> bool:
-    return a is b or a.nodes.tobytes() == b.nodes.tobytes()
-
-
-def refitted(old: KernelCar, build: Build) -> KernelCar:
-    """Return the car with new tables. Its wheels stay on the road, with the same tread speed."""
-    is_same_road = is_same_circuit(build.road, old.road)
-    car = old.copy() if is_same_road else old.alone()  # another road ends a race
-    car.refit(build.spec, build.road)
-    spec, state = car.spec, car.state
-    state["position"] += to_world(state["attitude"], _ground_point(old.spec) - _ground_point(spec))
-    state["omega"] *= old.spec["tire"]["radius"] / spec["tire"]["radius"]
-    state["gear"] = min(state["gear"], spec["gears"])
-    if build.road is not old.road:
-        if not is_same_road:
-            state["node"] = state["lap"]["node"] = -1
-            trial = car.copy()
-            trial.advance(_NEUTRAL, 1)
-            state["lap"] = trial.state["lap"]
-            _restart_laps(car)
-        state["position"][2] += _ground_height(car.road, state) - _ground_height(
-            old.road, old.state
-        )
-    car.refresh()
-    _carry_ledger(old, car)
-    return car

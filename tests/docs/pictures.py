@@ -65,7 +65,7 @@ def drive_to(game, station, lap=1):
 
 def take_the_wheel(game, **controls):
     game.autopilot.wanted = False
-    game.cockpit.controls = lambda _: Controls(**controls)
+    game.router.controls = lambda _: Controls(**controls)
 
 
 def shot(screen, overlays=True):
@@ -198,7 +198,7 @@ def film():
 def lesson():
     with playing(computer=False) as game:
         game.begin_lesson(read_lesson("methods_8_and_3"), watching=True)
-        game.garage.finish()
+        game.changer.finish()
         drive(game, 6)
         return shot(game)
 

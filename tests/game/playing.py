@@ -52,7 +52,7 @@ def tap(game, key):
 def settle(game):
     """Wait for a choice to take effect: it may need a fit."""
     game.update(0)
-    while game.garage.busy:
+    while game.changer.busy:
         time.sleep(0.01)
         game.update(0)
 

@@ -25,7 +25,7 @@ def moving(start_game):
 
 
 def finish_swap(game):
-    while game.garage.busy:
+    while game.changer.busy:
         time.sleep(0.02)  # leave the processor to the fit
         game.update(0)
 

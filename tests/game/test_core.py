@@ -68,11 +68,11 @@ def test_a_users_model_is_reloaded_when_saved_and_is_never_remembered(start_game
     assert peak() == pytest.approx(before / 2, rel=0.01)
 
     own = game.sim.setup.tire_model
-    game.garage.choose({"physics.tire_model": "dugoff"})
+    game.changer.choose({"physics.tire_model": "dugoff"})
     finish_swap(game)
     tap(game, pygame.K_t)
     finish_swap(game)
     assert game.sim.setup.tire_model is own
-    game.garage.choose({"physics.tire_model": own.key})
+    game.changer.choose({"physics.tire_model": own.key})
     finish_swap(game)
     assert start_game().sim.setup.tire_model.name == "dugoff"

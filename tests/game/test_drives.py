@@ -72,7 +72,7 @@ def test_a_pause_puts_all_so_far_on_disk(start_game):
 @pytest.mark.parametrize("ending", [None, KeyboardInterrupt, ZeroDivisionError])
 def test_quitting_ctrl_c_and_errors_finish_the_file(start_game, ending):
     game = start_game()
-    path, read = game.file.recorder.path, game.cockpit.keyboard.read
+    path, read = game.file.recorder.path, game.router.keyboard.read
 
     def end_soon():
         if game.sim.steps == 200:
@@ -84,7 +84,7 @@ def test_quitting_ctrl_c_and_errors_finish_the_file(start_game, ending):
                 pygame.event.post(pygame.Event(pygame.QUIT))
         return read()
 
-    game.cockpit.keyboard.read = end_soon
+    game.router.keyboard.read = end_soon
     if ending:
         with pytest.raises(ending):
             play.run(game, frames=100)
@@ -97,7 +97,7 @@ def test_keeping_finishes_one_file_and_starts_the_next(start_game, data):
     game = start_game()
     holding(game, 1, pygame.K_UP)
     tap(game, pygame.K_k)
-    assert game.naming.prompt.text.startswith("Roadster")
+    assert game.save_dialog.prompt.text.startswith("Roadster")
     tap(game, pygame.K_BACKSPACE)  # which edits the name, and does not restart
     play_for(game, 1)
     type_text(game, "hairpin")
@@ -117,9 +117,9 @@ def test_a_name_that_is_taken_is_asked_for_again(start_game, data):
     play_for(game, 0.5)
     keep(game, "one")
     game.draw()
-    assert "already" in game.naming.prompt.complaint
+    assert "already" in game.save_dialog.prompt.complaint
     tap(game, pygame.K_ESCAPE)
-    assert (game.naming, game.running) == (None, True)
+    assert (game.save_dialog, game.running) == (None, True)
     assert (data / "drives" / "one.racer").read_bytes() == first
 
 

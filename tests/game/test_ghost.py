@@ -124,7 +124,7 @@ def test_a_stage_is_timed_to_its_finish_whatever_pauses_and_its_best_run_is_the_
     tap(game, pygame.K_BACKSPACE)
     play_for(game, 6)
     assert game.ghost.gap(game.stepper.now).behind == pytest.approx(0, abs=0.01)
-    game.garage.choose_part("track", "flat")
+    game.changer.choose_part("track", "flat")
     settle(game)
     assert game.ghost is None
 

@@ -46,7 +46,7 @@ def test_a_lesson_shows_its_effect_and_does_not_claim_it_of_an_idle_driver(start
     for watching in (True, False):
         game.close_menu()
         game.begin_lesson(lesson, watching)
-        game.garage.finish()
+        game.changer.finish()
         shown, text, figures = finish(game)
         assert shown == EFFECTS[name](figures) == watching
         assert game.menu.rows[1].label == text and len(re.findall(r"\.( |$)", text)) == 2
@@ -59,7 +59,7 @@ def test_8_against_3_is_four_keys_from_the_first_start_and_can_be_seen(start_gam
     assert "lessons" in game.notices.shown[-1]
     for key in (pygame.K_i, pygame.K_DOWN, pygame.K_RETURN, pygame.K_RETURN):
         tap(game, key)
-    game.garage.finish()
+    game.changer.finish()
     assert (game.sim.build.method.number, game.sides.twin.build.method.number) == (8, 3)
     play_for(game, 2)
     hold(pygame.K_DOWN)
@@ -173,7 +173,7 @@ def test_the_tires_sliders_change_one_axle_and_are_saved_with_the_car(start_game
     tuned = traits()
     assert tuned / before == pytest.approx(np.array([[1, 0.8, 0.8, 0.8], [1] * 4]), abs=0.04)
     game.tuning.save("Mine")
-    game.garage.finish()
+    game.changer.finish()
     assert not game.tuning.changed and traits() == pytest.approx(tuned)
     game = start_game()
     assert traits() == pytest.approx(tuned)

@@ -32,7 +32,7 @@ def mash(screen, chance, pad):
             pad.press(
                 chance.choice((0, 2, 3, 4, 6, 7, 8, 9, 10, 11, 13, 14)), chance.random() < 0.4
             )
-        case 4 if screen.naming:
+        case 4 if screen.save_dialog:
             pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=chance.choice("aé/. ")))
         case _:
             key = chance.choice(keys)

@@ -126,7 +126,7 @@ def test_each_track_is_chosen_in_a_drive_and_both_recordings_replay(start_game, 
     game = start_game({"track.road.slope": [0.1, 0]})
     holding(game, 0.5, pygame.K_UP)
     first = game.file.recorder.path
-    game.garage.choose_part("track", track)
+    game.changer.choose_part("track", track)
     settle(game)
     assert game.sim.state_hash() == racer.Simulation(track=track).state_hash()
     holding(game, 1, pygame.K_UP)
@@ -312,6 +312,6 @@ def test_a_folder_that_cannot_be_written_is_only_a_notice(start_game):
 
 def test_the_computers_plan_does_not_outlast_its_track(start_game):
     game = start_game({"track": "club"}, computer_drives=True)
-    game.garage.choose_part("track", "flat")
+    game.changer.choose_part("track", "flat")
     settle(game)
     assert (game.autopilot.plan, "needs a circuit" in game.notices.shown[-1]) == (None, True)

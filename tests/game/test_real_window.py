@@ -71,9 +71,9 @@ def real_drive(game, data):
     play_until(game, lambda: sim["speed"] > 6)
     before = sim.build.summary["tire_model"]
     xdotool("key", "t")
-    while game.garage.busy or sim.build.summary["tire_model"] == before:
-        play_until(game, lambda: game.garage.busy or sim.build.summary["tire_model"] != before)
-        game.paused = game.garage.busy  # a first fit takes seconds
+    while game.changer.busy or sim.build.summary["tire_model"] == before:
+        play_until(game, lambda: game.changer.busy or sim.build.summary["tire_model"] != before)
+        game.paused = game.changer.busy  # a first fit takes seconds
     play_for(game, 1)
     furthest = sim["t"]
     xdotool("keydown", "z")
@@ -84,10 +84,10 @@ def real_drive(game, data):
     play_until(game, lambda: sim["t"] < 0.3)
     play_for(game, 0.5)
     xdotool("keyup", "Up", "keyup", "Left", "key", "k")
-    play_until(game, lambda: game.naming)
+    play_until(game, lambda: game.save_dialog)
     xdotool("type", "My run")
     xdotool("key", "Return")
-    play_until(game, lambda: not game.naming)
+    play_until(game, lambda: not game.save_dialog)
     path = data / "drives" / "My run.racer"
     recording = Recording(path)
     causes = [c.cause if isinstance(c.cause, str) else "reset" for c in recording.changes]

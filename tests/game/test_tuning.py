@@ -140,7 +140,7 @@ def test_a_saved_car_finds_its_files_from_its_new_folder_and_overwrites_nothing(
     saved = path.read_bytes()
     nudge(moving, "Camber", -2)
     save_as(moving, "../Mine")
-    assert "already" in moving.naming.prompt.complaint
+    assert "already" in moving.save_dialog.prompt.complaint
     assert path.read_bytes() == saved
 
 

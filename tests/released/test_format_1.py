@@ -57,7 +57,7 @@ def test_a_drive_that_meets_no_changed_physics_replays_exactly():
 def test_every_kernel_field_has_a_stored_name():
     records = {"spec": SPEC, "state": STATE, "work": WORK, "patch": PATCH}
     records |= {"pilot": PILOT, "path": WAYPOINT}
-    records |= {name: part.dtype for name, part in schema._ROAD_PARTS.items() if part.dtype.names}
+    records |= {name: part.dtype for name, part in schema.ROAD_PARTS.items() if part.dtype.names}
     for record, dtype in records.items():
         fields = {
             name

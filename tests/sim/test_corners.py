@@ -18,6 +18,7 @@ from racer import Controls, InputError, InputWarning, Simulation
 from racer.cli.main import main
 from racer.config.document import Document
 from racer.formats.sources import Sources
+from racer.recording.setups import described_setup, recorded_sources
 from racer.sim.build import corners
 from tests.multibody.measured import fresh
 from tests.support import ENCODINGS, run_python, write_toml
@@ -142,10 +143,10 @@ def test_a_recording_needs_neither_the_files_nor_the_rig(own, tmp_path, monkeypa
 
 def test_a_recording_may_name_no_model_on_disk():
     for key in ("model", "hardpoints"):
-        values = Sources.describing(flat().setup)
+        values = described_setup(flat().setup)
         values["car"]["rear"]["corner"][key] = "pushrod"
         with pytest.raises(InputError, match="may name no other file"):
-            Sources.recorded(Document(values, "drive.racer"), {})
+            recorded_sources(Document(values, "drive.racer"), {})
 
 
 def test_a_worker_needs_no_disk(own):

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import racer
 from racer import Controls, InputError, InputWarning, Log, Simulation
 from racer.lab.maneuvers import MANEUVERS
-from racer.recording import schema
+from racer.recording import packer, schema
 from racer.recording.reader import Recording
 from racer.telemetry.container import ContainerWriter, as_stored, read_container
 from tests.support import BRIEFLY, ROOT, run_python
@@ -322,7 +322,7 @@ def test_a_drive_that_no_longer_reproduces_can_be_watched_but_not_taken_over(tmp
 
 
 def test_a_road_too_large_to_store_is_named_by_its_hash(tmp_path, monkeypatch):
-    monkeypatch.setattr(schema, "LARGEST_ROAD", 1000)
+    monkeypatch.setattr(packer, "LARGEST_ROAD", 1000)
     Simulation().run(TURN, 1).save(path := tmp_path / "big.racer")
     assert path.stat().st_size < 200_000
     for track in (None, "flat"):

@@ -23,7 +23,7 @@ from racer.game.core.titles import titles_of
 from racer.game.core.twin import apart
 from racer.game.input.controls import Inputs
 from racer.game.input.device import Signal
-from racer.game.input.router import Cockpit
+from racer.game.input.router import InputRouter
 from racer.game.replay.ghost import Ghost
 from racer.game.setup.ab_setups import Pair
 from racer.game.storage.records import score_text
@@ -53,7 +53,7 @@ class Game(DriveScreen):
         script: Script | None = None,
     ) -> None:
         Screen.__init__(self, window, player)
-        self.cockpit = Cockpit(self)
+        self.router = InputRouter(self)
         telemetry = player.settings.telemetry
         Session.__init__(self, sim, telemetry, player.choices, pair, ghost, record, script)
         self.guide = Guide(lambda words: self.notices.post(words, "guide"))
@@ -107,7 +107,7 @@ class Game(DriveScreen):
 
     def close_menu(self) -> None:
         super().close_menu()
-        if self.is_over and not self.garage.busy:
+        if self.is_over and not self.changer.busy:
             self.notices.post(f"{self.player.keys.label('restart')} tries again", "task")
 
     def watch(self, label: str, recording: Recording) -> None:
@@ -146,13 +146,13 @@ class Game(DriveScreen):
         if self._shown_page != self.page == "versus" and not self.sides.shadowing:
             self.attempt(self.sides.toggle_shadow)
         self._shown_page = self.page
-        holds = self.cockpit.keyboard.holds
+        holds = self.router.keyboard.holds
         self.painter.looking_back = holds("look_back")
         if holds("rewind"):
             self.hints.note_use("rewind")
         self.pass_time(seconds, self.halted, holds("rewind"))
         still = self.halted or self.rewind.under_way
-        self.cockpit.feel(seconds, driving=not still and self.focused and self.person_drives)
+        self.router.feel(seconds, driving=not still and self.focused and self.person_drives)
         heard = self.rewind.moment.channels if self.rewind.under_way else self.stepper.now
         self._opponents = [
             *(self.rewind.shown_opponents if self.rewind.under_way else self.sim.opponents)()
@@ -208,7 +208,7 @@ class Game(DriveScreen):
             ghost=ghost.gap(channels) if ghost else None,
             optimum=self.guide.gap(sim.build, channels) if guided else None,
             envelope=self.guide.outline(sim.build, channels) if outlined else None,
-            prompt=self.naming.prompt if self.naming else None,
+            prompt=self.save_dialog.prompt if self.save_dialog else None,
         )
 
     def _standings(self, own: Channels) -> Standings | None:
@@ -237,10 +237,10 @@ class Game(DriveScreen):
         return who if self.pace == 1 else f"{who} · slow motion 1/{1 / self.pace:.0f}"
 
     def _read_keys(self) -> Inputs:
-        return self.cockpit.keyboard.read()
+        return self.router.keyboard.read()
 
     def _persons_controls(self, keys: Inputs) -> Controls:
-        return self.cockpit.controls(keys)
+        return self.router.controls(keys)
 
     def _main_page(self) -> "Page":
         from racer.game.menus.challenges import challenge_page
@@ -260,10 +260,10 @@ class Game(DriveScreen):
             self.notices.post("The window lost the focus: the controls are released", "focus")
 
     def _let_go(self) -> None:
-        self.cockpit.let_go()
+        self.router.let_go()
 
     def _handle(self, event: pygame.Event) -> bool:
-        return self.cockpit.handle(event)
+        return self.router.handle(event)
 
     def _take_signal(self, signal: Signal) -> None:
-        self.cockpit.take_signal(signal)
+        self.router.take_signal(signal)

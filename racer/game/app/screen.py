@@ -11,7 +11,7 @@ from racer.game.app.player import Player
 from racer.game.app.window import NO_OPENGL, Window
 from racer.game.core.stepper import LONGEST_CATCH_UP
 from racer.game.input.device import Signal
-from racer.game.menus.save_dialog import Naming
+from racer.game.menus.save_dialog import SaveDialog
 from racer.render.overlays.panel import Readout
 from racer.render.painter import Painter
 from racer.render.scene import Scene
@@ -39,7 +39,7 @@ class Screen(ABC):
         self.window, self.player, self.notices = window, player, player.notices
         self.running, self.paused, self.listing_keys, self.focused = True, False, False, True
         self.menu: Menu | None = None
-        self.naming: Naming | None = None
+        self.save_dialog: SaveDialog | None = None
         self.painter = Painter()
         if self.view == "3d" and not window.gl:
             player.set("graphics.view", "plan")
@@ -64,7 +64,7 @@ class Screen(ABC):
 
     @property
     def halted(self) -> bool:
-        return bool(self.paused or self.listing_keys or self.menu or self.naming)
+        return bool(self.paused or self.listing_keys or self.menu or self.save_dialog)
 
     def frame(self, seconds: float) -> None:
         """Play on for some time, and show the result."""
@@ -110,7 +110,7 @@ class Screen(ABC):
 
     def ask_name(self, question: str, name: str, save: Callable[[str], None]) -> None:
         self._let_go()
-        self.naming = Naming(question, name, save)
+        self.save_dialog = SaveDialog(question, name, save)
 
     def choose(self, key: str, value: Any) -> None:
         """Change one of the player's settings, by its dotted key, and remember it."""
@@ -148,7 +148,7 @@ class Screen(ABC):
                 self.choose("graphics.fullscreen", not graphics.fullscreen)
 
     def _route(self, event: pygame.Event) -> None:
-        asked = self.naming is not None
+        asked = self.save_dialog is not None
         if event.type == pygame.QUIT:
             self.quit()
         elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.WINDOWFOCUSLOST):
@@ -156,13 +156,13 @@ class Screen(ABC):
         if signals := self.player.devices.handle(event):
             for signal in signals if self.focused else ():
                 self._route_signal(signal)
-        elif self.naming:
-            self.naming = None if self.naming.handle(event) else self.naming
+        elif self.save_dialog:
+            self.save_dialog = None if self.save_dialog.handle(event) else self.save_dialog
         elif menu := self.menu:
             self._route_to_menu(menu, event)
         elif not self._handle(event):
             self.painter.handle(event)
-        if self.menu and asked and not self.naming:
+        if self.menu and asked and not self.save_dialog:
             self.menu.refresh()  # something may have been saved
         if self.menu and self.menu.closed:
             self.close_menu()
@@ -176,9 +176,11 @@ class Screen(ABC):
         self.painter.handle(event)
 
     def _route_signal(self, signal: Signal) -> None:
-        if self.naming:
-            self.naming = (
-                None if signal.down and self.naming.answer(signal.command) else self.naming
+        if self.save_dialog:
+            self.save_dialog = (
+                None
+                if signal.down and self.save_dialog.answer(signal.command)
+                else self.save_dialog
             )
         elif not (menu := self.menu):
             self._take_signal(signal)

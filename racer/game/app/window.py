@@ -172,9 +172,7 @@ def _smoothing(setting: bool | str) -> bool | None:
 def start_video() -> None:
     # The game sees for itself when it loses the focus, and some desktops never give it any.
     os.environ.setdefault("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
-    os.environ.setdefault(
-        "SDL_JOYSTICK_RAWINPUT", "0"
-    )  # with it, some Xbox pads have only triggers
+    os.environ.setdefault("SDL_JOYSTICK_RAWINPUT", "0")  # or some Xbox pads have only triggers
     os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")  # sharp, and sized in points as on macOS
     if may_use_x11():  # or SDL would try OpenGL even for a plain window
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")

@@ -18,7 +18,7 @@ class Outcome(NamedTuple):
     figures: dict[str, float]
 
 
-class Attempt:
+class LessonAttempt:
     def __init__(self, lesson: Lesson, watching: bool, top_gear: int) -> None:
         self.lesson, self.watching = lesson, watching
         self._table = control_table(lesson.controls.columns, top_gear)

@@ -15,7 +15,7 @@ from racer.sim.field import Grid
 from racer.sim.simulation import Simulation
 
 
-class Entry:
+class RaceEntry:
     """The race that the person wants to be in. If a change of setup ends it, it is made again."""
 
     def __init__(self, sim: Simulation) -> None:

@@ -14,17 +14,17 @@ from racer.formats.lessons import changes_of, setups_of
 from racer.formats.sources import Sources
 from racer.game.core.autopilot import Autopilot
 from racer.game.core.challenge import Contest
-from racer.game.core.lesson import Attempt, Outcome
-from racer.game.core.race import Entry
+from racer.game.core.lesson import LessonAttempt, Outcome
+from racer.game.core.race import RaceEntry
 from racer.game.core.rewind import Rewind
 from racer.game.core.script import Script
 from racer.game.core.stepper import LONGEST_CATCH_UP, Stepper
 from racer.game.input.controls import Hands, Inputs
 from racer.game.input.steering_assist import SteeringAssist
 from racer.game.replay.ghost import Ghost
-from racer.game.setup.ab_setups import Pair, Sides
+from racer.game.setup.ab_setups import AbSetups, Pair
 from racer.game.setup.background_build import SetupChange
-from racer.game.setup.changes import Garage
+from racer.game.setup.changes import SetupChanger
 from racer.game.setup.tuning import Tuning
 from racer.game.storage.best_laps import BestLaps
 from racer.game.storage.choices import Choices
@@ -55,23 +55,23 @@ class Session:
         script: Script | None = None,
     ) -> None:
         self.sim, self.choices, self.notices = sim, choices, choices.notices
-        self.sides, self.rewind = Sides(sim, pair), Rewind()
+        self.sides, self.rewind = AbSetups(sim, pair), Rewind()
         self.assist, self.autopilot, self.script = SteeringAssist(), Autopilot(sim), script
         self.stepper = Stepper(
             sim, self._drive, self._recover_from_blow_up, self._remember, self._lead_twin
         )
-        self.garage, self.entry = Garage(self), Entry(sim)
-        self.tuning = Tuning(self, self.garage)
+        self.changer, self.entry = SetupChanger(self), RaceEntry(sim)
+        self.tuning = Tuning(self, self.changer)
         self.pace = 1.0  # simulated seconds in a real one
         self.laps, self.given_ghost, self.showing_ghost = BestLaps(self.notices.post), ghost, True
         self._stream = Stream(telemetry)
         self.file = DriveFile(sim, record, telemetry.unkept_megabytes, self.notices.post)
         self._was_still = False
-        self.lesson: Attempt | None = None
+        self.lesson: LessonAttempt | None = None
         self.lesson_outcome: Outcome | None = None  # once the try is over
         self.contest: Contest | None = None
         self.records = Records(self.notices.post)
-        self._own_drive: tuple[Sources, Sides] | None = None  # to go back to, from either
+        self._own_drive: tuple[Sources, AbSetups] | None = None  # to go back to, from either
 
     @property
     def ghost(self) -> Ghost | None:
@@ -103,7 +103,7 @@ class Session:
     def pass_time(self, seconds: float, halted: bool = False, rewinding: bool = False) -> None:
         """Drive on, or go back, for some real time. Changes of setup go on even when halted."""
         self.tuning.advance(seconds)
-        self.garage.advance(seconds)
+        self.changer.advance(seconds)
         try:
             self.autopilot.advance()
         except InputError as error:
@@ -200,10 +200,10 @@ class Session:
         """Start it as soon as its setups are ready."""
 
         def begin(a: Sources) -> None:
-            self.sides = Sides(self.sim, Pair(a, {}, changes_of(lesson.b)) if lesson.b else None)
+            self.sides = AbSetups(self.sim, Pair(a, {}, changes_of(lesson.b)) if lesson.b else None)
             if lesson.twin:
                 self.sides.toggle_twin()
-            self.lesson = Attempt(lesson, watching, self.sim.setup.car.top_gear)
+            self.lesson = LessonAttempt(lesson, watching, self.sim.setup.car.top_gear)
 
         self._begin_set_piece(setups_of(lesson)[0], begin)
 
@@ -211,7 +211,7 @@ class Session:
         """Likewise. `own` has the model and the method; the aids are yours, unless it sets them."""
 
         def begin(_: Sources) -> None:
-            self.sides = Sides(self.sim, None)
+            self.sides = AbSetups(self.sim, None)
             check_place(challenge, self.sim.build)
             self.contest = Contest(challenge, self.sim, self.records)
 
@@ -231,8 +231,10 @@ class Session:
             self.restart()
 
         own = self._own_drive or (self.sim.sources, self.sides)
-        self.garage.give_up()
-        self.garage.swap(SetupChange(lambda _: sources, lambda: self.attempt(begin), restarts=True))
+        self.changer.give_up()
+        self.changer.swap(
+            SetupChange(lambda _: sources, lambda: self.attempt(begin), restarts=True)
+        )
 
     def leave_set_piece(self) -> None:
         if not self._own_drive:
@@ -246,8 +248,8 @@ class Session:
             self.restart()
             self.attempt(lambda: sides.share({}))
 
-        self.garage.give_up()
-        self.garage.swap(SetupChange(lambda _: sources, leave, restarts=True))
+        self.changer.give_up()
+        self.changer.swap(SetupChange(lambda _: sources, leave, restarts=True))
 
     def try_changed(self) -> None:
         """Called as a try begins or ends."""

@@ -6,9 +6,9 @@ from typing import Any
 from racer.physics.channels import CHANNEL_NAMES
 from racer.physics.layout import AUTOMATIC, CONTROL_NAMES
 from racer.render.scene import Channels
-from racer.sim import initial_state
 from racer.sim.build import Build
 from racer.sim.controls import Controls, Plan
+from racer.sim.interventions import refitted
 from racer.sim.simulation import Simulation
 
 FURTHEST, MOST_TURNED = 15.0, math.radians(90)  # m and rad, past which it has strayed
@@ -21,7 +21,7 @@ class Twin:
 
     def put_back(self) -> None:
         """Give it the first car's place and motion."""
-        self._car = initial_state.refitted(self._sim.snapshot().car.alone(), self.build)
+        self._car = refitted(self._sim.snapshot().car.alone(), self.build)
         self._is_finite = True
 
     def follow(self, controls: Controls | Plan, steps: int) -> None:

@@ -29,7 +29,7 @@ def _is_for(sliders: "Menu", command: str) -> bool:
     return pressable or command in _SLIDER_COMMANDS.values()
 
 
-class Cockpit:
+class InputRouter:
     def __init__(self, game: DriveScreen) -> None:
         self._game, self._player = game, game.player
         self.keyboard = Keyboard()

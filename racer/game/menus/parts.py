@@ -76,7 +76,7 @@ def part_page(game: DriveScreen, noun: str, idle: bool = False) -> Page:
 
     def button(reference: str, name: str, about: str) -> Button:
         chosen = reference == getattr(game.sides.setup_of(idle).settings.race, noun)
-        choose = partial(game.garage.choose_part, noun, reference, idle)
+        choose = partial(game.changer.choose_part, noun, reference, idle)
         is_pictured = noun != "tire" and reference in _KINDS[noun].bundled()
         picture = partial(_picture, noun, reference) if is_pictured else None
         return Button(name, choose, chosen=chosen, help=about, picture=picture)
@@ -133,7 +133,7 @@ def _physics_rows(
     """Each option is a value, its label and its explanation."""
     return [
         Button(
-            label, partial(game.garage.choose, {key: value}, idle), chosen=value == now, help=about
+            label, partial(game.changer.choose, {key: value}, idle), chosen=value == now, help=about
         )
         for value, label, about in options
     ]
@@ -147,7 +147,7 @@ def model_page(game: DriveScreen, idle: bool = False) -> Page:
     def rows() -> list[Row]:
         options = [(AUTO, "Automatic", "The model that the tire's file is written for.")]
         options += [
-            (model.key, title_of(model), _about(model)) for model in game.garage.offered(MODELS)
+            (model.key, title_of(model), _about(model)) for model in game.changer.offered(MODELS)
         ]
         now = game.sides.setup_of(idle).settings.physics.tire_model
         return _physics_rows(game, "physics.tire_model", now, options, idle)
@@ -164,7 +164,7 @@ def method_page(game: DriveScreen, idle: bool = False) -> Page:
                 "Method 8, but the model's own for a tread spring, a brush and yours.",
             )
         ]
-        options += [(m.key, title_of(m), _about(m)) for m in game.garage.offered(METHODS)]
+        options += [(m.key, title_of(m), _about(m)) for m in game.changer.offered(METHODS)]
         asked = game.sides.setup_of(idle).settings.physics.friction_circle_method
         now = AUTO if asked == AUTO else find_method(asked).key
         return _physics_rows(game, "physics.friction_circle_method", now, options, idle)

@@ -11,7 +11,7 @@ from racer.render.overlays.panel import Prompt
 _ANSWERS = {pygame.K_ESCAPE: "back", pygame.K_RETURN: "accept", pygame.K_KP_ENTER: "accept"}
 
 
-class Naming:
+class SaveDialog:
     """`save` gets the name. If it raises InputError, that shows and the name is asked again."""
 
     def __init__(self, question: str, name: str, save: Callable[[str], None]) -> None:

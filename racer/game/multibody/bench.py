@@ -14,7 +14,7 @@ from racer.render.model_stage import Poses, Stage
 _WORK_A_FRAME = 4000  # steps times bodies; a model that needs more runs in slow motion
 _PREVIEW_WORK, _PREVIEW_POSES = 20_000, 40
 
-Read = Callable[[], tuple[Document, Document]]  # gives the file, and the changes to lay over it
+Read = Callable[[], tuple[Document, Document]]  # gives the file, and its overrides
 
 
 def _preview(run: Multibody) -> list[Poses]:

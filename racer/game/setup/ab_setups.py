@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from racer.config.errors import InputError
 from racer.config.setup import Setup
-from racer.formats.sources import SHORT_KEYS, Sources
+from racer.formats.overrides import SHORT_KEYS
+from racer.formats.sources import Sources
 from racer.game.core.titles import titles_of
 from racer.game.core.twin import Twin
 from racer.physics.channels import WHEELS
@@ -44,7 +45,7 @@ class Pair(NamedTuple):
             )
 
 
-class Sides:
+class AbSetups:
     """Without a pair, B is A on another combined-slip method."""
 
     def __init__(self, sim: Simulation, pair: Pair | None) -> None:

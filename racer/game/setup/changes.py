@@ -16,7 +16,7 @@ from racer.physics.registry import AnyPart
 from racer.physics.tire.interface import Part
 
 
-class Garage:
+class SetupChanger:
     """Changes wait their turn, since one may need a fit."""
 
     def __init__(self, host: Host) -> None:

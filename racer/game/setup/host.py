@@ -5,14 +5,14 @@ from typing import Protocol
 
 from racer.formats.sources import Sources
 from racer.game.core.notices import NoticeBoard
-from racer.game.setup.ab_setups import Sides
+from racer.game.setup.ab_setups import AbSetups
 from racer.game.storage.choices import Choices
 from racer.sim.simulation import Simulation
 
 
 class Host(Protocol):
     sim: Simulation
-    sides: Sides
+    sides: AbSetups
     notices: NoticeBoard
     choices: Choices
 

@@ -10,7 +10,7 @@ from racer.formats.output import replacing
 from racer.formats.sources import Sources
 from racer.formats.tire_files import write_tire
 from racer.game.setup.car_text import tuned_text
-from racer.game.setup.changes import Garage
+from racer.game.setup.changes import SetupChanger
 from racer.game.setup.files import TUNED, car_file, without_changes
 from racer.game.setup.host import Host
 from racer.game.storage.paths import file_name, own_folder
@@ -26,8 +26,8 @@ def _whole(key: str) -> str:
 class Tuning:
     """Keys are dotted, from the top of the car file, or else start with `tire.`."""
 
-    def __init__(self, host: Host, garage: Garage) -> None:
-        self._host, self._garage = host, garage
+    def __init__(self, host: Host, changer: SetupChanger) -> None:
+        self._host, self._changer = host, changer
         self.waiting: dict[str, Any] = {}
         self._since = _APPLY_EVERY
         self._usual: tuple[object, Car] | None = None
@@ -101,7 +101,7 @@ class Tuning:
                 draft.write_text(text, "utf-8")
         except OSError as error:
             raise InputError(f"It cannot be saved: {reason(error)}") from None
-        self._garage.adopt(path, with_tires=bool(tires))
+        self._changer.adopt(path, with_tires=bool(tires))
         self._host.notices.post(f"Saved as {path}")
 
     def _apply(self) -> None:

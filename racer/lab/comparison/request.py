@@ -1,10 +1,8 @@
 """Checking a request for a comparison, and handing it to its mode."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,46 +10,29 @@ import numpy as np
 from racer.config.errors import InputError, hint, quoted
 from racer.driver.race import fixed_rivals
 from racer.formats.sources import Reference, Sources
-from racer.lab.comparison.inputs_mode import same_inputs
-from racer.lab.comparison.line_mode import lap_beside, same_line
-from racer.lab.comparison.result import MODES, Comparison, Ranking, Result
-from racer.lab.comparison.sides import Side
-from racer.lab.comparison.slip_mode import same_slips
+from racer.lab.comparison.pairs import Contender, pairs_of
+from racer.lab.comparison.result import MODES, Ranking, Result
 from racer.lab.comparison.subjects import Changes, is_recording, performed, replayed
-from racer.lab.divergence import Divergence, first_divergence, tolerances_for
-from racer.lab.maneuvers.lap import LAP
-from racer.lab.maneuvers.parts import OPTIONS, Maneuver, Metrics
+from racer.lab.maneuvers.parts import OPTIONS, Maneuver
 from racer.lab.maneuvers.race import RACE
+from racer.lab.measured.detection import as_log, has_response, is_measured
 from racer.lab.measured.logged_drive import LoggedDrive
-from racer.lab.measured.telling import as_log, has_response, is_measured
 from racer.lab.runs import (
     WHATS,
     What,
     changed_values,
     find_maneuver,
-    perform,
     usual_settings,
-    with_controller,
     with_options,
 )
 from racer.lab.sweeps.design import Design
-from racer.lab.validity import Judgement
-from racer.physics.channels import CHANNEL_NAMES
 from racer.recording.reader import Recording
 from racer.sim.build import Build, build
 from racer.sim.controller import Controller
-from racer.sim.simulation import Simulation
-from racer.telemetry.log import Log
 
 if TYPE_CHECKING:
     from racer.lab.measured.overlay import Overlay
 
-# What counts in the line mode, where totals such as a wheel's turns may start from other values.
-_DRIVING_CHANNELS = {"x", "y", "speed", "yaw_rate", "sideslip", "steer", "throttle", "brake"}
-_JUMPS = (
-    "The drive has resets, rewinds or changes of setup. Both sides go through them, and a rewind "
-    "puts both where the recorded car was. The setups shown are those at the start."
-)
 MOST_SIDES = 12
 
 
@@ -76,7 +57,7 @@ def compare(
 ) -> "Result | Overlay":
     """Drive a maneuver, controls or a recording on two setups, or rank more; or follow a log.
 
-    `a` and `b` map dotted keys to values. Each is laid over the common setup, which the other
+    `a` and `b` map dotted keys to values. Each overrides the common setup, which the other
     arguments give as for `racer.run`. In their place, `vary` maps one key to its values. `mode` is
     "inputs", "line" or "slip"; unless given, "line" where a driver closes the loop. A side's own
     `controller` is a key like any other. A measured log is itself A.
@@ -145,37 +126,10 @@ def compare(
         if (road := drive.setups[0].build.road).track.cones != tables[0].setup.track.cones:
             tables = [replace(each, road=road) for each in tables]  # to show the maneuver's cones
 
-    def side(n: int, log: Log, judgement: Judgement, maneuver: Maneuver | None) -> Side:
-        def with_mass(mass: float) -> Metrics:
-            assert maneuver
-            own = sources.changed(laid[n]).changed({"car.body.mass": mass})
-            if maneuver.name != LAP.name:
-                return perform(maneuver, Simulation(config=own), riders[n]).metrics
-            sim = with_controller(Simulation(config=own), LAP, riders[n])
-            return lap_beside(drive, sim, tables[n]).judgement.metrics
-
-        is_driven = drive.maneuver and drive.maneuver.summary and drive.maneuver.is_driven
-        scatter = with_mass if is_driven and mode != "slip" else None
-        return Side(ascii_uppercase[n], labels[n], tables[n], log, judgement, maneuver, scatter)
-
-    pairs: list[Comparison] = []
-    for n in range(1, len(changes)):
-        if mode == "inputs":
-            answer = same_inputs(drive, laid[n])
-        elif mode == "line":
-            answer = same_line(drive, laid[n], sources.changed(changes[n]), riders[n])
-        else:
-            answer = same_slips(drive, laid[n])
-        driven = answer.maneuver or drive.maneuver
-        first = pairs[0].a if pairs else side(0, *answer.a or (drive.log, drive.judgement), driven)
-        other = side(n, answer.log, answer.judgement, driven)
-        notes = answer.notes + [_JUMPS] * (len(drive.setups) > 1)
-        found = _divergence(first.log, other.log, mode) if first.is_driven else None
-        shared = changed_values(sources) | {k: v for k, v in options.items() if v is not None}
-        shared |= {"controller": str(Controller.chosen(controller))} if controller else {}
-        pairs.append(
-            Comparison(name, mode, first, other, found, notes, answer.disagreement, shared)
-        )
+    shared = changed_values(sources) | {k: v for k, v in options.items() if v is not None}
+    shared |= {"controller": str(Controller.chosen(controller))} if controller else {}
+    contenders = [*map(Contender, labels, laid, map(sources.changed, changes), tables, riders)]
+    pairs = pairs_of(name, drive, mode, contenders, shared)
     return pairs[0] if vary is None else Ranking(next(iter(vary)), pairs)
 
 
@@ -193,14 +147,6 @@ def _mode_for(maneuver: Maneuver, mode: str | None, has_controller: bool) -> str
         raise InputError("a controller answers to its own car, so it needs a maneuver's line mode")
     afresh = maneuver.has_driver or has_controller or not maneuver.is_driven
     return mode or ("line" if afresh else "inputs")
-
-
-def _divergence(a: Log, b: Log, mode: str) -> Divergence | None:
-    """Only the computer driver has a path to be off, and the first row comes before any step."""
-    ignored = {*CHANNEL_NAMES} - _DRIVING_CHANNELS if mode == "line" else {"path_offset"}
-    return first_divergence(
-        a.rows[1:], b.rows[1:], tolerances_for(dict.fromkeys(ignored, math.inf))
-    )
 
 
 def _varied(vary: Any, a: Any, b: Any) -> list[dict[str, Any]]:

@@ -16,11 +16,11 @@ from racer.config.settings import AUTO
 from racer.display import Shown, Table
 from racer.formats.sources import Sources
 from racer.lab.measured import values as fitted_values
+from racer.lab.measured.detection import as_log
 from racer.lab.measured.estimator import Estimate, estimate
 from racer.lab.measured.logged_drive import LoggedDrive
 from racer.lab.measured.model import WindowedCar
 from racer.lab.measured.replay import Error, Replayed, replay
-from racer.lab.measured.telling import as_log
 from racer.lab.measured.values import Value
 from racer.lab.progress import progress_bar
 from racer.sim.build import Build, build
@@ -77,7 +77,7 @@ class Fit(Shown):
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> list[Path]:
         """Write the car, and its two tires beside it. Return their paths."""
-        from racer.lab.measured.saving import save_fit
+        from racer.lab.measured.fit_files import save_fit
 
         return save_fit(self, Path(path), force)
 
@@ -229,9 +229,8 @@ def fit_drives(
             else:
                 notes.append("the log is too short to hold a part back, so the fit has no score")
             model.chosen = everything
-            is_long = (
-                score and len(everything[0]) > _MANY
-            )  # or else the last part may be unlike all
+            # In a short log the last part may be unlike all the rest, so the fit starts afresh.
+            is_long = score and len(everything[0]) > _MANY
             at, rounds = (at, _ROUNDS[1]) if is_long else (0 * at, 2 * sum(_ROUNDS))
             found = estimate(model, at, rounds, lambda: advance(1, ""))
             advance(sum(_ROUNDS), "")
@@ -264,7 +263,7 @@ def fit(
     settings = {"track": "flat", **(setup.pop("settings", None) or {})}
     sources = Sources.chosen(settings=settings, **setup)
     if out is not None:
-        from racer.lab.measured.saving import check_fit_path
+        from racer.lab.measured.fit_files import check_fit_path
 
         check_fit_path(Path(out), sources, False)
     found = fit_drives(

@@ -13,7 +13,8 @@ import numpy as np
 from racer.common import STANDARD_GRAVITY, Numbers
 from racer.config.sensors import Sensor
 from racer.display import Shown, Table
-from racer.formats.sources import Sources, names_code
+from racer.formats.overrides import names_code
+from racer.formats.sources import Sources
 from racer.lab.comparison.verdict import Verdict
 from racer.lab.maneuvers.parts import Metrics
 from racer.lab.measured.fit import Fit, fit_drives, replay_with

@@ -10,12 +10,12 @@ import numpy as np
 
 from racer.config.errors import InputError, number, quoted
 from racer.config.sensors import Sensor, Sensors
+from racer.formats.library import AXLES
 from racer.lab.measured.logged_drive import BEAT, LoggedDrive, blurred
 from racer.lab.measured.sensors import reading
 from racer.sim.build import Build
 from racer.tires.tire import Tire
 
-_AXLES = "front", "rear"
 _INDEXED = re.compile(r"(.*)\[(\d)\]")
 # By model: the coefficients that scale side grip, cornering stiffness and forward grip, each with
 # those that must follow it, and one that shapes the curve.
@@ -62,7 +62,7 @@ def present(tables: Build, key: str) -> Any:
         value = msgspec.structs.replace(setup.car, sensors=setup.car.sensors or Sensors())
     elif first == "tire" and rest:
         tire = tables.tires[rest[0] == "rear"]
-        rest = rest[rest[0] in _AXLES :]
+        rest = rest[rest[0] in AXLES :]
         if rest and rest[-1] in tire.set.coefficients:
             return tire.set.coefficients[rest[-1]]
         value = tire.set.tire
@@ -105,7 +105,7 @@ def _in_its_table(tire: Tire, key: str) -> str:
 def whole_sets(tables: Build) -> dict[str, Any]:
     """Return the changes that give each axle's tire, as its own, the set that it runs."""
     changes: dict[str, Any] = {}
-    for axle, tire in zip(_AXLES, tables.tires, strict=True):
+    for axle, tire in zip(AXLES, tables.tires, strict=True):
         if tire.derivation:
             changes[f"tire.{axle}.{tire.set.model.table}"] = tire.coefficients
             changes[f"tire.{axle}.relaxation_length"] = tire.set.tire.relaxation_length
@@ -127,10 +127,10 @@ def _tire_values(tables: Build, corners: bool) -> list[Value]:
     model, values = tables.tires[0].set.model, list[Value]()
     if model.digest or model.name not in _COEFFICIENTS:
         own = [name for name, value in tables.tires[0].coefficients.items() if value][:_MOST_OWN]
-        keys = [f"tire.{axle}.{name}" for axle in _AXLES for name in own]
+        keys = [f"tire.{axle}.{name}" for axle in AXLES for name in own]
         return [_factor(tables, [key], "Of your own model", 0.3) for key in keys]
     grip, stiffness, forward, shape = map(str.split, _COEFFICIENTS[model.name])
-    for axle in _AXLES * corners:
+    for axle in AXLES * corners:
         for names, meaning, spread in (
             (grip, "side grip", 0.2),
             (stiffness, "cornering stiffness", 0.4),
@@ -142,7 +142,7 @@ def _tire_values(tables: Build, corners: bool) -> list[Value]:
             values.append(_factor(tables, keys, meaning, 0.3))
         elif keys:
             values.append(_term(tables, keys[0], meaning, 0.7, -3, 0.9))
-    keys = [f"tire.{axle}.{name}" for axle in _AXLES for name in forward]
+    keys = [f"tire.{axle}.{name}" for axle in AXLES for name in forward]
     return [*values, _factor(tables, keys, "Forward grip, of both axles", 0.15)]
 
 
@@ -168,7 +168,7 @@ def usual_values(tables: Build, drives: Sequence[LoggedDrive]) -> list[Value]:
     if any(drive.by == "pedals" for drive in drives):
         units = ["motor" if car.motor else "engine"]
         if car.motors:
-            units = [f"motors.{place}" for place in ("car", *_AXLES)]
+            units = [f"motors.{place}" for place in ("car", *AXLES)]
         for names, meaning, spread in (
             (("torque", "power"), "Peak torque", 0.25),
             (("friction", "friction_per_1000_rpm", "drag"), "Engine braking", 0.6),
@@ -251,8 +251,8 @@ def asked_values(tables: Build, vary: Mapping[str, Any]) -> list[Value]:
             listed = f". For one of its list, give {key}[N]" * isinstance(own, list | tuple)
             raise InputError(f"{quoted(key)} is no number of this car or its tires{listed}")
         keys = [key]
-        if parts[0] == "tire" and parts[1] not in _AXLES:
-            keys = [".".join(["tire", axle, *parts[1:]]) for axle in _AXLES]
+        if parts[0] == "tire" and parts[1] not in AXLES:
+            keys = [".".join(["tire", axle, *parts[1:]]) for axle in AXLES]
         start = _size(own) if low <= _size(own) <= high else (low + high) / 2
         meaning = "Of both axles" * (len(keys) > 1)
         values.append(

@@ -15,6 +15,7 @@ from racer.lab.measured.sensors import MOTION, reading, sensors_of
 from racer.sim import initial_state
 from racer.sim.build import Build
 from racer.sim.car_data import KernelCar, as_numbers, new_rows
+from racer.sim.interventions import refitted
 from racer.telemetry.log import CHANNEL_PLACES
 
 EVERY = 2  # rows of the drive for each that is compared
@@ -120,7 +121,7 @@ class Windows:
                 inputs[drive] = drive.table(tables, self.by), drive.speeds(tables)
             table, speeds = inputs[drive]
             controls = controls_from(row, row + self._rows, table, speeds, self._pilot)
-            initial_state.refitted(self._cars[n], tables).advance(controls, steps, 0, marks, rows)
+            refitted(self._cars[n], tables).advance(controls, steps, 0, marks, rows)
             motion[:, place] = as_numbers(rows)[:, _PLACES].T
         return np.nan_to_num(motion).clip(-1e3, 1e3)
 

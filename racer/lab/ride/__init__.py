@@ -5,6 +5,7 @@ import numpy as np
 from racer.common import Numbers
 from racer.config.errors import InputError, number
 from racer.config.track import Roughness, Track
+from racer.formats.library import AXLES
 from racer.lab.maneuvers.parts import Attempt, Chart, Curves, Fault, Maneuver, Metrics
 from racer.lab.ride.four_post import FREQUENCIES, MODES, shake
 from racer.lab.ride.rough_road import drive_over
@@ -13,13 +14,12 @@ from racer.sim.build import Build
 from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
-_AXLES = "front", "rear"
 _FREQUENCY = Channel("frequency", "Hz", "Of the posts, or of the road's input")
 _GAINS = [Channel(f"{mode}_gain", "1", f"The body's {mode} over the posts'") for mode in MODES]
-_SWINGS = [Channel(f"load_swing_{a}", "1", "Amplitude in heave, over the mean") for a in _AXLES]
+_SWINGS = [Channel(f"load_swing_{a}", "1", "Amplitude in heave, over the mean") for a in AXLES]
 _DENSITIES = [
     Channel("acceleration_density", "m^2/s^4/Hz", "Of the body, on the rough road"),
-    *(Channel(f"load_density_{a}", "1/Hz", "Of a tire's load over its mean there") for a in _AXLES),
+    *(Channel(f"load_density_{a}", "1/Hz", "Of a tire's load over its mean there") for a in AXLES),
 ]
 _SLOWEST, _STEP = 3.0, 0.00025  # m/s; s
 
@@ -76,9 +76,9 @@ RIDE = Maneuver(
     {"speed": 20.0, "roughness": "B", "road_seed": 0},
     (
         _chart("Four posts: gain to the body", "Gain", "{}_gain", MODES),
-        _chart("Four posts in heave: swing of tire load", "%", "load_swing_{}", _AXLES, 100),
+        _chart("Four posts in heave: swing of tire load", "%", "load_swing_{}", AXLES, 100),
         _chart("Rough road: body acceleration", "(m/s²)²/Hz", "{}_density", ("acceleration",)),
-        _chart("Rough road: tire load", "%²/Hz", "load_density_{}", _AXLES, 1e4),
+        _chart("Rough road: tire load", "%²/Hz", "load_density_{}", AXLES, 1e4),
     ),
     main="load_variation",
     is_driven=False,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from racer.config.errors import InputError, quoted
-from racer.formats.sources import SHORT_KEYS, names_code, plain_value
+from racer.formats.overrides import SHORT_KEYS, names_code, plain_value
 from racer.formats.text import DECIMAL
 from racer.formats.toml import parse_value
 from racer.formats.user_code import named_part

@@ -20,7 +20,8 @@ from racer.folders import cache_folder
 from racer.formats.crg import files_of, including
 from racer.formats.library import Kind
 from racer.formats.output import replacing
-from racer.formats.sources import Sources, names_a_file, names_code
+from racer.formats.overrides import names_a_file, names_code
+from racer.formats.sources import Sources
 from racer.formats.user_code import named_part
 from racer.lab.maneuvers.parts import OPTIONS
 from racer.lab.runs import What, find_maneuver, perform, with_options

@@ -11,7 +11,8 @@ import numpy as np
 from racer.config.errors import InputError, quoted, warn
 from racer.folders import cache_folder
 from racer.formats.output import check_output, for_unfinished
-from racer.formats.sources import SHORT_KEYS, Sources
+from racer.formats.overrides import SHORT_KEYS
+from racer.formats.sources import Sources
 from racer.lab.progress import progress_bar
 from racer.lab.runs import What, changed_values, find_maneuver, take_options, usual_settings
 from racer.lab.sweeps.design import Design

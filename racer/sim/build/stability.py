@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from racer.config.errors import InputError
+from racer.formats.library import AXLES
 from racer.sim.build.chassis import hull_mobility
 
-_AXLES = ("front", "rear")
 _DEEPEST_DENT = 0.2  # m, of the body in the ground
 _FASTEST_AIR = 200.0  # m/s
 
@@ -35,7 +35,7 @@ def _too_fast(spec: Any) -> Iterator[str]:
     springs = np.gradient(spec["linkage"]["spring_force"], axis=1).max(1) * spec["linkage_density"]
     struts = springs + np.maximum(2 * spec["roll_bar"], spec["heave_rate"])
     least_mass = h * (0.5 * h * (tire["vertical_stiffness"] + struts) + tire["vertical_damping"])
-    for axle, wheel in zip(_AXLES, (0, 2), strict=True):
+    for axle, wheel in zip(AXLES, (0, 2), strict=True):
         if spec["wheel_mass"][wheel] < least_mass[wheel]:
             yield (
                 f"{axle}.wheel_mass must be at least {least_mass[wheel]:.1f} kg for so stiff a "
