@@ -6,10 +6,10 @@ import numpy as np
 
 from racer.config.errors import InputError
 from racer.driver import paths
-from racer.driver.limits import run_until
 from racer.driver.optimum import lap_inputs, optimal_lap
 from racer.driver.optimum.car import point_car
 from racer.driver.practice import FLAT_OUT, IN_RESERVE, Aim, Practice, Start, line_through, put_down
+from racer.driver.strides import run_until
 from racer.formats.cache import Arrays, disk_cached
 from racer.physics.driver.path_following import PILOT, WAYPOINT
 from racer.sim.build import Build

@@ -55,25 +55,3 @@ def through(x: Numbers, y: Numbers, closed: bool, spacing: float = 1.0) -> Path:
 
 def spacing_of(path: Path) -> float:
     return float(np.hypot(np.diff(path["x"]), np.diff(path["y"])).mean())
-
-
-def least_squares_within(cost: Any, target: Numbers, limits: Any, most: Numbers) -> Numbers:
-    """Minimise |cost x - target|² with limits x ≤ most. Both matrices are sparse.
-
-    Broken limits are penalised, ever more stiffly. Each round is one sparse solve, so the time
-    grows only in proportion to the size.
-    """
-    from scipy.sparse.linalg import spsolve
-
-    normal, pull, x = cost.T @ cost, cost.T @ target, np.zeros(cost.shape[1])
-    for stiffness in np.logspace(-6, 2, 17):
-        for _ in range(12):
-            broken = limits @ x > most
-            held = limits[broken]
-            x = spsolve(
-                (normal + stiffness * held.T @ held).tocsc(),
-                pull + stiffness * held.T @ most[broken],
-            )
-            if np.array_equal(broken, limits @ x > most):
-                break
-    return x

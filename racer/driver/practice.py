@@ -12,9 +12,9 @@ import numpy as np
 
 from racer.common import Numbers
 from racer.driver import paths
-from racer.driver.limits import Pilot
 from racer.driver.optimum.course import Ground, ground_under
 from racer.driver.optimum.lap import PointCar
+from racer.driver.pilot import Pilot
 from racer.driver.review import CHANNELS, RATE, Lap, Review, review
 from racer.driver.speed_profile import SpeedProfile
 from racer.physics.channels import WHEELS

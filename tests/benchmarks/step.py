@@ -12,7 +12,7 @@ import numpy as np
 import racer
 from racer.driver import paths
 from racer.driver.laps import lap_plan
-from racer.driver.limits import Pilot
+from racer.driver.pilot import Pilot
 from tests.benchmarks import commonroad, mujoco_car
 from tests.benchmarks.turns import best_microseconds, machine
 from tests.support import every_model_and_method, write_toml

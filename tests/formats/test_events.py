@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import racer
 from racer import InputError, Simulation
 from racer.driver import paths
-from racer.driver.limits import Pilot
+from racer.driver.pilot import Pilot
 from tests.formats.tracks import convert_circuit, length_of, write_rows
 
 FILES = Path(__file__).with_name("files")

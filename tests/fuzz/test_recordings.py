@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import racer
 from racer.driver import paths
-from racer.driver.limits import Pilot
+from racer.driver.pilot import Pilot
 from racer.lab.verification import check
 from racer.recording.reader import Recording
 from racer.telemetry.container import ContainerWriter, read_container

@@ -3,7 +3,7 @@ import pytest
 
 import racer
 from racer.driver import paths
-from racer.driver.limits import Pilot
+from racer.driver.pilot import Pilot
 from racer.lab.comparison.subjects import driven
 from racer.roads.road import Pose
 

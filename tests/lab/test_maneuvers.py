@@ -4,7 +4,7 @@ from scipy.signal import find_peaks
 
 import racer
 from racer.driver import paths
-from racer.driver.limits import Pilot
+from racer.driver.pilot import Pilot
 from racer.formats.library import CAR
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.maneuvers.lane_change import cone_places

@@ -7,7 +7,7 @@ import pytest
 
 from racer import Controls, Simulation
 from racer.driver import paths
-from racer.driver.limits import Pilot
+from racer.driver.pilot import Pilot
 from racer.physics.timing.laps import BACKWARDS, NO_FAULT, OFF_TRACK, RECOVERED, SHORTCUT
 from racer.roads.road import Pose
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from racer.common import Numbers
-from racer.driver.limits import ON_CIRCLE, RATE
+from racer.driver.constant_radius import ON_CIRCLE
+from racer.driver.strides import RATE
 from racer.lab.comparison.subjects import Answer, Changes, Drive, driven, rows_at
 from racer.lab.metrics import METRICS
 from racer.recording.journal import Driving, JournalEntry

@@ -9,7 +9,8 @@ from racer.common import Numbers
 from racer.config.errors import InputError
 from racer.driver import paths
 from racer.driver.laps import flying_lap
-from racer.driver.limits import RATE, Pilot
+from racer.driver.pilot import Pilot
+from racer.driver.strides import RATE
 from racer.formats.sources import Sources
 from racer.lab.comparison.subjects import Answer, Changes, Drive, driven, rows_at
 from racer.lab.maneuvers.lap import LAP

@@ -8,7 +8,9 @@ import numpy as np
 from racer.common import STANDARD_GRAVITY
 from racer.config.errors import number
 from racer.driver import paths
-from racer.driver.limits import ON_CIRCLE, RATE, Pilot, run_until
+from racer.driver.constant_radius import ON_CIRCLE
+from racer.driver.pilot import Pilot
+from racer.driver.strides import RATE, run_until
 from racer.lab.maneuvers.parts import (
     ACCELERATIONS,
     DEGREES,

@@ -4,12 +4,14 @@ At each speed the driver practises, moving its aim against its errors, and keeps
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from racer.common import Numbers
 from racer.driver import paths
-from racer.driver.limits import RATE, Pilot
+from racer.driver.pilot import Pilot
+from racer.driver.strides import RATE
 from racer.lab.maneuvers.parts import (
     ACCELERATIONS,
     MAP,
@@ -56,6 +58,28 @@ def cone_places(width: float) -> Numbers:
     ])  # fmt: skip
 
 
+def _least_squares_within(cost: Any, limits: Any, most: Numbers) -> Numbers:
+    """Minimise |cost x|² with limits x ≤ most. Both matrices are sparse.
+
+    Broken limits are penalised, ever more stiffly. Each round is one sparse solve, so the time
+    grows only in proportion to the size.
+    """
+    from scipy.sparse.linalg import spsolve
+
+    normal, x = cost.T @ cost, np.zeros(cost.shape[1])
+    for stiffness in np.logspace(-6, 2, 17):
+        for _ in range(12):
+            broken = limits @ x > most
+            held = limits[broken]
+            x = spsolve(
+                (normal + stiffness * held.T @ held).tocsc(),
+                stiffness * held.T @ most[broken],
+            )
+            if np.array_equal(broken, limits @ x > most):
+                break
+    return x
+
+
 @dataclass
 class _Try:
     clearance: float  # m from the body to the nearest cone; negative if it touched or missed a lane
@@ -68,9 +92,8 @@ class _Course:
         self.cones = cone_places(body.width)
         sim.apply({"track.cones": np.column_stack(paths.placed(self.start, *self.cones.T[:2]))})
         self.sim, self.pilot, self.half_width = sim, Pilot(sim.build), body.width / 2 + CONE_RADIUS
-        self.middle = body.wheelbase * (
-            0.5 - body.front_share
-        )  # of the body, from the centre of mass
+        # Of the body, from the centre of mass.
+        self.middle = body.wheelbase * (0.5 - body.front_share)
         self.half_length = body.length / 2 + CONE_RADIUS
         self.ahead = np.arange(0, self.cones[-1, 0] + _RUN_OUT, 0.5)
         self.ideal = self._smoothest_line()
@@ -90,7 +113,7 @@ class _Course:
             most.append(self.cones[:, 2] * self.cones[:, 1] - self.half_width - _MARGIN)
         cost = sparse.vstack([bend, 6 * jolt, same[:8], 0.05 * slope[-20:]], format="csr")
         bounds = sparse.vstack(limits, format="csr"), np.concatenate(most)
-        return paths.least_squares_within(cost, np.zeros(cost.shape[0]), *bounds)
+        return _least_squares_within(cost, *bounds)
 
     def drive(self, speed: float, aim: Numbers) -> Log:
         path = paths.through(*paths.placed(self.start, self.ahead, aim), closed=False, spacing=0.5)

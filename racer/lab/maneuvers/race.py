@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from racer.driver.limits import whole
 from racer.driver.race import start_race
+from racer.driver.strides import whole
 from racer.lab.maneuvers.parts import MAP, Attempt, Chart, Fault, Maneuver, Metrics, trace
 from racer.physics.race.standings import RETIRING_TIME
 from racer.physics.race.tables import FINISHED

@@ -8,13 +8,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from racer.common import STANDARD_GRAVITY
-from racer.driver.limits import (
-    RATE,
-    circle_faster,
-    rows_on_circle,
-    smoothed,
-    toward_centre,
-)
+from racer.driver.constant_radius import circle_faster, rows_on_circle, toward_centre
+from racer.driver.strides import RATE, smoothed
 from racer.lab.maneuvers.parts import (
     DEGREES,
     Attempt,

@@ -8,7 +8,8 @@ import numpy as np
 from racer.common import STANDARD_GRAVITY, Numbers
 from racer.config.errors import number
 from racer.driver import paths
-from racer.driver.limits import RATE, Pilot, smoothed
+from racer.driver.pilot import Pilot
+from racer.driver.strides import RATE, smoothed
 from racer.lab.maneuvers.parts import (
     DEGREES,
     STEERING,

@@ -6,10 +6,10 @@ import numpy as np
 
 from racer.config.errors import InputError
 from racer.driver.laps import CONE_MARGIN
-from racer.driver.limits import whole
 from racer.driver.optimum import optimal_lap
 from racer.driver.optimum.car import point_car
 from racer.driver.practice import IN_A_STINT, Practice, felt_grip, line_through
+from racer.driver.strides import whole
 from racer.lab.maneuvers.parts import Attempt, Chart, Curves, Fault, Maneuver, Metrics
 from racer.lab.mishaps import LOSS_OF_CONTROL
 from racer.physics.channels import WHEELS
@@ -19,10 +19,8 @@ from racer.sim.simulation import Simulation
 from racer.telemetry.log import Log
 
 _RATE, _STRIDE = 20.0, 2.0  # rows a second; s between looks at the tires
-_MEMORY, _NOTICED = (
-    0.85,
-    0.002,
-)  # of the grip that the driver feels, over a stride; its least change
+# Of the grip that the driver feels, over a stride; its least change.
+_MEMORY, _NOTICED = 0.85, 0.002
 _SLOWEST = 2.0  # m/s
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from racer.common import STANDARD_GRAVITY
 from racer.driver import paths
-from racer.driver.limits import RATE, Pilot, run_until, smoothed
+from racer.driver.pilot import Pilot
+from racer.driver.strides import RATE, run_until, smoothed
 from racer.lab.maneuvers.parts import (
     ACCELERATIONS,
     SPEED,

@@ -9,7 +9,7 @@ import numpy as np
 from racer.common import STANDARD_GRAVITY, Numbers
 from racer.config.car import Car
 from racer.config.errors import InputError, hint, number, quoted
-from racer.driver.limits import Pilot
+from racer.driver.pilot import Pilot
 from racer.formats.logs.cleaning import gaps_in
 from racer.lab.measured.sensors import sensors_of, truth
 from racer.physics.driver.path_following import WAYPOINT

@@ -10,7 +10,8 @@ import numpy as np
 
 from racer.common import Numbers
 from racer.config.errors import InputError, warn
-from racer.driver.limits import Pilot, whole
+from racer.driver.pilot import Pilot
+from racer.driver.strides import whole
 from racer.lab.measured.logged_drive import BEAT, LoggedDrive, controls_from, timed_pilot
 from racer.lab.measured.measured_path import path_of
 from racer.lab.measured.sensors import MOTION, reading, sensors_of

@@ -8,7 +8,7 @@ import numpy as np
 from racer.common import Numbers
 from racer.config.track import RoadSurface, Roughness, Track
 from racer.driver import paths
-from racer.driver.limits import Pilot
+from racer.driver.pilot import Pilot
 from racer.lab.maneuvers.parts import Fault, Metrics, speed_faults, steady_gear
 from racer.lab.mishaps import EVERY_MISHAP, first_mishap, floor_contact
 from racer.lab.ride.four_post import body_height

@@ -31,9 +31,8 @@ RACER = record(
     numbers("station", "left", "speed", "drift"),  # m; m/s along the road, and to its left
     numbers("facing", "half_length", "half_width"),  # cosine of the heading; m in the road's axes
     numbers("covered", "furthest", "furthest_time"),  # m past the start line, and s
-    numbers(
-        "time", "gap", "best_lap", "penalty", "gained"
-    ),  # s; `gained` is off the track, and not yet judged
+    # In s; `gained` is off the track, and not yet judged.
+    numbers("time", "gap", "best_lap", "penalty", "gained"),
     numbers("aside", "aside_rate", "wanted_aside"),  # m to the left of its lane
     numbers("most_speed", "most_effort", "grip"),  # what the traffic allows; what its tires have
     numbers("held_up", "committed", "stuck", "reversing"),  # s

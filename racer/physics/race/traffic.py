@@ -28,10 +28,8 @@ _PASSING = 15.0, 9.0  # m/s faster than such a car, if it is beside the road and
 _WARY = 0.4  # of its braking, with which it slows to that
 _PATIENCE, _COMMITMENT = 0.6, 3.0  # s of being held up before a move; s for which a move stands
 _OVER_EDGE, _ON_GRASS = 0.3, 3.0  # m past the edge that it may go; more, to get round an obstacle
-_SLOW, _AWAY = (
-    0.3,
-    1.3,
-)  # share of the usual speed, of an obstacle; s by which all have left the grid
+# Share of the usual speed, of an obstacle; s by which all have left the grid.
+_SLOW, _AWAY = 0.3, 1.3
 _CRAWLING, _CREEPING = 4.0, 2.5  # m/s
 _BUMPER = 0.9  # m, in which it can stop from a crawl
 _GIVING_WAY = 3.5  # s of clear road that it wants before it rejoins

@@ -50,9 +50,8 @@ class Logged(NamedTuple):
     title: str
     unit: str
     value: float  # NaN where it is missing
-    recent: NDArray[
-        np.float64
-    ]  # evenly over the last seconds, from 0 at its least to 1 at its most
+    # Evenly over the last seconds, from 0 at its least to 1 at its most.
+    recent: NDArray[np.float64]
 
 
 class Rival(NamedTuple):

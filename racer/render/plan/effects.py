@@ -83,9 +83,8 @@ def draw_arrows(sheet: Sheet, car: ShownCar) -> None:
     for tail, vector, colour in force_arrows(car)[len(car.look.wheels) :]:
         start, way = place + facing * complex(*tail[:2]), 2 * facing * complex(*vector[:2])
         if (pixels := abs(way) * sheet.scale) > 2:
-            unit = (
-                min(max(0.004 * sheet.surface.height, 2), pixels / 5) / pixels
-            )  # half the shaft's width
+            # Half the shaft's width.
+            unit = min(max(0.004 * sheet.surface.height, 2), pixels / 5) / pixels
             side = [unit * 1j, 1 - unit * (4 - 1j), 1 - unit * (4 - 2.6j)]
             outline = [*side, 1, *(corner.conjugate() for corner in reversed(side))]
             corners = [sheet.pixel(start + way * corner) for corner in outline]

@@ -127,9 +127,8 @@ class _Modeller:
             if isinstance(force, forces.TireForce) and force.body1 == body:
                 radius = self._model.tire_radius(name, force)
                 tire = _cylinder(radius, 0.4 * radius, _finish(_OF_TIRES))
-                spoke = box(
-                    (1.5 * radius, 0.16 * radius, 0.42 * radius), finishes.ALLOY
-                )  # for spin
+                # For spin.
+                spoke = box((1.5 * radius, 0.16 * radius, 0.42 * radius), finishes.ALLOY)
                 return Part(join(tire, spoke).placed(ORIGIN, roll=math.pi / 2), number)
         return Part(box(self._model.bodies[body].box, self._colour(body)), number, _OF_INERTIA)
 
