@@ -23,7 +23,7 @@ _LIGHT_SIDE = 0.03  # of the weight, on the two wheels of one side
 _NEAR_CONE = 0.03  # m
 
 _MOST_STRAIN = 2.2
-# In s before a strain that answer for it, and over which that is blurred.
+# The seconds before a strain that answer for it, and over which that is blurred.
 _BLAMED, _SPREAD = 0.64, 0.25
 _CLEAR, _SHYING = 0.065, 2.6  # m from a cone, within which the aim moves away by this multiple
 _BLUR, _LEAD = 0.35, 0.17  # s over which steering is learnt, and by which it comes earlier
