@@ -1,11 +1,13 @@
 import gc
 import os
+import signal
 from importlib.util import find_spec
 from pathlib import Path
 
 # Before racer is imported. The folder outlasts the run, so that the kernels compile only once.
 os.environ["RACER_HOME"] = str(Path(__file__).parent.parent / ".pytest_cache" / "racer-home")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more only slow the fits down
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command that is started compiles anew
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -20,6 +22,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 gc.set_threshold(20_000, 20, 50)  # compiled kernels leave millions of objects to sift each time
+
+# The tests of stopping need the signals that a background job, or one under nohup, ignores.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.hookimpl(wrapper=True)

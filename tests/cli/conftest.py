@@ -1,5 +1,4 @@
 import json
-import signal
 from types import SimpleNamespace
 
 import pytest
@@ -21,11 +20,3 @@ def racer(tmp_path, monkeypatch, capsys):
         )
 
     return command
-
-
-@pytest.fixture(autouse=True)
-def _ctrl_c_is_heard():
-    """A shell starts a background job, and so all its children, with Ctrl-C ignored."""
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, usual)

@@ -188,14 +188,14 @@ def test_a_gap_within_the_drivers_scatter_is_no_difference(monkeypatch):
         return racer.compare("braking", b={"environment.grip": 0.99}).verdict
 
     assert verdict().better == "a" and 0 < verdict().scatter < 0.1
-    perform = racer.lab.comparison.request.perform
+    perform = racer.lab.comparison.pairs.perform
 
     def erratic(maneuver, sim, *options):
         run = perform(maneuver, sim, *options)
         run.metrics["stopping_distance"] += np.cos(1000 * sim.setup.car.body.mass)
         return run
 
-    monkeypatch.setattr(racer.lab.comparison.request, "perform", erratic)
+    monkeypatch.setattr(racer.lab.comparison.pairs, "perform", erratic)
     assert verdict().better is None and "own scatter" in verdict().text
 
 

@@ -139,7 +139,8 @@ def test_recovering_puts_you_clear_of_the_others():
 
 def test_rivals_take_turns_and_leave_your_changes_to_you():
     rivals = [{"name": "Fiala", "tire_model": "fiala", "skill": 0.8}, {"car": "hatch", "method": 3}]
-    sim, _ = on_the_grid(3, rivals=rivals, **{"car.body.mass": 1300, "aids.abs": False})
+    changes = {"car.body.mass": 1300, "aids.abs": False}
+    sim, _ = on_the_grid(3, track="autocross", rivals=rivals, **changes)
     rows = sorted(sim.results(), key=lambda row: row["number"])
     assert [(row["name"], row["car"], row["tire_model"]) for row in rows] == [
         ("You", "Roadster", "mf52"),
