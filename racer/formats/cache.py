@@ -2,8 +2,10 @@
 
 import contextlib
 import hashlib
+import os
 import zipfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -17,7 +19,7 @@ from racer.formats.output import replacing
 
 Arrays = dict[str, NDArray[Any]]
 _ALSO_RESTS_ON = {"driver": ("sim",), "lab/challenges": ("sim", "driver")}
-_MOST_KEPT = 200  # files for each package; the least lately made go first
+_MOST_FILES, _MOST_BYTES = 2000, 10**9  # for each package
 
 
 def disk_cached(package: str, inputs: object, make: Callable[[], Arrays]) -> Arrays:
@@ -27,12 +29,22 @@ def disk_cached(package: str, inputs: object, make: Callable[[], Arrays]) -> Arr
     path = cache_folder() / package / f"{digest[:32]}.npz"
     missing_or_damaged = (OSError, ValueError, EOFError, zipfile.BadZipFile)
     with contextlib.suppress(*missing_or_damaged), path.open("rb") as file:
+        with contextlib.suppress(OSError):  # a read-only cache is still read
+            os.utime(path)
         return dict(np.load(file))
     arrays = make()
     with contextlib.suppress(OSError, InputError):  # without a cache it is only slower
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft:
             np.savez(draft, allow_pickle=False, **arrays)
-        for old in sorted(path.parent.iterdir(), key=lambda p: p.stat().st_mtime)[:-_MOST_KEPT]:
-            old.unlink()
+        _evict(path.parent)
     return arrays
+
+
+def _evict(folder: Path) -> None:
+    """Delete the least recently used files that are past the limits, but never the newest."""
+    files, size = {path: path.stat() for path in folder.iterdir()}, 0
+    for newer, path in enumerate(sorted(files, key=lambda path: -files[path].st_mtime)):
+        size += files[path].st_size
+        if newer and (newer >= _MOST_FILES or size > _MOST_BYTES):
+            path.unlink()
