@@ -15,9 +15,7 @@ _BACKING_OFF, _RECOVERY = 0.85, 0.01  # of the strength, at each swing; and its 
 
 class Steadier:
     def __init__(self) -> None:
-        self._strength = (
-            1.0  # falls for a motor too strong for its frame rate, which keeps swinging
-        )
+        self._strength = 1.0  # falls for a motor that is too strong for its frame rate
         self.let_go()
 
     def let_go(self) -> None:

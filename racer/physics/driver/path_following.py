@@ -75,9 +75,8 @@ def find_waypoint(state: Record, pilot: Record, path: Array) -> None:
                 driver.node, least = n, distance
     for _ in range(8):
         ahead = _following(pilot, len(path), driver.node, 1)
-        if (x - path[ahead].x) * path[ahead].tangent_x + (y - path[ahead].y) * path[
-            ahead
-        ].tangent_y < 0:
+        point = path[ahead]
+        if (x - point.x) * point.tangent_x + (y - point.y) * point.tangent_y < 0:
             break
         driver.node = ahead
 
