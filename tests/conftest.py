@@ -12,12 +12,14 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command that is start
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import in_haste
+
 settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=60,
+    max_examples=60 if os.environ.get("CI") else 25,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
@@ -27,6 +29,12 @@ gc.set_threshold(20_000, 20, 50)  # compiled kernels leave millions of objects t
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
+@pytest.fixture
+def hasty_driver():
+    with in_haste():
+        yield
 
 
 @pytest.hookimpl(wrapper=True)

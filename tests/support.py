@@ -1,5 +1,6 @@
 """What tests of several packages share."""
 
+import contextlib
 import math
 import os
 import shutil
@@ -58,6 +59,19 @@ def every_model_and_method():
         for method in METHODS
         if method is not NATIVE or model.combine or model.roll
     ]
+
+
+@contextlib.contextmanager
+def in_haste(practice_laps=5):
+    """Cut the computer driver's practice short, for tests that do not depend on its pace."""
+    from racer.driver import lanes, laps
+    from racer.lab.comparison import sides
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(laps, "FLAT_OUT", laps.FLAT_OUT._replace(laps=practice_laps))
+        patch.setattr(lanes, "RACING", lanes.RACING._replace(laps=3))
+        patch.setattr(sides, "_NEIGHBOURS", sides._NEIGHBOURS[:0])  # so there is no scatter
+        yield
 
 
 def write_toml(path, values):

@@ -149,6 +149,7 @@ def test_a_name_stays_text_in_the_terminal(racer):
 
 
 @pytest.mark.parametrize("name", MANEUVERS)
+@pytest.mark.usefixtures("hasty_driver")
 def test_every_maneuver_gives_metrics_a_log_and_a_plot(racer, name):
     quicker = [f"--{key}={value}" for key, value in BRIEFLY.get(name, {}).items()]
     result = racer("run", name, *quicker, "--out", "log.csv", "--plot", "plot.svg", "--json").json

@@ -12,7 +12,7 @@ from racer.folders import cache_folder
 from racer.game.app import play
 from tests.docs.examples import examples_in, provide_files
 from tests.docs.tables import refreshed
-from tests.support import ROOT
+from tests.support import ROOT, in_haste
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -43,6 +43,8 @@ def briefly(tmp_path, monkeypatch):
     monkeypatch.setenv("RACER_HOME", str(home))
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    with in_haste(12):  # slicks in the wet take some learning
+        yield
 
 
 def quickly(words):

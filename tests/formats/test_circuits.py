@@ -32,6 +32,7 @@ def test_real_circuits_have_their_stated_lengths_and_are_lapped(name, length):
     assert lap.metrics["lap_valid"] and lap.metrics["lap_time"] < length / 25
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_a_model_track_is_recognised_and_can_be_scaled(tmp_path):
     path = shared_file("tracks/Oschersleben_centerline.csv")
     with pytest.warns(InputWarning, match="looks like a model"):

@@ -31,6 +31,7 @@ def moved(name, folder, turn, without=()):
 
 
 @pytest.mark.parametrize("without", [(), ("big_orange",)])
+@pytest.mark.usefixtures("hasty_driver")
 def test_a_gate_or_a_gap_in_place_of_a_pair_of_cones_closes_the_loop(tmp_path, without):
     path, own = moved("cones_gate_gap.csv", tmp_path, 1, without)
     lap = racer.run("lap", car="formula", track=path)
@@ -40,6 +41,7 @@ def test_a_gate_or_a_gap_in_place_of_a_pair_of_cones_closes_the_loop(tmp_path, w
 
 
 @pytest.mark.parametrize("turn", [0, 2.5])
+@pytest.mark.usefixtures("hasty_driver")
 def test_acceleration_is_from_rest_at_car_start_and_timed_from_gate_to_gate(tmp_path, turn):
     path, own = moved("cones_acceleration.csv", tmp_path, turn)
     lap = racer.run("lap", car="formula", track=path)
@@ -67,6 +69,7 @@ def test_the_skid_pad_is_twice_right_and_twice_left_and_takes_the_mean(tmp_path,
 
 
 @pytest.mark.parametrize("name", ["cones_lists.yaml", "cones_nested.yaml", "cones_small_loop.csv"])
+@pytest.mark.usefixtures("hasty_driver")
 def test_other_forms_and_sizes_of_loop(name):
     lap = racer.run("lap", car="formula", track=FILES / name)
     track = lap.build.setup.track  # whose cones are listed in order

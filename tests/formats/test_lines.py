@@ -37,6 +37,7 @@ FILES = Path(__file__).with_name("files")
         "lap.gpx",
     ],
 )
+@pytest.mark.usefixtures("hasty_driver")
 def test_loggers_files_give_one_lap(name):
     lap = racer.run("lap", track=FILES / name)
     assert lap.build.road.length == pytest.approx(801, abs=1.5) and not lap.build.road.is_open
@@ -66,6 +67,7 @@ def test_a_real_log_of_half_a_lap_says_so():
         Simulation(track=shared_file("logs/formats/aim_and_vbo/racestudio3-aim.csv"))
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_an_overlap_is_trimmed():
     lap = racer.run("lap", track=FILES / "past_the_start.csv")
     assert lap.build.road.length == pytest.approx(1586.5, abs=1.5) and lap.metrics["lap_valid"]
@@ -227,6 +229,7 @@ def test_any_edit_to_xml_gives_a_track_or_an_input_error(tmp_path, name, place, 
         assert np.isfinite(points_of(tmp_path / name)).all()
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_a_racer_tracks_folder_is_in_racers_axes_and_starts_at_its_grid(tmp_path):
     lap = racer.run("lap", track=FILES / "racer_oval")
     points = np.array(lap.build.setup.track.circuit.points)

@@ -23,6 +23,7 @@ from racer.recording.reader import Recording
 from racer.telemetry.container import ContainerWriter, read_container
 from tests.race.racing import bristly_rival
 from tests.samples import SAMPLES
+from tests.support import in_haste
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::racer.InputWarning")
 
@@ -169,7 +170,8 @@ def race(tmp_path_factory):
     sim = racer.Simulation(
         track="club", settings={"race.rivals": [bristly_rival(tmp_path_factory.mktemp("tire")), {}]}
     )
-    plan, path = racer.start_race(sim, 2, 1), tmp_path_factory.mktemp("race") / "race.racer"
+    with in_haste():
+        plan, path = racer.start_race(sim, 2, 1), tmp_path_factory.mktemp("race") / "race.racer"
     sim.run(plan, 0.1).save(path)
     container = read_container(path)
     return Drive(container.header, container.rows, *container.notes)

@@ -60,6 +60,7 @@ def test_a_rewind_takes_every_car_back(start_game):
     assert other["distance"] < before - 15
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_new_weather_or_another_car_starts_the_race_again_for_all(start_game):
     game = start_game(RACE)
     play_for(game, 6)

@@ -124,6 +124,7 @@ def test_the_shadow_tire_has_the_forces_of_its_own_law_at_the_slips_of_a():
     assert found["max_force_gap"] == pytest.approx(gap) and gap > 50
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_an_open_loop_lap_has_no_time_and_a_driven_one_is_slower_on_less_grip():
     less = {"environment.grip": 0.85}
     loose = racer.compare("lap", b=less, mode="inputs")

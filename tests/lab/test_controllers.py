@@ -51,6 +51,7 @@ def test_its_torques_add_to_the_drivers(file):
     assert gained == pytest.approx(400 / setup.front_tire.radius / setup.car.body.mass, rel=0.06)
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_it_rides_through_the_practice_and_the_lap():
     def governor(sim, controls):
         return replace(controls, throttle=controls.throttle * float(sim["speed"] < 12))

@@ -74,6 +74,7 @@ def assert_reads_bs_speed(page, result):
 
 
 @pytest.mark.parametrize(("mode", "plots"), [("line", 29), ("slip", 25)])
+@pytest.mark.usefixtures("hasty_driver")
 def test_every_plot_draws_and_a_hostile_name_stays_text(opened, mode, plots):
     b = {"car.name": HOSTILE, "tire.name": HOSTILE, "tire_model": "brush"}
     page = opened(result := racer.compare("step_steer", b=b, mode=mode, duration=2))
@@ -105,6 +106,7 @@ def test_zoom_and_cursor_are_linked(opened, stop):
     assert page.evaluate(RANGES) == whole
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_on_a_small_laptop_every_trace_has_its_axis_and_the_map_fits(opened):
     page = opened(racer.compare("lap", vary={"car": ["hatch", "gt", "roadster"]}))
     assert page.locator("#traces .xtitle").count() == page.locator("#traces figure").count()
@@ -181,6 +183,7 @@ def test_a_plot_is_saved_as_a_picture_with_both_sides(opened, stop):
     assert all((pixels == pygame.Color(c)[:3]).all(-1).sum() > 1000 for c in COLOURS[:2])
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_every_printed_page_has_the_key_and_no_plot_is_cut(opened, stop):
     page = opened(stop)
     titles = page.locator("#traces h3").all_inner_texts()

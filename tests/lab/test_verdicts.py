@@ -116,6 +116,7 @@ def compared(what, mode=None):
 
 @pytest.mark.parametrize("mode", ["inputs", "line", "slip"])
 @pytest.mark.parametrize("what", [*MANEUVERS, "weave"])
+@pytest.mark.usefixtures("hasty_driver")
 def test_the_verdict_and_the_table_agree_with_the_plots(what, mode):
     result = compared(what, mode)
     verdict, sides = result.verdict, plotted(result)
@@ -147,6 +148,7 @@ def test_a_against_a_is_no_difference_in_the_mode_that_suits_the_question(what):
 
 
 @pytest.mark.parametrize(("track", "b"), [("club", {"car": "gt"}), ("stage", LESS_GRIP)])
+@pytest.mark.usefixtures("hasty_driver")
 def test_the_time_plot_ends_at_the_gap_in_lap_time_and_the_corners_add_up_to_it(track, b):
     result = racer.compare("lap", {"car": "hatch"}, {"car": "hatch"} | b, track=track)
     verdict, (a, b), road = result.verdict, plotted(result), result.a.build.road

@@ -137,6 +137,7 @@ def test_recovering_puts_you_clear_of_the_others():
     assert deepest_overlap(sim, watched(sim, PARKED, 0.02)) < -0.3
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_rivals_take_turns_and_leave_your_changes_to_you():
     rivals = [{"name": "Fiala", "tire_model": "fiala", "skill": 0.8}, {"car": "hatch", "method": 3}]
     changes = {"car.body.mass": 1300, "aids.abs": False}
@@ -154,6 +155,7 @@ def test_rivals_take_turns_and_leave_your_changes_to_you():
     assert other.settings.aids.abs
 
 
+@pytest.mark.usefixtures("hasty_driver")
 def test_a_rivals_file_is_found_from_the_settings_file(tmp_path):
     (tmp_path / "mine.toml").write_text('extends = "roadster"\nname = "Mine"\n[body]\nmass = 1050')
     (tmp_path / "race.toml").write_text('[[race.rivals]]\ncar = "mine.toml"')

@@ -142,6 +142,7 @@ def test_a_track_is_checked_again_only_when_it_has_changed():
 
 
 @pytest.mark.parametrize(("aside", "up"), [(0.5, 0.6), (0, 0.6), (0.5, 0), (0, 0)])
+@pytest.mark.usefixtures("hasty_driver")
 def test_a_noisy_survey_is_smoothed_and_lapped_but_a_clean_one_is_left_alone(tmp_path, aside, up):
     random, around = np.random.default_rng(0), np.linspace(0, math.tau, 300, endpoint=False)
     true = np.column_stack([240 * np.cos(around), 240 * np.sin(around), 6 * np.sin(2 * around)])

@@ -124,6 +124,7 @@ def test_a_saved_log_keeps_its_own_rows_and_the_journal_before_them(tmp_path):
 
 
 @pytest.mark.parametrize("name", MANEUVERS)
+@pytest.mark.usefixtures("hasty_driver")
 def test_every_maneuver_replays(name, tmp_path):
     log = racer.run(name, car="hatch", **BRIEFLY.get(name, {})).log
     log.save(tmp_path / "run.racer")
