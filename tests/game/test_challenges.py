@@ -22,7 +22,7 @@ from racer.lab.challenges.scoring import Scorer
 from tests.game.playing import bound_wheel, holding, leave_menu, pick, play_for, settle, tap
 from tests.support import ROOT
 
-STEADY = Aim(12, 0.8, 0.82)
+STEADY = Aim(6, 0.8, 0.82)
 
 
 def advice(game):

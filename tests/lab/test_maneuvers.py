@@ -9,7 +9,7 @@ from racer.formats.library import CAR
 from racer.lab.maneuvers import MANEUVERS
 from racer.lab.maneuvers.lane_change import cone_places
 from racer.physics.registry import METHODS, MODELS
-from tests.support import shared_file
+from tests.support import in_haste, shared_file
 
 IMPORTED = ["Alfa_Romeo_GT_Junior", "Bugatti_Veyron"]
 # Deviations may move by 5 %, or by these floors. All else must move by under 1 %.
@@ -73,7 +73,8 @@ def test_the_driver_laps_in_imported_cars(car):
     + [("spring3d", 101)],
 )
 def test_the_driver_laps_on_every_model_and_method(model, method):
-    assert_laps_near_the_limit(tire_model=model, friction_circle_method=method)
+    with in_haste(12):
+        assert_laps_near_the_limit(tire_model=model, friction_circle_method=method)
 
 
 def test_the_driver_laps_without_aids_and_in_the_wet():

@@ -65,7 +65,7 @@ class Game(DriveScreen):
         if self.choices.is_first_start():
             key = self.player.keys.label("lessons")
             self.notices.post(
-                f"New here? Just drive. Esc has races and challenges, and {key} has lessons",
+                f"New here? Just drive. Press Esc for races and challenges, or {key} for lessons",
                 "welcome",
             )
 

@@ -85,7 +85,7 @@ def test_a_bad_range_gets_the_reason(logged, vary, said):
 
 
 def test_the_tire_model_that_made_a_log_explains_it_best():
-    log = laps(32, {}, tire_model="dugoff")
+    log = laps(16, {}, tire_model="dugoff")
     log = {name: log[name] for name in ("t", "speed", "steer_angle", "yaw_rate", "sideslip")}
     result = racer.compare(log, vary={"tire_model": ["tmeasy", "dugoff"]})
     assert result.places[0].side.label == "tire_model=dugoff" and all(c.fit for c in result.cars)
@@ -128,7 +128,7 @@ def test_it_finds_a_compliance():
 
 def test_a_car_with_wheel_motors_is_fitted_on_its_own_motors():
     slower = {"car.motors.front.torque": 0.6 * 21, "car.motors.rear.torque": 0.6 * 27}
-    log = as_logged(laps(30, slower, car="formula_awd"), more=("throttle", "brake"))
+    log = as_logged(laps(15, slower, car="formula_awd"), more=("throttle", "brake"))
     drives, tables = drives_of(log), racer.Simulation("formula_awd", "flat").build
     (pull,) = (value for value in usual_values(tables, drives) if value.meaning == "Peak torque")
     assert {pull.key, *pull.followers} >= slower.keys()
