@@ -74,7 +74,6 @@ def assert_reads_bs_speed(page, result):
 
 
 @pytest.mark.parametrize(("mode", "plots"), [("line", 29), ("slip", 25)])
-@pytest.mark.usefixtures("hasty_driver")
 def test_every_plot_draws_and_a_hostile_name_stays_text(opened, mode, plots):
     b = {"car.name": HOSTILE, "tire.name": HOSTILE, "tire_model": "brush"}
     page = opened(result := racer.compare("step_steer", b=b, mode=mode, duration=2))
@@ -183,7 +182,6 @@ def test_a_plot_is_saved_as_a_picture_with_both_sides(opened, stop):
     assert all((pixels == pygame.Color(c)[:3]).all(-1).sum() > 1000 for c in COLOURS[:2])
 
 
-@pytest.mark.usefixtures("hasty_driver")
 def test_every_printed_page_has_the_key_and_no_plot_is_cut(opened, stop):
     page = opened(stop)
     titles = page.locator("#traces h3").all_inner_texts()
